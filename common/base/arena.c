@@ -1,0 +1,93 @@
+#include "common/base/arena.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    SHARED_BLOCK_SIZE = 64 * 1024,
+    FIRST_CAPACITY = 4,
+#ifdef __SANITIZE_ADDRESS__
+    OWN_BLOCK_FROM = 1, /* so that the sanitizer sees the end of every allocation */
+#else
+    OWN_BLOCK_FROM = 8 * 1024, /* large allocations grow by realloc and leave no copy behind */
+#endif
+};
+
+struct arena_block {
+    struct arena_block *next, *previous;
+};
+
+static void *link_block(struct arena *arena, struct arena_block *block) {
+    if (!block) out_of_memory();
+    *block = (struct arena_block){.next = arena->blocks};
+    if (arena->blocks) arena->blocks->previous = block;
+    arena->blocks = block;
+    return block + 1;
+}
+
+static void unlink_block(struct arena *arena, const struct arena_block *block) {
+    if (block->next) block->next->previous = block->previous;
+    *(block->previous ? &block->previous->next : &arena->blocks) = block->next;
+}
+
+void *arena_alloc(struct arena *arena, size_t size) {
+    if (size >= OWN_BLOCK_FROM) return link_block(arena, calloc(1, sizeof(struct arena_block) + size));
+    size = (size + 7) & ~(size_t)7;
+    if (size > arena->left || !arena->next) {
+        arena->next = link_block(arena, malloc(sizeof(struct arena_block) + SHARED_BLOCK_SIZE));
+        arena->left = SHARED_BLOCK_SIZE;
+    }
+    arena->next += size;
+    arena->left -= size;
+    return memset(arena->next - size, 0, size);
+}
+
+void *arena_grow(struct arena *arena, void *old, size_t old_size, size_t new_size) {
+    if (old_size < OWN_BLOCK_FROM) {
+        void *larger = arena_alloc(arena, new_size);
+        return old_size ? memcpy(larger, old, old_size) : larger;
+    }
+    struct arena_block *block = (struct arena_block *)old - 1;
+    unlink_block(arena, block);
+    return link_block(arena, realloc(block, sizeof *block + new_size));
+}
+
+/* The capacity is the next power of two, so it need not be stored. */
+void *arena_make_room(struct arena *arena, void *items, size_t count, size_t item_size) {
+    if (count == 0) return arena_alloc(arena, FIRST_CAPACITY * item_size);
+    if (count >= FIRST_CAPACITY && (count & (count - 1)) == 0)
+        items = arena_grow(arena, items, count * item_size, 2 * count * item_size);
+    memset((char *)items + count * item_size, 0, item_size);
+    return items;
+}
+
+char *arena_copy(struct arena *arena, const char *data, size_t length) {
+    char *copy = arena_alloc(arena, length + 1);
+    return length ? memcpy(copy, data, length) : copy;
+}
+
+char *arena_strdup(struct arena *arena, const char *string) {
+    return arena_copy(arena, string, strlen(string));
+}
+
+char *arena_printf(struct arena *arena, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments) + 1;
+    va_end(arguments);
+    char *string = arena_alloc(arena, size);
+    va_start(arguments, format);
+    vsnprintf(string, size, format, arguments);
+    va_end(arguments);
+    return string;
+}
+
+void arena_free(struct arena *arena) {
+    for (struct arena_block *block = arena->blocks, *next; block; block = next) {
+        next = block->next;
+        free(block);
+    }
+    *arena = (struct arena){0};
+}

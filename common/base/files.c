@@ -1,0 +1,126 @@
+#include "common/base/files.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <libgen.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static int read_to_end(int descriptor, struct buffer *content) {
+    for (;;) {
+        char *end = buffer_reserve(content, 1024);
+        ssize_t got = read(descriptor, end, content->capacity - content->length - 1);
+        if (got < 0 && errno == EINTR) continue;
+        if (got < 0) return -1;
+        end[got] = '\0';
+        if (got == 0) return 0;
+        content->length += (size_t)got;
+    }
+}
+
+int file_append_to(struct buffer *content, const char *path, struct error *err) {
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    int rc = descriptor < 0 ? -1 : read_to_end(descriptor, content), cause = errno;
+    if (rc < 0) error_system(err, "read", path);
+    if (descriptor >= 0) close(descriptor);
+    errno = cause;
+    return rc;
+}
+
+int file_read(struct arena *arena, const char *path, struct text *content, struct error *err) {
+    struct buffer buffer = {.arena = arena};
+    int rc = file_append_to(&buffer, path, err);
+    *content = buffer_text(&buffer);
+    return rc;
+}
+
+int write_all(int descriptor, struct text content) {
+    while (content.length) {
+        ssize_t written = write(descriptor, content.data, content.length);
+        if (written < 0 && errno != EINTR) return -1;
+        if (written > 0) content.data += written, content.length -= (size_t)written;
+    }
+    return 0;
+}
+
+int file_write(const char *path, struct text content, int flags, mode_t mode, struct error *err) {
+    int descriptor = open(path, O_WRONLY | O_CREAT | O_CLOEXEC | O_NOFOLLOW | flags, mode);
+    if (descriptor < 0) return error_system(err, "write", path);
+    int rc = write_all(descriptor, content) < 0 ? error_system(err, "write", path) : 0;
+    if (close(descriptor) != 0 && rc == 0) rc = error_system(err, "write", path);
+    return rc;
+}
+
+bool file_exists(const char *path) {
+    return access(path, F_OK) == 0;
+}
+
+bool is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+int folder_list(struct arena *arena, const char *path, struct strings *names, struct error *err) {
+    *names = (struct strings){0};
+    DIR *folder = opendir(path);
+    if (!folder) return error_system(err, "read", path);
+    for (struct dirent *entry; errno = 0, (entry = readdir(folder));)
+        if (!same(entry->d_name, ".") && !same(entry->d_name, ".."))
+            strings_add(arena, names, arena_strdup(arena, entry->d_name));
+    int rc = errno ? error_system(err, "read", path) : 0;
+    closedir(folder);
+    if (names->count) qsort(names->items, names->count, sizeof *names->items, compare_names);
+    return rc;
+}
+
+int folder_make(const char *path, struct error *err) {
+    char partial[PATH_MAX];
+    if (mkdir(path, 0777) == 0 || is_folder(path)) return 0;
+    if (snprintf(partial, sizeof partial, "%s/", path) >= PATH_MAX) return error_system(err, "create", path);
+    for (char *slash = partial; (slash = strchr(slash + 1, '/')); *slash = '/') {
+        *slash = '\0';
+        if (mkdir(partial, 0777) != 0 && !is_folder(partial)) return error_system(err, "create", partial);
+    }
+    return 0;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
+    (void)status, (void)kind, (void)place;
+    remove(path);
+    return 0;
+}
+
+void folder_remove(const char *path) {
+    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+const char *path_join(struct arena *arena, const char *folder, const char *name) {
+    size_t length = strlen(folder);
+    char *path = arena_alloc(arena, length + strlen(name) + 2), *end = stpcpy(path, folder);
+    if (length && end[-1] != '/') *end++ = '/';
+    stpcpy(end, name);
+    return path;
+}
+
+const char *path_folder(struct arena *arena, const char *path) {
+    return dirname(arena_strdup(arena, path));
+}
+
+const char *path_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+const char *path_resolve(struct arena *arena, const char *path) {
+    char resolved[PATH_MAX];
+    return realpath(path, resolved) ? arena_strdup(arena, resolved) : NULL;
+}

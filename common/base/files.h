@@ -1,0 +1,33 @@
+/* files.h: whole files, folders and paths. */
+#ifndef QSWEEP_FILES_H
+#define QSWEEP_FILES_H
+
+#include "common/base/text.h"
+
+#include <sys/types.h>
+
+/* Appends the file to `content`. On failure errno still tells why. */
+int file_append_to(struct buffer *content, const char *path, struct error *err);
+/* The content ends in a NUL. On failure errno still tells why. */
+int file_read(struct arena *arena, const char *path, struct text *content, struct error *err);
+/* `flags` is O_TRUNC, O_EXCL or O_APPEND. */
+int file_write(const char *path, struct text content, int flags, mode_t mode, struct error *err);
+/* Returns -1 with errno set. */
+int write_all(int descriptor, struct text content);
+bool file_exists(const char *path);
+bool is_folder(const char *path);
+
+/* The names in a folder, without . and .., in byte order. */
+int folder_list(struct arena *arena, const char *path, struct strings *names, struct error *err);
+/* Makes the folder and any missing parents. */
+int folder_make(const char *path, struct error *err);
+/* Removes what it can, following no link. */
+void folder_remove(const char *path);
+
+const char *path_join(struct arena *arena, const char *folder, const char *name);
+const char *path_folder(struct arena *arena, const char *path);
+const char *path_name(const char *path);
+/* Absolute and free of links; NULL if the path does not exist. */
+const char *path_resolve(struct arena *arena, const char *path);
+
+#endif

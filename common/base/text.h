@@ -1,0 +1,81 @@
+/* text.h: borrowed runs of bytes, growing buffers, and lists of strings. */
+#ifndef QSWEEP_TEXT_H
+#define QSWEEP_TEXT_H
+
+#include "common/base/arena.h"
+
+#include <stdint.h>
+#include <string.h>
+
+/* Not NUL-terminated, unless its maker says so. */
+struct text {
+    const char *data;
+    size_t length;
+};
+/* The two arguments of "%.*s". */
+#define TEXT_ARGS(text) (int)(text).length, (text).data
+
+static inline struct text text_of(const char *string) {
+    return (struct text){string, strlen(string)};
+}
+static inline bool text_equal(struct text a, struct text b) {
+    return a.length == b.length && (a.length == 0 || memcmp(a.data, b.data, a.length) == 0);
+}
+static inline bool text_is(struct text text, const char *string) {
+    return text_equal(text, text_of(string));
+}
+static inline bool same(const char *a, const char *b) {
+    return strcmp(a, b) == 0;
+}
+static inline char *text_string(struct arena *arena, struct text text) {
+    return arena_copy(arena, text.data, text.length);
+}
+static inline const char *plural(size_t count) {
+    return count == 1 ? "" : "s";
+}
+
+/* Returns what stands before `separator`, or all, and moves `rest` past it. */
+struct text text_cut(struct text *rest, char separator);
+/* Moves `text` past `prefix` if it starts with it. */
+bool text_skip(struct text *text, const char *prefix);
+struct text text_trim(struct text text);
+/* True if `text` is 1 to 19 digits and nothing else. */
+bool text_to_count(struct text text, uint64_t *count);
+
+/* Starts as {arena}. After the first append, `data` ends in a NUL. */
+struct buffer {
+    struct arena *arena;
+    char *data;
+    size_t length, capacity;
+};
+
+/* Makes room for `extra` more bytes and a NUL, and points to where they go. */
+char *buffer_reserve(struct buffer *buffer, size_t extra);
+void buffer_append(struct buffer *buffer, const char *data, size_t length);
+void buffer_add(struct buffer *buffer, const char *string);
+void buffer_add_count(struct buffer *buffer, uint64_t count);
+void buffer_printf(struct buffer *buffer, const char *format, ...) PRINTF_LIKE(2);
+
+static inline const char *buffer_string(const struct buffer *buffer) {
+    return buffer->length ? buffer->data : "";
+}
+static inline struct text buffer_text(const struct buffer *buffer) {
+    return (struct text){buffer_string(buffer), buffer->length};
+}
+
+/* Starts zeroed. */
+struct strings {
+    const char **items;
+    size_t count;
+};
+
+/* Borrows `string`. */
+void strings_add(struct arena *arena, struct strings *list, const char *string);
+/* The position of `string`, or -1. */
+long strings_find(struct strings list, const char *string);
+struct strings strings_split(struct arena *arena, const char *string, char separator);
+const char *strings_join(struct arena *arena, struct strings list, const char *separator);
+/* The item that `word` is most likely a misspelling of, or NULL. */
+const char *strings_nearest(struct strings list, const char *word);
+
+#endif

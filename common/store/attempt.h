@@ -1,0 +1,43 @@
+/* attempt.h: the file in which one start of a job keeps its node's facts and its points' output. */
+#ifndef QSWEEP_ATTEMPT_H
+#define QSWEEP_ATTEMPT_H
+
+#include "common/store/output.h"
+
+#include <time.h>
+
+/* What the job saw. Each is "" if not recorded; `visible_gpus` is NULL if the variable was unset. */
+struct node_facts {
+    const char *job_id, *host, *nodes, *cpu, *modules, *compiler, *cuda, *visible_gpus;
+    struct text gpu_listing;
+};
+
+struct attempt {
+    const char *path;
+    uint64_t number;
+    /* Filled by attempt_read: */
+    const struct node_facts *facts; /* as at the end of the file */
+    time_t modified;
+    bool in_point; /* `last_row` has begun and has no end */
+    uint64_t last_row;
+    const char *stop_reason; /* NULL until the job has said its last word; "" if it ran to its end */
+    bool interrupted;        /* by a signal, so the scheduler may start it again */
+};
+
+/* A point that came to an end. All but `facts` is borrowed for the visit. */
+struct record {
+    uint64_t row, offset; /* `offset` is where the record starts in the file */
+    struct text status;   /* "0", another exit status, "timeout", "interrupted", "build" or "keep" */
+    struct text reason;
+    uint64_t start_us, elapsed_us;
+    const struct node_facts *facts; /* lives in the arena; the same pointer while nothing changes */
+    struct point_output output;
+};
+
+typedef void record_visitor(void *context, const struct record *record);
+
+/* Visits each whole record, and ignores a torn tail. `scratch` may be reused from file to file. */
+int attempt_read(struct arena *arena, struct buffer *scratch, struct attempt *attempt, record_visitor *visit,
+                 void *context, struct error *err);
+
+#endif

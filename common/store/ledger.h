@@ -1,0 +1,59 @@
+/* ledger.h: every point of one series, with the job it was last given to and what came of it. */
+#ifndef QSWEEP_LEDGER_H
+#define QSWEEP_LEDGER_H
+
+#include "common/base/id_map.h"
+#include "common/store/attempt.h"
+#include "common/store/points.h"
+#include "common/store/queue.h"
+#include "common/store/store.h"
+
+/* One job of a plan: a script, or one task of its array. */
+struct job {
+    const struct plan *plan;
+    const struct script *script;
+    size_t task;
+    struct attempt *attempts; /* oldest first */
+    size_t attempt_count;
+    const struct queue_entry *queued; /* NULL if the queue does not list it */
+};
+
+struct entry {
+    const char *row; /* in `list`, the newest that has the point */
+    const struct point_list *list;
+    const struct job *job; /* the one that did it, else the last one it was given to, else NULL */
+    /* The record that counts: the first accepted one, else the last one of `job`. NULL if none. */
+    const struct attempt *attempt;
+    uint64_t record_offset;
+    const char *failure; /* why that record gives no row */
+    uint32_t job_row;    /* the point's row in the list of the job's plan */
+    bool done;
+    bool interrupted; /* the record's point was cut short by a signal to its job */
+    bool wanted;      /* it is in the list of the latest plan */
+};
+
+struct ledger {
+    const struct store *store;
+    const struct series *series; /* NULL if nothing was ever planned under the key */
+    const struct queue *queue;
+    struct entry *entries; /* the wanted ones first, in their list's order */
+    size_t entry_count;
+    struct job *jobs;
+    size_t job_count;
+};
+
+struct ledger_request {
+    const struct store *store;
+    const struct series *series;
+    const struct queue *queue; /* NULL if the scheduler was not asked */
+    /* For a command that is about to plan; NULL means those of the series' latest plan. */
+    const struct point_list *points;
+    const struct reading *reading;
+};
+
+/* Reads the series' point lists and results. Ask the queue before this, never after: a job that ends in
+ * between would seem to have left nothing. */
+int ledger_read(struct arena *arena, const struct ledger_request *request, struct ledger *ledger,
+                struct error *err);
+
+#endif

@@ -1,0 +1,74 @@
+/* plan.h: one numbered folder of a store: what was submitted, and what the scheduler said. */
+#ifndef QSWEEP_PLAN_H
+#define QSWEEP_PLAN_H
+
+#include "common/store/reading.h"
+
+/* Points are done or not within one series, and results of different series are never mixed unasked. */
+struct series_key {
+    const char *partition, *toolchain, *label, *profile, *revision, *setup;
+};
+
+/* What came of handing a script to the scheduler. */
+enum outcome {
+    OUTCOME_NONE,      /* not handed over, or not recorded */
+    OUTCOME_ACCEPTED,  /* the reply is the job's id */
+    OUTCOME_REFUSED,   /* for good; the reply says why */
+    OUTCOME_DEFERRED,  /* over a limit of the queue */
+    OUTCOME_UNCERTAIN, /* it may be queued all the same */
+};
+extern const char *const outcome_names[];
+
+/* The points of one job, as rows of the plan's point list. */
+struct pack {
+    uint32_t *rows;
+    size_t row_count;
+};
+
+/* A job, or an array with a task for each pack. A build job has builds and no pack. */
+struct script {
+    const char *name;
+    struct pack *packs;
+    size_t pack_count;
+    struct strings builds;
+    enum outcome outcome;
+    const char *reply;
+    bool withdrawn; /* tasks that have not started will run nothing */
+};
+
+struct plan {
+    uint64_t number;
+    const char *path;
+    const char *name;    /* unique; a job is named NAME.SCRIPT */
+    const char *created; /* UTC, in ISO 8601 with microseconds, so that it sorts as text */
+    const char *purpose; /* "submit" or "render" */
+    const char *home_host, *home_path, *home_inode; /* of the store, when the plan was made */
+    const char *submitter_host, *submitter_process;
+    const char *scheduler, *clusters, *file_lag_s;
+    struct series_key series;
+    const char *points; /* the name of its point list */
+    struct reading reading;
+    struct script *scripts;
+    size_t script_count;
+    struct strings files; /* the folder's names, once plan_list_files has run */
+};
+
+/* The text of the file `plan`. */
+struct text plan_format(struct arena *arena, const struct plan *plan);
+/* Reads `plan` and `ids` in the folder `path`. */
+int plan_read(struct arena *arena, const char *path, struct plan *plan, struct error *err);
+/* Lists the folder. This is apart from plan_read because the queue is asked between the two. */
+int plan_list_files(struct arena *arena, struct plan *plan, struct error *err);
+
+/* The script with this name, or NULL. */
+struct script *plan_find_script(const struct plan *plan, struct text name);
+const char *plan_job_name(struct arena *arena, const struct plan *plan, const struct script *script);
+bool plan_is_rendered_only(const struct plan *plan);
+/* True if the two would be read alike: the same series, points and reading. */
+bool plan_same_request(struct arena *arena, const struct plan *a, const struct plan *b);
+
+bool series_key_equal(const struct series_key *a, const struct series_key *b);
+/* True if the two differ at most in revision and setup, so that the later one replaces the earlier. */
+bool series_key_competes(const struct series_key *a, const struct series_key *b);
+
+#endif

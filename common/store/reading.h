@@ -1,0 +1,18 @@
+/* reading.h: a sweep's rules for turning a point's raw output into rows. */
+#ifndef QSWEEP_READING_H
+#define QSWEEP_READING_H
+
+#include "common/base/text.h"
+
+struct reading {
+    const char *results; /* "stdout", the name of a file, or "" */
+    /* With `row_pattern`, a row per matching line and a name per group. Without it, one row, and a name
+     * per pattern. They read the `results` file if there is one, otherwise stdout. */
+    const char *row_pattern; /* or "" */
+    struct strings extract_names, extract_patterns;
+    struct strings expect, reject; /* matched against each line of stdout and stderr */
+    struct strings keys;
+    struct strings metrics, metric_directions; /* "higher" or "lower" */
+};
+
+#endif

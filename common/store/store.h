@@ -1,0 +1,41 @@
+/* store.h: one sweep's runs on one site. docs/store.md has the format. */
+#ifndef QSWEEP_STORE_H
+#define QSWEEP_STORE_H
+
+#include "common/store/plan.h"
+
+#define STORE_FORMAT "1"
+
+/* The plans that share a key, oldest first. */
+struct series {
+    struct series_key key;
+    struct plan **plans;
+    size_t plan_count;
+    const struct plan *latest; /* the last one submitted, or the last rendered if none was */
+    bool submitted;            /* by qsweep, or by hand with a job that has started */
+    bool current;              /* the latest of the series that compete with it */
+};
+
+struct store {
+    const char *path, *id, *sweep, *site;
+    struct plan *plans; /* oldest first */
+    size_t plan_count;
+    struct series *series; /* in order of first appearance */
+    size_t series_count;
+};
+
+/* True if the folder is a store, of whatever format. */
+bool store_at(struct arena *arena, const char *path);
+/* The store that is `path` or holds it, or NULL. */
+const char *store_around(struct arena *arena, const char *path);
+/* Adds the stores that `path` holds, is, or lies in. */
+int store_find(struct arena *arena, const char *path, struct strings *paths, struct error *err);
+
+/* Reads the store's plans, but no point list and no result. */
+int store_open(struct arena *arena, const char *path, struct store *store, struct error *err);
+/* The text of the file `store`. */
+struct text store_format(struct arena *arena, const struct store *store);
+/* The series with this key, or NULL. */
+const struct series *store_series(const struct store *store, const struct series_key *key);
+
+#endif
