@@ -2,7 +2,7 @@
 #ifndef QSWEEP_TABLE_WRITER_H
 #define QSWEEP_TABLE_WRITER_H
 
-#include "common/base/text.h"
+#include "common/table/formats.h"
 
 /* The values of -o and --format; NULL where the option was not given. */
 struct table_target {
@@ -17,5 +17,18 @@ struct table_writer *table_writer_open(struct arena *arena, struct table_target 
 /* One cell for each column, borrowed for the call. A failed write is reported on closing. */
 void table_writer_row(struct table_writer *writer, const struct text *cells);
 int table_writer_close(struct table_writer *writer, struct error *err);
+
+/* The format that the target gets: the one given, else "table" on a terminal, else "csv". */
+const char *table_target_format(struct table_target target);
+/* Refuses an unknown format, for a command that has work to do before it opens its writer. */
+int table_target_check(struct arena *arena, struct table_target target, struct error *err);
+
+/* For rows that other threads write into memory: the style to use, and where whole rows then go. */
+const struct row_style *table_writer_style(const struct table_writer *writer);
+void table_writer_rows(struct table_writer *writer, struct text rows);
+/* Puts a line above the header, in the `table` format only. Call it before the first row. */
+void table_writer_title(struct table_writer *writer, const char *title);
+/* Closes it and leaves any earlier file of that name as it was. */
+void table_writer_discard(struct table_writer *writer);
 
 #endif

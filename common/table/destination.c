@@ -1,0 +1,91 @@
+#include "common/table/destination.h"
+
+#include "common/base/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const char *volatile draft_to_remove;
+
+static void remove_draft_and_end(int number) {
+    const char *draft = draft_to_remove;
+    if (draft) unlink(draft);
+    signal(number, SIG_DFL);
+    raise(number);
+}
+
+/* Where the signal is ignored or has a handler, the program does not end there, and closes as usual. */
+static void remove_draft_on_signals(const char *draft) {
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+    draft_to_remove = draft;
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        struct sigaction action;
+        if (sigaction(numbers[i], NULL, &action) == 0 && action.sa_handler == SIG_DFL)
+            signal(numbers[i], remove_draft_and_end);
+    }
+}
+
+static bool means_stdout(const char *path) {
+    return !path || same(path, "-") || same(path, "/dev/stdout");
+}
+
+bool destination_is_drafted(const char *path) {
+    struct stat status;
+    return !means_stdout(path) && (stat(path, &status) != 0 || S_ISREG(status.st_mode));
+}
+
+static int open_draft(struct arena *arena, const char *path, struct destination *destination) {
+    const char *resolved = path_resolve(arena, path);
+    struct stat status;
+    if (!resolved || stat(resolved, &status) != 0) {
+        mode_t mask = umask(077);
+        umask(mask);
+        status.st_mode = 0666 & ~mask;
+    } else if (access(resolved, W_OK) != 0) {
+        return -1;
+    }
+    destination->path = resolved ? resolved : path;
+    char *draft = arena_printf(arena, "%s/.qsweep-XXXXXX", path_folder(arena, destination->path));
+    int descriptor = mkostemp(draft, O_CLOEXEC);
+    if (descriptor < 0) return -1;
+    remove_draft_on_signals(destination->draft = draft);
+    fchmod(descriptor, status.st_mode & 0777);
+    return descriptor;
+}
+
+int destination_open(struct arena *arena, const char *path, struct destination *destination,
+                     struct error *err) {
+    *destination = (struct destination){.name = "stdout", .descriptor = STDOUT_FILENO};
+    if (means_stdout(path)) return fflush(stdout), 0;
+    destination->name = path;
+    destination->descriptor = destination_is_drafted(path) ? open_draft(arena, path, destination)
+                                                           : open(path, O_WRONLY | O_CLOEXEC);
+    return destination->descriptor < 0 ? error_system(err, "write", path) : 0;
+}
+
+void destination_write(struct destination *destination, struct text bytes) {
+    if (!destination->failure && write_all(destination->descriptor, bytes) < 0) destination->failure = errno;
+}
+
+int destination_close(struct destination *destination, struct error *err) {
+    int failure = destination->failure;
+    if (destination->descriptor != STDOUT_FILENO && close(destination->descriptor) != 0 && !failure)
+        failure = errno;
+    if (destination->draft && !failure && rename(destination->draft, destination->path) != 0) failure = errno;
+    if (destination->draft && failure) unlink(destination->draft);
+    draft_to_remove = NULL;
+    errno = failure;
+    return failure ? error_system(err, "write", destination->name) : 0;
+}
+
+void destination_discard(struct destination *destination) {
+    struct error ignored = {0};
+    destination->failure = ECANCELED;
+    destination_close(destination, &ignored);
+    error_clear(&ignored);
+}

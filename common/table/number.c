@@ -1,0 +1,235 @@
+#include "common/table/number.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <strings.h>
+
+const double powers_of_ten[23] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
+                                  1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
+
+enum { LONGEST_NUMBER = 400, LONGEST_UNIT = 24 };
+
+static bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
+static bool is_one_of(struct text text, const char *const *words) {
+    for (; *words; words++)
+        if (tolower((unsigned char)text.data[0]) == (unsigned char)**words && strlen(*words) == text.length &&
+            strncasecmp(text.data, *words, text.length) == 0)
+            return true;
+    return false;
+}
+
+bool cell_is_missing(struct text cell) {
+    static const char *const words[] = {"n/a", "na", "nan", "-nan", "null", "none", "-", "--", "#n/a", NULL};
+    static const char *const from_nvidia_smi[] = {"[N/A]",       "[Not ",         "[Unknown", "[Insufficient",
+                                                  "[Requested ", "[GPU requires", "[GPU is "};
+    if (cell.length == 0) return true;
+    for (size_t i = 0; cell.data[0] == '[' && i < COUNT_OF(from_nvidia_smi); i++)
+        if (text_skip(&cell, from_nvidia_smi[i])) return true;
+    return is_one_of(cell, words);
+}
+
+bool unit_is_known(struct text unit) {
+    static const char *const bases[] = {"%",
+                                        "s",
+                                        "sec",
+                                        "second",
+                                        "seconds",
+                                        "min",
+                                        "h",
+                                        "b",
+                                        "ib",
+                                        "byte",
+                                        "bytes",
+                                        "bit",
+                                        "bps",
+                                        "hz",
+                                        "w",
+                                        "j",
+                                        "v",
+                                        "flop",
+                                        "flops",
+                                        "cycle",
+                                        "cycles",
+                                        "op",
+                                        "ops",
+                                        "x",
+                                        "block",
+                                        "inst",
+                                        "thread",
+                                        "warp",
+                                        "\xc2\xb0"
+                                        "c",
+                                        NULL};
+    unit = text_cut(&unit, '/');
+    if (unit.length == 0) return false;
+    if (is_one_of(unit, bases)) return true;
+    bool prefixed = text_skip(&unit, "\xc2\xb5") || text_skip(&unit, "\xce\xbc");
+    if (!prefixed && strchr("pnumkKMGTP", unit.data[0])) unit.data++, unit.length--;
+    return unit.length && is_one_of(unit, bases);
+}
+
+static bool skip_space(struct text *rest) {
+    return text_skip(rest, " ") || text_skip(rest, "\xc2\xa0") || text_skip(rest, "\xe2\x80\xaf");
+}
+
+/* The digits of a number, without what groups them, for strtod. */
+struct digits {
+    char text[LONGEST_NUMBER + 1];
+    size_t length;
+};
+
+static size_t take_digits(struct text *rest, struct digits *digits) {
+    size_t count = 0;
+    for (; count < rest->length && is_digit(rest->data[count]); count++)
+        digits->text[digits->length++] = rest->data[count];
+    rest->data += count, rest->length -= count;
+    return count;
+}
+
+/* Takes groups of three digits that stand behind one kind of mark; ' ' means any space. */
+static size_t take_groups(struct text *rest, char mark, struct digits *digits) {
+    for (size_t groups = 0;; groups++) {
+        struct text ahead = *rest;
+        size_t before = digits->length;
+        bool marked = mark == ' ' ? skip_space(&ahead) : text_skip(&ahead, (char[]){mark, '\0'});
+        if (!marked || take_digits(&ahead, digits) != 3) return digits->length = before, groups;
+        *rest = ahead;
+    }
+}
+
+static bool starts_exponent(struct text rest) {
+    if (rest.length < 2 || (rest.data[0] != 'e' && rest.data[0] != 'E')) return false;
+    bool is_signed = rest.data[1] == '+' || rest.data[1] == '-';
+    return rest.length > 1u + is_signed && is_digit(rest.data[1 + is_signed]);
+}
+
+static bool take_mantissa(struct text *rest, struct digits *digits, enum mark *mark) {
+    bool starts_with_zero = rest->length && rest->data[0] == '0';
+    size_t whole = take_digits(rest, digits), groups = 0;
+    struct text ungrouped = *rest;
+    const char *grouping = ",.' ";
+    if (whole >= 1 && whole <= 3 && !starts_with_zero)
+        while (*grouping && !(groups = take_groups(rest, *grouping, digits))) grouping++;
+    bool has_fraction = rest->length && (rest->data[0] == '.' || rest->data[0] == ',');
+    if (groups && has_fraction && rest->data[0] == *grouping) return false;
+    if (groups && (*grouping == ',' || *grouping == '.')) {
+        *mark = *grouping == ',' ? MARK_POINT : MARK_COMMA;
+        if (groups == 1 && !has_fraction) {
+            bool has_exponent = starts_exponent(*rest);
+            if (*grouping == ',' && !has_exponent) return *mark = MARK_COMMA_OR_THOUSANDS, true;
+            *rest = ungrouped, digits->length -= 3, has_fraction = true;
+            *mark = has_exponent ? MARK_NONE : MARK_POINT_OR_THOUSANDS;
+        }
+    }
+    if (!has_fraction) return whole > 0;
+    bool is_comma = rest->data[0] == ',';
+    if (*mark == MARK_NONE) *mark = is_comma ? MARK_COMMA : MARK_POINT;
+    digits->text[digits->length++] = '.';
+    rest->data++, rest->length--;
+    size_t fraction = take_digits(rest, digits);
+    return is_comma ? whole && fraction : whole || fraction;
+}
+
+static void take_exponent(struct text *rest, struct digits *digits) {
+    if (!starts_exponent(*rest)) return;
+    memcpy(digits->text + digits->length, rest->data, 2);
+    digits->length += 2, rest->data += 2, rest->length -= 2;
+    take_digits(rest, digits);
+}
+
+static bool may_be_unit(struct text unit) {
+    for (size_t i = 0; i < unit.length; i++) {
+        unsigned char c = (unsigned char)unit.data[i];
+        if (!isalpha(c) && c < 0x80 && c != '%' && (i == 0 || c != '/')) return false;
+    }
+    return unit.length <= LONGEST_UNIT && !text_is(unit, "e") && !text_is(unit, "E");
+}
+
+bool number_read(struct text cell, struct number *number) {
+    static const char *const infinities[] = {"inf", "infinity", NULL};
+    *number = (struct number){0};
+    if (number_read_short(cell, &number->value, &number->mark)) return true;
+    if (cell.length == 0 || cell.length > LONGEST_NUMBER) return false;
+    const char *equals = isalpha((unsigned char)cell.data[0]) ? memchr(cell.data, '=', cell.length) : NULL;
+    if (equals) text_cut(&cell, '='), number->labelled = true;
+    cell = text_trim(cell);
+    if (cell.length == 0) return false;
+    bool negative = !is_digit(cell.data[0]) && !text_skip(&cell, "+") &&
+                    (text_skip(&cell, "-") || text_skip(&cell, "\xe2\x88\x92"));
+    if (cell.length && !is_digit(cell.data[0]) && cell.data[0] != '.')
+        return number->value = negative ? -INFINITY : INFINITY, is_one_of(cell, infinities);
+    struct digits digits;
+    digits.length = 0;
+    if (!take_mantissa(&cell, &digits, &number->mark)) return false;
+    take_exponent(&cell, &digits);
+    while (cell.length && skip_space(&cell)) continue;
+    if (!may_be_unit(cell)) return false;
+    digits.text[digits.length] = '\0';
+    enum mark ignored;
+    if (!number_read_short((struct text){digits.text, digits.length}, &number->value, &ignored))
+        number->value = strtod(digits.text, NULL);
+    if (negative) number->value = -number->value;
+    number->unit = cell;
+    return true;
+}
+
+bool number_read_plain(struct text cell, double *value) {
+    struct number number;
+    if (number_read_short(cell, value, &number.mark)) return true;
+    for (size_t i = 0; i < cell.length; i++)
+        if (!is_digit(cell.data[i]) && !strchr("+-.eE", cell.data[i])) return false;
+    if (!number_read(cell, &number) || number.mark == MARK_COMMA || !isfinite(number.value)) return false;
+    *value = number.value;
+    return true;
+}
+
+/* Writes `digits` with `decimals` of them behind the point, less the zeros that end it. */
+static struct text write_decimal(bool negative, uint64_t digits, int decimals, char space[NUMBER_SIZE]) {
+    for (; decimals >= 4 && digits % 10000 == 0; decimals -= 4) digits /= 10000;
+    for (; decimals && digits % 10 == 0; decimals--) digits /= 10;
+    char *end = space + NUMBER_SIZE, *at = end;
+    for (int place = 0; digits || place <= decimals; place++, digits /= 10) {
+        if (place && place == decimals) *--at = '.';
+        *--at = (char)('0' + digits % 10);
+    }
+    if (negative) *--at = '-';
+    return (struct text){at, (size_t)(end - at)};
+}
+
+/* A double is mantissa / 2^shift. In the usual range, its decimal digits and their error are exact in
+ * 128 bits, which is many times quicker than printing and reading back. */
+static bool find_digits(double size, uint64_t *digits, int *decimals) {
+    __extension__ typedef unsigned __int128 wide;
+    if (!(size >= 1e-5 && size < 1e15)) return false;
+    int exponent, first = 0;
+    uint64_t mantissa = (uint64_t)(frexp(size, &exponent) * 0x1p53);
+    int shift = 53 - exponent;
+    wide scale = 1;
+    for (; size * powers_of_ten[first] < 1e14; first++) scale *= 10;
+    for (*decimals = first; *decimals < first + 3; ++*decimals, scale *= 10) {
+        wide exact = mantissa * scale, rounded = (exact + ((wide)1 << (shift - 1))) >> shift;
+        wide back = rounded << shift, error = back > exact ? back - exact : exact - back;
+        bool gap_is_halved = back < exact && mantissa == (uint64_t)1 << 52;
+        if (error << (1 + gap_is_halved) < scale) return *digits = (uint64_t)rounded, true;
+    }
+    return false;
+}
+
+struct text number_format(double value, char space[NUMBER_SIZE]) {
+    if (isnan(value)) return text_of("");
+    double size = fabs(value);
+    if (size < 1e18 && size == (double)(uint64_t)size)
+        return write_decimal(value < 0, (uint64_t)size, 0, space);
+    uint64_t digits;
+    int decimals;
+    if (find_digits(size, &digits, &decimals)) return write_decimal(value < 0, digits, decimals, space);
+    for (int precision = 15;; precision++) {
+        snprintf(space, NUMBER_SIZE, "%.*g", precision, value);
+        if (precision == 17 || strtod(space, NULL) == value) return text_of(space);
+    }
+}

@@ -1,0 +1,61 @@
+/* number.h: the numbers in cells as people and tools write them, and numbers written back exactly. */
+#ifndef QSWEEP_TABLE_NUMBER_H
+#define QSWEEP_TABLE_NUMBER_H
+
+#include "common/base/text.h"
+
+/* What a number shows about the decimal mark of its column. */
+enum mark {
+    MARK_NONE,
+    MARK_POINT,
+    MARK_COMMA,
+    MARK_POINT_OR_THOUSANDS, /* 2.816, read as 2.816 */
+    MARK_COMMA_OR_THOUSANDS, /* 2,816, read as 2816 */
+};
+
+struct number {
+    double value;
+    struct text unit;
+    enum mark mark;
+    bool labelled; /* as in "Size = 1000 bytes" */
+};
+
+/* Reads 1.5, 1e-3, 12,5, 1,362.20, 27.595.520, 1 234, 33.09 W, inf and "Size = 8 bytes". */
+bool number_read(struct text cell, struct number *number);
+/* The same for a plain decimal with no unit, label or grouping. */
+bool number_read_plain(struct text cell, double *value);
+/* True for an empty cell, nan, N/A, [Not Supported] and their like. */
+bool cell_is_missing(struct text cell);
+/* True for ms, %, GB/s and their like. */
+bool unit_is_known(struct text unit);
+
+enum { NUMBER_SIZE = 32 };
+/* Writes the shortest of 15 to 17 digits that reads back as `value`; nothing for NaN. */
+struct text number_format(double value, char space[NUMBER_SIZE]);
+
+extern const double powers_of_ten[23];
+
+/* The quick case of number_read. Up to 15 digits and their power of ten are exact as doubles, so one
+ * division rounds as strtod does. */
+static inline bool number_read_short(struct text cell, double *value, enum mark *mark) {
+    const char *at = cell.data, *end = at + cell.length, *point = NULL;
+    if (cell.length - 1 >= 15) return false;
+    const char *first = at += *at == '-';
+    int64_t digits = 0;
+    for (; at < end; at++) {
+        if ((unsigned char)(*at - '0') <= 9)
+            digits = digits * 10 + (*at - '0');
+        else if (*at == '.' && !point)
+            point = at;
+        else
+            return false;
+    }
+    if (end - first == (point != NULL)) return false;
+    *value = point ? (double)digits / powers_of_ten[end - point - 1] : (double)digits;
+    if (first != cell.data) *value = -*value;
+    bool may_group = point && end - point == 4 && (size_t)(point - first - 1) < 3 && *first != '0';
+    *mark = may_group ? MARK_POINT_OR_THOUSANDS : point ? MARK_POINT : MARK_NONE;
+    return true;
+}
+
+#endif

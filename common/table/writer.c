@@ -1,0 +1,96 @@
+#include "common/table/writer.h"
+
+#include "common/table/destination.h"
+#include "common/table/grid.h"
+
+#include <unistd.h>
+
+/* The `table` format takes its widths from the first rows only, so that it streams like the others. */
+enum { WRITE_SIZE = 64 * 1024, MEASURED_SIZE = 2 * 1024 * 1024 };
+
+struct table_writer {
+    struct arena *arena;
+    struct destination destination;
+    struct row_style style;
+    struct buffer held, padded;
+    struct grid grid;
+};
+
+const char *table_target_format(struct table_target target) {
+    if (target.format) return target.format;
+    return (!target.path || same(target.path, "-")) && isatty(STDOUT_FILENO) ? "table" : "csv";
+}
+
+int table_target_check(struct arena *arena, struct table_target target, struct error *err) {
+    struct row_style style;
+    if (target.path && !*target.path) return error_mistake(err, "-o needs a file name");
+    return row_style_make(arena, table_target_format(target), (struct strings){0}, &style, err);
+}
+
+struct table_writer *table_writer_open(struct arena *arena, struct table_target target,
+                                       struct strings columns, struct error *err) {
+    struct table_writer *writer = ARENA_NEW(arena, struct table_writer, 1);
+    writer->arena = writer->held.arena = writer->padded.arena = arena;
+    if (row_style_make(arena, table_target_format(target), columns, &writer->style, err) < 0 ||
+        destination_open(arena, target.path, &writer->destination, err) < 0)
+        return NULL;
+    buffer_append(&writer->held, writer->style.header.data, writer->style.header.length);
+    return writer;
+}
+
+static void write_out(struct table_writer *writer, struct text rows) {
+    if (!writer->style.is_laid_out) {
+        destination_write(&writer->destination, rows);
+        return;
+    }
+    if (!writer->grid.widths) writer->grid = grid_measure(writer->arena, writer->style.count, rows);
+    while (rows.length) {
+        grid_add_row(&writer->grid, &rows, &writer->padded);
+        if (rows.length && writer->padded.length < WRITE_SIZE) continue;
+        destination_write(&writer->destination, buffer_text(&writer->padded));
+        writer->padded.length = 0;
+    }
+}
+
+static void write_held(struct table_writer *writer) {
+    write_out(writer, buffer_text(&writer->held));
+    writer->held.length = 0;
+}
+
+static size_t size_to_hold(const struct table_writer *writer) {
+    return writer->style.is_laid_out && !writer->grid.widths ? MEASURED_SIZE : WRITE_SIZE;
+}
+
+void table_writer_row(struct table_writer *writer, const struct text *cells) {
+    row_style_add_row(&writer->style, cells, &writer->held);
+    if (writer->held.length >= size_to_hold(writer)) write_held(writer);
+}
+
+const struct row_style *table_writer_style(const struct table_writer *writer) {
+    return &writer->style;
+}
+
+void table_writer_rows(struct table_writer *writer, struct text rows) {
+    if (size_to_hold(writer) == MEASURED_SIZE) {
+        buffer_append(&writer->held, rows.data, rows.length);
+        if (writer->held.length >= MEASURED_SIZE) write_held(writer);
+        return;
+    }
+    write_held(writer);
+    write_out(writer, rows);
+}
+
+void table_writer_title(struct table_writer *writer, const char *title) {
+    if (!writer->style.is_laid_out || !writer->style.count) return;
+    row_style_add_cell(&writer->style, 0, text_of(title), &writer->padded);
+    buffer_add(&writer->padded, "\n");
+}
+
+int table_writer_close(struct table_writer *writer, struct error *err) {
+    write_held(writer);
+    return destination_close(&writer->destination, err);
+}
+
+void table_writer_discard(struct table_writer *writer) {
+    destination_discard(&writer->destination);
+}
