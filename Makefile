@@ -10,8 +10,8 @@ LUA ?= $(firstword $(foreach name,lua5.4 lua-5.4 lua54 lua5.3 lua-5.3 lua53 lua,
 LUA := $(LUA)
 LUA_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LUA) 2>/dev/null))
 LUA_LIBS := $(or $(shell pkg-config --libs $(LUA) 2>/dev/null),-llua)
-COMPILE_FLAGS = -std=c11 -D_GNU_SOURCE -I. $(LUA_CFLAGS) -pthread $(WARNINGS) $(CPPFLAGS)
-LIBS = $(LUA_LIBS) -lcsv -lm -pthread
+COMPILE_FLAGS = -std=c11 -D_GNU_SOURCE -I. -ffunction-sections $(LUA_CFLAGS) -pthread $(WARNINGS) $(CPPFLAGS)
+LIBS = -Wl,--gc-sections $(LUA_LIBS) -lcsv -lm -pthread
 
 SOURCES := $(sort $(shell find common aggregate runner -name '*.c'))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded_files.o

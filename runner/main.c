@@ -40,7 +40,8 @@ static int dispatch(struct arena *arena, struct strings words, struct error *err
         help = true, words = drop_words(words, 1);
     if (help && (words.count == 0 || words.items[0][0] == '-')) return help_overview(stdout, ""), 0;
 
-    const char *two_words = words.count > 1 ? arena_printf(arena, "%s %s", words.items[0], words.items[1]) : "";
+    const char *two_words =
+        words.count > 1 ? arena_printf(arena, "%s %s", words.items[0], words.items[1]) : "";
     for (size_t i = 0; i < command_count; i++) {
         const struct command *command = commands[i];
         if (!command) continue;
@@ -59,7 +60,8 @@ int main(int argc, char **argv) {
     struct error err = {0};
     signal(SIGXFSZ, SIG_IGN); /* a write past the file size limit then fails like any other */
     int status = dispatch(&arena, (struct strings){(const char **)argv + 1, (size_t)argc - 1}, &err);
-    if (status >= 0 && (fflush(stdout) != 0 || ferror(stdout))) status = error_system(&err, "write", "stdout");
+    if (status >= 0 && (fflush(stdout) != 0 || ferror(stdout)))
+        status = error_system(&err, "write", "stdout");
     if (status < 0) {
         note("%s", err.message);
         status = err.mistake ? 2 : 1;

@@ -64,6 +64,8 @@ int plan_list_files(struct arena *arena, struct plan *plan, struct error *err);
 struct script *plan_find_script(const struct plan *plan, struct text name);
 const char *plan_job_name(struct arena *arena, const struct plan *plan, const struct script *script);
 bool plan_is_rendered_only(const struct plan *plan);
+/* Seconds since 1970. */
+int64_t plan_created_s(const struct plan *plan);
 /* True if the two would be read alike: the same series, points and reading. */
 bool plan_same_request(struct arena *arena, const struct plan *a, const struct plan *b);
 

@@ -4,6 +4,8 @@
 
 #include "common/base/text.h"
 
+enum { MOST_POINTS = 2000000 };
+
 /* A row has these fields, then a value for each of the list's names. */
 enum point_field {
     POINT_ID, /* a hash of the values, the repeat and the four resources that tables show */

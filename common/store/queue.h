@@ -22,8 +22,8 @@ struct queue {
     size_t entry_count;
     size_t live_count;         /* of all the user's jobs, each array task counting as one */
     struct strings submitting; /* the names of plans whose submitter is still at work */
-    int64_t now;               /* on the clock of the store's host */
-    int64_t watched_s;         /* since this command saw a job vanish from the queue; -1 if it has not */
+    int64_t now;
+    int64_t watched_s; /* since this command saw a job vanish from the queue; -1 if it has not */
 };
 
 void queue_sort(struct queue *queue);

@@ -29,7 +29,6 @@ struct command {
     int (*run)(struct arena *arena, const struct args *args, struct error *err);
 };
 
-
 extern const struct command *const commands[];
 extern const size_t command_count;
 /* -o and --format, for every command that prints a table. */

@@ -1,0 +1,220 @@
+#include "common/store/ledger.h"
+
+#include "common/base/files.h"
+
+#include <stdlib.h>
+
+/* A point list, and for each row its entry: NO_POSITION where a newer list has replaced the point. */
+struct known_list {
+    const struct point_list *list;
+    uint32_t *entries;
+};
+
+struct reader {
+    struct arena *arena;
+    struct ledger *ledger;
+    struct id_map ids;
+    struct known_list *lists;
+    size_t list_count;
+    struct output_reader *output_reader;
+    struct buffer scratch;
+    /* The attempt being read: */
+    const struct known_list *list;
+    const struct job *job;
+    const struct attempt *attempt;
+};
+
+static const struct known_list *find_list(const struct reader *reader, const char *name) {
+    for (size_t i = 0; i < reader->list_count; i++)
+        if (same(reader->lists[i].list->name, name)) return &reader->lists[i];
+    return NULL;
+}
+
+static void add_list(struct reader *reader, const struct point_list *list) {
+    struct ledger *ledger = reader->ledger;
+    struct known_list *known = ARENA_PUSH(reader->arena, reader->lists, reader->list_count);
+    *known = (struct known_list){list, ARENA_NEW(reader->arena, uint32_t, list->row_count)};
+    for (size_t row = 0; row < list->row_count; row++) {
+        uint32_t position = id_map_add(&reader->ids, point_id(list->rows[row]));
+        if (position == ledger->entry_count)
+            *ARENA_PUSH(reader->arena, ledger->entries, ledger->entry_count) =
+                (struct entry){.row = list->rows[row], .list = list, .wanted = reader->list_count == 1};
+        else if (!point_same_allocation(ledger->entries[position].row, list->rows[row]))
+            position = NO_POSITION;
+        known->entries[row] = position;
+    }
+}
+
+static int load_list(struct reader *reader, const char *name, struct error *err) {
+    if (find_list(reader, name)) return 0;
+    const char *path = arena_printf(reader->arena, "%s/points/%s", reader->ledger->store->path, name);
+    struct point_list *list = ARENA_NEW(reader->arena, struct point_list, 1);
+    struct text content;
+    if (file_read(reader->arena, path, &content, err) < 0) return -1;
+    if (point_list_parse(reader->arena, name, content, list, err) < 0) return error_prefix(err, "%s", path);
+    add_list(reader, list);
+    return 0;
+}
+
+static struct entry *entry_at(const struct reader *reader, const struct known_list *known, uint64_t row) {
+    if (row >= known->list->row_count || known->entries[row] == NO_POSITION) return NULL;
+    return &reader->ledger->entries[known->entries[row]];
+}
+
+static size_t task_count(const struct script *script) {
+    return script->pack_count ? script->pack_count : 1;
+}
+
+/* `jobs` are the script's. A name may be listed twice, after submitting by hand; the live one counts. */
+static void match_queue(const struct reader *reader, struct job *jobs) {
+    size_t count;
+    const struct queue_entry *listed =
+        queue_find(reader->ledger->queue, plan_job_name(reader->arena, jobs->plan, jobs->script), &count);
+    for (size_t i = 0; i < count; i++) {
+        for (size_t task = listed[i].first_task;
+             task <= listed[i].last_task && task < task_count(jobs->script); task++) {
+            const struct queue_entry *known = jobs[task].queued;
+            if (!known || (known->phase == PHASE_ENDED &&
+                           (listed[i].phase != PHASE_ENDED || listed[i].ended_s_ago < known->ended_s_ago)))
+                jobs[task].queued = &listed[i];
+        }
+    }
+}
+
+static int compare_attempts(const void *a, const void *b) {
+    uint64_t left = ((const struct attempt *)a)->number, right = ((const struct attempt *)b)->number;
+    return (left > right) - (left < right);
+}
+
+/* `jobs` has the first job of each of the plan's scripts. */
+static void match_files(const struct reader *reader, const struct plan *plan, struct job *const *jobs) {
+    for (size_t i = 0; i < plan->files.count; i++) {
+        struct text rest = text_of(plan->files.items[i]), name = text_cut(&rest, '.');
+        uint64_t task, number;
+        if (!text_to_count(text_cut(&rest, '.'), &task) || !text_to_count(text_cut(&rest, '.'), &number) ||
+            !text_is(rest, "csv"))
+            continue;
+        const struct script *script = plan_find_script(plan, name);
+        if (!script || task >= task_count(script)) continue;
+        struct job *job = &jobs[script - plan->scripts][task];
+        *ARENA_PUSH(reader->arena, job->attempts, job->attempt_count) = (struct attempt){
+            .path = path_join(reader->arena, plan->path, plan->files.items[i]), .number = number};
+        qsort(job->attempts, job->attempt_count, sizeof *job->attempts, compare_attempts);
+    }
+}
+
+static int add_jobs(struct reader *reader, struct plan *plan, struct error *err) {
+    struct ledger *ledger = reader->ledger;
+    if (plan_list_files(reader->arena, plan, err) < 0) return -1;
+    struct job **first_jobs = ARENA_NEW(reader->arena, struct job *, plan->script_count);
+    for (size_t i = 0; i < plan->script_count; i++) {
+        first_jobs[i] = &ledger->jobs[ledger->job_count];
+        for (size_t task = 0; task < task_count(&plan->scripts[i]); task++)
+            ledger->jobs[ledger->job_count++] = (struct job){plan, &plan->scripts[i], .task = task};
+        if (ledger->queue) match_queue(reader, first_jobs[i]);
+    }
+    match_files(reader, plan, first_jobs);
+    return 0;
+}
+
+static int assign_points(struct reader *reader, const struct job *job, struct error *err) {
+    const struct script *script = job->script;
+    bool idle = script->withdrawn || script->outcome == OUTCOME_DEFERRED || plan_is_rendered_only(job->plan);
+    if (!script->pack_count || (idle && !job->attempt_count && (script->withdrawn || !job->queued))) return 0;
+    const struct pack *pack = &script->packs[job->task];
+    for (size_t i = 0; i < pack->row_count; i++) {
+        if (pack->rows[i] >= reader->list->list->row_count)
+            return error_set(err, "%s/points/%s: the point list is cut short", reader->ledger->store->path,
+                             job->plan->points);
+        struct entry *entry = entry_at(reader, reader->list, pack->rows[i]);
+        if (!entry || entry->done) continue;
+        *entry =
+            (struct entry){entry->row, entry->list, job, .job_row = pack->rows[i], .wanted = entry->wanted};
+    }
+    return 0;
+}
+
+/* The end of stderr usually has the cause. Launchers close with rules and remarks of their own. */
+static struct text last_words(struct text err) {
+    enum { LONGEST = 200 };
+    for (err = text_trim(err); err.length;) {
+        const char *newline = memrchr(err.data, '\n', err.length), *start = newline ? newline + 1 : err.data;
+        struct text line = {start, (size_t)(err.data + err.length - start)}, probe = line;
+        if (!newline || !(text_skip(&probe, "-----") || text_skip(&probe, "srun:")))
+            return (struct text){line.data, line.length < LONGEST ? line.length : LONGEST};
+        err = text_trim((struct text){err.data, (size_t)(newline - err.data)});
+    }
+    return err;
+}
+
+static const char *failure_of(const struct reader *reader, const struct record *record) {
+    if (text_is(record->status, "0")) {
+        const char *failure = output_judge(reader->output_reader, &record->output);
+        return failure ? arena_strdup(reader->arena, failure) : NULL;
+    }
+    struct text words = last_words(record->output.err);
+    return arena_printf(reader->arena, "%.*s%s%.*s", TEXT_ARGS(record->reason), words.length ? ": " : "",
+                        TEXT_ARGS(words));
+}
+
+static void take_record(void *context, const struct record *record) {
+    const struct reader *reader = context;
+    struct entry *entry = entry_at(reader, reader->list, record->row);
+    if (!entry || entry->done) return;
+    entry->failure = failure_of(reader, record);
+    entry->done = !entry->failure;
+    entry->interrupted = text_is(record->status, "interrupted");
+    entry->job = reader->job;
+    entry->job_row = (uint32_t)record->row;
+    entry->attempt = reader->attempt;
+    entry->record_offset = record->offset;
+}
+
+static int read_jobs(struct reader *reader, struct error *err) {
+    struct ledger *ledger = reader->ledger;
+    for (struct job *job = ledger->jobs; job < ledger->jobs + ledger->job_count; job++) {
+        if (!reader->job || reader->job->plan != job->plan)
+            reader->list = find_list(reader, job->plan->points);
+        reader->job = job;
+        if (assign_points(reader, job, err) < 0) return -1;
+        for (size_t i = 0; i < job->attempt_count; i++) {
+            reader->attempt = &job->attempts[i];
+            if (attempt_read(reader->arena, &reader->scratch, &job->attempts[i], take_record, reader, err) <
+                0)
+                return -1;
+        }
+    }
+    return 0;
+}
+
+static int read_series(struct reader *reader, const struct series *series, struct error *err) {
+    if (load_list(reader, series->latest->points, err) < 0) return -1;
+    size_t job_count = 0;
+    for (size_t i = series->plan_count; i-- > 0;) {
+        const struct plan *plan = series->plans[i];
+        if (plan->script_count && load_list(reader, plan->points, err) < 0) return -1;
+        for (size_t j = 0; j < plan->script_count; j++) job_count += task_count(&plan->scripts[j]);
+    }
+    reader->ledger->jobs = ARENA_NEW(reader->arena, struct job, job_count);
+    for (size_t i = 0; i < series->plan_count; i++)
+        if (add_jobs(reader, series->plans[i], err) < 0) return -1;
+    return read_jobs(reader, err);
+}
+
+int ledger_read(struct arena *arena, const struct ledger_request *request, struct ledger *ledger,
+                struct error *err) {
+    *ledger = (struct ledger){.store = request->store, .series = request->series, .queue = request->queue};
+    struct arena scratch = {0};
+    struct reader reader = {.arena = arena, .ledger = ledger, .ids = {&scratch}, .scratch = {&scratch}};
+    if (request->points) add_list(&reader, request->points);
+    int rc = 0;
+    if (request->series) {
+        const struct reading *reading =
+            request->reading ? request->reading : &request->series->latest->reading;
+        reader.output_reader = output_reader_open(&scratch, reading, err);
+        rc = reader.output_reader ? read_series(&reader, request->series, err) : -1;
+        if (reader.output_reader) output_reader_close(reader.output_reader);
+    }
+    arena_free(&scratch);
+    return rc;
+}

@@ -1,0 +1,231 @@
+#include "common/store/plan.h"
+
+#include "common/base/files.h"
+#include "common/store/fields.h"
+#include "common/store/points.h"
+
+#include <errno.h>
+#include <time.h>
+
+const char *const outcome_names[] = {"", "accepted", "refused", "deferred", "uncertain"};
+
+/* One row for each key of the file; a list is a struct strings, anything else a string. */
+struct plan_key {
+    const char *name;
+    size_t offset;
+    bool is_list;
+    bool is_request; /* says what was asked for, not when or by whom */
+};
+
+#define KEY(key, member, ...)                                                                                \
+    { .name = key, .offset = offsetof(struct plan, member), __VA_ARGS__ }
+static const struct plan_key plan_keys[] = {
+    KEY("name", name, ),
+    KEY("created", created, ),
+    KEY("purpose", purpose, ),
+    KEY("home_host", home_host, ),
+    KEY("home_path", home_path, ),
+    KEY("home_inode", home_inode, ),
+    KEY("submitter_host", submitter_host, ),
+    KEY("submitter_process", submitter_process, ),
+    KEY("scheduler", scheduler, ),
+    KEY("clusters", clusters, ),
+    KEY("file_lag_s", file_lag_s, ),
+    KEY("partition", series.partition, .is_request = true),
+    KEY("toolchain", series.toolchain, .is_request = true),
+    KEY("label", series.label, .is_request = true),
+    KEY("profile", series.profile, .is_request = true),
+    KEY("revision", series.revision, .is_request = true),
+    KEY("setup", series.setup, .is_request = true),
+    KEY("points", points, .is_request = true),
+    KEY("results", reading.results, .is_request = true),
+    KEY("row_pattern", reading.row_pattern, .is_request = true),
+    KEY("extract_names", reading.extract_names, .is_list = true, .is_request = true),
+    KEY("extract_patterns", reading.extract_patterns, .is_list = true, .is_request = true),
+    KEY("expect", reading.expect, .is_list = true, .is_request = true),
+    KEY("reject", reading.reject, .is_list = true, .is_request = true),
+    KEY("keys", reading.keys, .is_list = true, .is_request = true),
+    KEY("metrics", reading.metrics, .is_list = true, .is_request = true),
+    KEY("metric_directions", reading.metric_directions, .is_list = true, .is_request = true),
+};
+
+static void *member(const struct plan *plan, const struct plan_key *key) {
+    return (char *)plan + key->offset;
+}
+
+static struct buffer format_keys(struct arena *arena, const struct plan *plan, bool request_only) {
+    struct buffer lines = {.arena = arena};
+    for (const struct plan_key *key = plan_keys; key < plan_keys + COUNT_OF(plan_keys); key++) {
+        if (request_only && !key->is_request) continue;
+        if (key->is_list)
+            field_list_line(&lines, key->name, *(struct strings *)member(plan, key));
+        else
+            field_line(&lines, key->name, *(const char **)member(plan, key));
+    }
+    return lines;
+}
+
+static void format_pack(struct buffer *lines, const struct pack *pack) {
+    buffer_add(lines, "pack");
+    for (size_t first = 0, last; first < pack->row_count; first = last + 1) {
+        for (last = first; last + 1 < pack->row_count && pack->rows[last + 1] == pack->rows[last] + 1;)
+            last++;
+        buffer_add(lines, first ? "," : "\t");
+        buffer_add_count(lines, pack->rows[first]);
+        if (last > first) buffer_add(lines, "-"), buffer_add_count(lines, pack->rows[last]);
+    }
+    buffer_add(lines, "\n");
+}
+
+struct text plan_format(struct arena *arena, const struct plan *plan) {
+    struct buffer lines = format_keys(arena, plan, false);
+    for (const struct script *script = plan->scripts; script < plan->scripts + plan->script_count; script++) {
+        field_list_line(&lines, arena_printf(arena, "script\t%s", script->name), script->builds);
+        for (size_t i = 0; i < script->pack_count; i++) format_pack(&lines, &script->packs[i]);
+    }
+    buffer_add(&lines, "end\n");
+    return buffer_text(&lines);
+}
+
+static struct strings parse_list(struct arena *arena, struct text line) {
+    struct strings list = {0};
+    while (line.length) strings_add(arena, &list, field_next_string(arena, &line));
+    return list;
+}
+
+static bool parse_pack(struct arena *arena, struct text ranges, struct pack *pack) {
+    while (ranges.length) {
+        struct text range = text_cut(&ranges, ',');
+        uint64_t first, last;
+        if (!text_to_count(text_cut(&range, '-'), &first)) return false;
+        if (!text_to_count(range, &last)) last = first;
+        if (last >= MOST_POINTS) return false;
+        while (first <= last) *ARENA_PUSH(arena, pack->rows, pack->row_count) = (uint32_t)first++;
+    }
+    return true;
+}
+
+/* These become parts of paths and commands. */
+static bool is_plain_name(const char *name) {
+    return *name && !name[strspn(name, "abcdefghijklmnopqrstuvwxyz0123456789-")];
+}
+
+static bool parse_line(struct arena *arena, struct text line, struct plan *plan) {
+    struct text name = text_cut(&line, '\t');
+    if (text_is(name, "pack")) {
+        if (!plan->script_count) return false;
+        struct script *script = &plan->scripts[plan->script_count - 1];
+        return parse_pack(arena, line, ARENA_PUSH(arena, script->packs, script->pack_count));
+    }
+    if (text_is(name, "script")) {
+        struct script *script = ARENA_PUSH(arena, plan->scripts, plan->script_count);
+        script->name = field_next_string(arena, &line);
+        script->builds = parse_list(arena, line);
+        script->reply = "";
+        return is_plain_name(script->name);
+    }
+    for (const struct plan_key *key = plan_keys; key < plan_keys + COUNT_OF(plan_keys); key++) {
+        if (!text_is(name, key->name)) continue;
+        if (key->is_list)
+            *(struct strings *)member(plan, key) = parse_list(arena, line);
+        else
+            *(const char **)member(plan, key) = field_next_string(arena, &line);
+    }
+    return true;
+}
+
+static bool is_whole(const struct plan *plan) {
+    const struct reading *reading = &plan->reading;
+    return *plan->name && is_plain_name(plan->points) &&
+           reading->metrics.count == reading->metric_directions.count &&
+           (*reading->row_pattern || reading->extract_names.count == reading->extract_patterns.count);
+}
+
+static int parse_plan(struct arena *arena, const char *path, struct text lines, struct plan *plan,
+                      struct error *err) {
+    for (const struct plan_key *key = plan_keys; key < plan_keys + COUNT_OF(plan_keys); key++)
+        if (!key->is_list) *(const char **)member(plan, key) = "";
+    for (size_t number = 1; lines.length; number++) {
+        struct text line = text_cut(&lines, '\n');
+        if (text_is(line, "end") && is_whole(plan)) return 0;
+        if (!parse_line(arena, line, plan))
+            return error_set(err, "%s:%zu: the plan is damaged", path, number);
+    }
+    return error_set(err, "%s: the plan is cut short or damaged", path);
+}
+
+static void parse_ids(struct arena *arena, struct text lines, struct plan *plan) {
+    /* A last line with no newline is torn: its id may lack digits. */
+    while (lines.length && memchr(lines.data, '\n', lines.length)) {
+        struct text line = text_cut(&lines, '\n');
+        struct script *script = plan_find_script(plan, text_cut(&line, '\t'));
+        struct text outcome = text_cut(&line, '\t');
+        for (enum outcome i = OUTCOME_ACCEPTED; script && i <= OUTCOME_UNCERTAIN; i++)
+            if (text_is(outcome, outcome_names[i]))
+                script->outcome = i, script->reply = field_next_string(arena, &line);
+    }
+}
+
+int plan_read(struct arena *arena, const char *path, struct plan *plan, struct error *err) {
+    plan->path = path;
+    const char *file = path_join(arena, path, "plan");
+    struct text content;
+    if (file_read(arena, file, &content, err) < 0 || parse_plan(arena, file, content, plan, err) < 0)
+        return -1;
+    if (!plan->script_count) return 0;
+    if (file_read(arena, path_join(arena, path, "ids"), &content, err) < 0) {
+        if (errno != ENOENT) return -1;
+        error_clear(err);
+    }
+    parse_ids(arena, content, plan);
+    return 0;
+}
+
+int plan_list_files(struct arena *arena, struct plan *plan, struct error *err) {
+    if (!plan->script_count) return 0;
+    if (folder_list(arena, plan->path, &plan->files, err) < 0) return -1;
+    for (size_t i = 0; i < plan->files.count; i++) {
+        struct text rest = text_of(plan->files.items[i]), name = text_cut(&rest, '.');
+        struct script *script = text_is(rest, "withdrawn") ? plan_find_script(plan, name) : NULL;
+        if (script) script->withdrawn = true;
+    }
+    return 0;
+}
+
+struct script *plan_find_script(const struct plan *plan, struct text name) {
+    /* job-N stands at N-1, or at N behind a build job, which spares a search of a long plan. */
+    struct text digits = name;
+    uint64_t number = 1;
+    if (text_skip(&digits, "job-")) text_to_count(digits, &number);
+    for (size_t i = 0; i < plan->script_count; i++) {
+        struct script *script = &plan->scripts[(number - 1 + i) % plan->script_count];
+        if (text_is(name, script->name)) return script;
+    }
+    return NULL;
+}
+
+const char *plan_job_name(struct arena *arena, const struct plan *plan, const struct script *script) {
+    return arena_printf(arena, "%s.%s", plan->name, script->name);
+}
+
+bool plan_is_rendered_only(const struct plan *plan) {
+    return same(plan->purpose, "render");
+}
+
+bool plan_same_request(struct arena *arena, const struct plan *a, const struct plan *b) {
+    return same(format_keys(arena, a, true).data, format_keys(arena, b, true).data);
+}
+
+bool series_key_competes(const struct series_key *a, const struct series_key *b) {
+    return same(a->label, b->label) && same(a->partition, b->partition) && same(a->toolchain, b->toolchain) &&
+           same(a->profile, b->profile);
+}
+
+bool series_key_equal(const struct series_key *a, const struct series_key *b) {
+    return same(a->revision, b->revision) && same(a->setup, b->setup) && series_key_competes(a, b);
+}
+
+int64_t plan_created_s(const struct plan *plan) {
+    struct tm parts = {0};
+    return strptime(plan->created, "%Y-%m-%dT%H:%M:%S", &parts) ? timegm(&parts) : 0;
+}

@@ -1,0 +1,45 @@
+#include "common/store/points.h"
+
+#include "common/store/fields.h"
+
+const char *const point_field_names[POINT_FIRST_VALUE] = {
+    "id", "repeat", "nodes", "tasks", "cpus_per_task", "gpus", "memory_mib", "exclusive"};
+
+enum { ID_DIGITS = 16 };
+
+int point_list_parse(struct arena *arena, const char *name, struct text content, struct point_list *list,
+                     struct error *err) {
+    *list = (struct point_list){.name = name};
+    if (!content.length || content.data[content.length - 1] != '\n')
+        return error_set(err, "the point list is cut short");
+    struct text header = text_cut(&content, '\n');
+    for (size_t i = 0; i < POINT_FIRST_VALUE; i++)
+        if (!text_is(text_cut(&header, '\t'), point_field_names[i]))
+            return error_set(err, "line 1: the point list is damaged");
+    while (header.length) strings_add(arena, &list->value_names, field_next_string(arena, &header));
+    while (content.length) {
+        struct text line = text_cut(&content, '\n');
+        if (line.length <= ID_DIGITS || line.data[ID_DIGITS] != '\t')
+            return error_set(err, "line %zu: the point list is damaged", list->row_count + 2);
+        *ARENA_PUSH(arena, list->rows, list->row_count) = line.data;
+    }
+    return 0;
+}
+
+struct text point_fields(const char *row, enum point_field field) {
+    struct text line = {row, (size_t)(strchrnul(row, '\n') - row)};
+    while (field-- > 0) text_cut(&line, '\t');
+    return line;
+}
+
+uint64_t point_id(const char *row) {
+    uint64_t id = 0;
+    for (int i = 0; i < ID_DIGITS; i++) id = id << 4 | (uint64_t)((row[i] & 15) + 9 * (row[i] >> 6 & 1));
+    return id;
+}
+
+bool point_same_allocation(const char *a, const char *b) {
+    struct text left = point_fields(a, POINT_MEMORY_MIB), right = point_fields(b, POINT_MEMORY_MIB);
+    return text_equal(text_cut(&left, '\t'), text_cut(&right, '\t')) &&
+           text_equal(text_cut(&left, '\t'), text_cut(&right, '\t'));
+}

@@ -1,0 +1,78 @@
+#include "common/store/state.h"
+
+#include <stdlib.h>
+
+const char *const state_names[STATE_COUNT] = {"done", "running", "queued", "failed", "unknown", "new"};
+
+bool job_is_live(const struct job *job) {
+    return job->queued && job->queued->phase != PHASE_ENDED;
+}
+
+const struct attempt *job_last_attempt(const struct job *job) {
+    return job->attempt_count ? &job->attempts[job->attempt_count - 1] : NULL;
+}
+
+bool state_matters(const struct entry *entry) {
+    return entry->wanted || entry->job;
+}
+
+static struct verdict verdict(enum state state, const char *reason) {
+    return (struct verdict){state, reason};
+}
+
+static bool files_may_lag(const struct queue *queue, const struct job *job) {
+    int64_t lag_s = strtol(job->plan->file_lag_s, NULL, 10);
+    if (lag_s == 0) return false;
+    if (job->queued) return job->queued->started && job->queued->ended_s_ago < lag_s;
+    /* Slurm forgets a job minutes after its end, so one that it does not list is old, unless seen lately. */
+    const struct attempt *last = job_last_attempt(job);
+    return queue->now - plan_created_s(job->plan) < lag_s || (last && queue->now - last->modified < lag_s) ||
+           (queue->watched_s >= 0 && queue->watched_s < lag_s);
+}
+
+static struct verdict ended_without(struct arena *arena, const struct entry *entry) {
+    if (!arena) return verdict(STATE_FAILED, "");
+    const struct attempt *last = job_last_attempt(entry->job);
+    const char *how = entry->job->queued ? arena_printf(arena, " (%s)", entry->job->queued->state) : "";
+    const char *when = "before this point";
+    if (!last)
+        when = "without starting on its points";
+    else if (entry->interrupted || (last->in_point && last->last_row == entry->job_row))
+        when = "during this point";
+    const char *what = last && last->interrupted ? "was stopped" : "ended";
+    return verdict(STATE_FAILED, arena_printf(arena, "the job %s%s %s", what, how, when));
+}
+
+/* For a job that is not live, as far as the queue tells, and has not said that it will not come back. */
+static struct verdict state_off_queue(struct arena *arena, const struct queue *queue,
+                                      const struct entry *entry) {
+    const struct job *job = entry->job;
+    const struct attempt *last = job_last_attempt(job);
+    bool seen = last || job->queued;
+    if (!seen && job->script->outcome == OUTCOME_REFUSED) return verdict(STATE_FAILED, job->script->reply);
+    if (!queue) return verdict(STATE_UNKNOWN, "the scheduler was not asked");
+    if (queue->silence) return verdict(STATE_UNKNOWN, queue->silence);
+    if (!seen && job->script->outcome != OUTCOME_ACCEPTED) {
+        if (job->script->outcome == OUTCOME_NONE && strings_find(queue->submitting, job->plan->name) >= 0)
+            return verdict(STATE_QUEUED, "being submitted");
+        return verdict(STATE_NEW, "");
+    }
+    if (!(last && last->stop_reason) && files_may_lag(queue, job))
+        return verdict(STATE_UNKNOWN, "its job has just gone, and files may lag");
+    return ended_without(arena, entry);
+}
+
+struct verdict state_of(struct arena *arena, const struct ledger *ledger, const struct entry *entry) {
+    if (entry->done) return verdict(STATE_DONE, "");
+    const struct job *job = entry->job;
+    if (!job) return verdict(STATE_NEW, "");
+    /* A job that starts again repeats only the point that was interrupted. */
+    if (entry->attempt && !entry->interrupted) return verdict(STATE_FAILED, entry->failure);
+    if (job->queued && job->queued->phase == PHASE_PENDING) return verdict(STATE_QUEUED, job->queued->reason);
+    const struct attempt *last = job_last_attempt(job);
+    if (last && last->stop_reason && !last->interrupted) {
+        if (same(last->stop_reason, "withdrawn")) return verdict(STATE_NEW, "");
+        return *last->stop_reason ? verdict(STATE_FAILED, last->stop_reason) : ended_without(arena, entry);
+    }
+    return job_is_live(job) ? verdict(STATE_RUNNING, "") : state_off_queue(arena, ledger->queue, entry);
+}

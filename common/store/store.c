@@ -1,0 +1,138 @@
+#include "common/store/store.h"
+
+#include "common/base/files.h"
+#include "common/store/fields.h"
+
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#define MAGIC "qsweep_store"
+
+bool store_at(struct arena *arena, const char *path) {
+    const char *file = path_join(arena, path, "store");
+    struct stat status;
+    if (stat(file, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size > 65536) return false;
+    struct error err = {0};
+    struct text content;
+    /* One that cannot be read counts, so that opening it reports the cause. */
+    bool found = file_read(arena, file, &content, &err) < 0 || text_skip(&content, MAGIC "\t");
+    error_clear(&err);
+    return found;
+}
+
+const char *store_around(struct arena *arena, const char *path) {
+    if (store_at(arena, path)) return path;
+    const char *folder = path_resolve(arena, path);
+    while (folder && !same(folder, "/"))
+        if (store_at(arena, folder = path_folder(arena, folder))) return folder;
+    return NULL;
+}
+
+static int find_below(struct arena *arena, const char *path, int depth, struct strings *paths,
+                      struct error *err) {
+    struct strings names;
+    if (folder_list(arena, path, &names, err) < 0) return -1;
+    for (size_t i = 0; i < names.count; i++) {
+        const char *child = path_join(arena, path, names.items[i]);
+        if (names.items[i][0] == '.') continue;
+        if (store_at(arena, child))
+            strings_add(arena, paths, child);
+        else if (depth > 1 && is_folder(child) && find_below(arena, child, depth - 1, paths, err) < 0)
+            return -1;
+    }
+    return 0;
+}
+
+int store_find(struct arena *arena, const char *path, struct strings *paths, struct error *err) {
+    enum { DEEPEST = 6 }; /* also ends a loop of links */
+    const char *store = store_around(arena, path);
+    if (!store) return find_below(arena, path, DEEPEST, paths, err);
+    strings_add(arena, paths, store);
+    return 0;
+}
+
+struct text store_format(struct arena *arena, const struct store *store) {
+    struct buffer lines = {.arena = arena};
+    field_line(&lines, MAGIC, STORE_FORMAT);
+    field_line(&lines, "id", store->id);
+    field_line(&lines, "sweep", store->sweep);
+    field_line(&lines, "site", store->site);
+    return buffer_text(&lines);
+}
+
+static int read_identity(struct arena *arena, struct store *store, struct error *err) {
+    const char *file = path_join(arena, store->path, "store");
+    struct text lines;
+    if (file_read(arena, file, &lines, err) < 0) return -1;
+    const char *format = field_lookup(arena, lines, MAGIC);
+    if (*format && !same(format, STORE_FORMAT))
+        return error_set(err,
+                         "%s: the store has format %s and this qsweep reads format " STORE_FORMAT
+                         "; use a newer qsweep",
+                         file, format);
+    store->id = field_lookup(arena, lines, "id");
+    store->sweep = field_lookup(arena, lines, "sweep");
+    store->site = field_lookup(arena, lines, "site");
+    if (*format && *store->id && *store->sweep && *store->site) return 0;
+    return error_set(err, "%s: the file is damaged, or is not a qsweep store's", file);
+}
+
+static int compare_plans(const void *a, const void *b) {
+    uint64_t left = ((const struct plan *)a)->number, right = ((const struct plan *)b)->number;
+    return (left > right) - (left < right);
+}
+
+static int read_plans(struct arena *arena, struct store *store, struct error *err) {
+    struct strings names;
+    if (folder_list(arena, store->path, &names, err) < 0) return -1;
+    for (size_t i = 0; i < names.count; i++) {
+        uint64_t number;
+        if (!text_to_count(text_of(names.items[i]), &number)) continue;
+        struct plan *plan = ARENA_PUSH(arena, store->plans, store->plan_count);
+        plan->number = number;
+        if (plan_read(arena, path_join(arena, store->path, names.items[i]), plan, err) < 0) return -1;
+        if (plan_is_rendered_only(plan) && plan_list_files(arena, plan, err) < 0) return -1;
+    }
+    if (store->plan_count) qsort(store->plans, store->plan_count, sizeof *store->plans, compare_plans);
+    return 0;
+}
+
+static bool was_submitted(const struct plan *plan) {
+    for (size_t i = 0; i < plan->files.count; i++)
+        if (strstr(plan->files.items[i], ".csv")) return true;
+    return !plan_is_rendered_only(plan);
+}
+
+static bool is_later(const struct series *a, const struct series *b) {
+    return a->submitted != b->submitted ? a->submitted : a->latest->number > b->latest->number;
+}
+
+static void group_series(struct arena *arena, struct store *store) {
+    for (struct plan *plan = store->plans; plan < store->plans + store->plan_count; plan++) {
+        struct series *series = (struct series *)store_series(store, &plan->series);
+        if (!series) series = ARENA_PUSH(arena, store->series, store->series_count);
+        series->key = plan->series;
+        *ARENA_PUSH(arena, series->plans, series->plan_count) = plan;
+        bool submitted = was_submitted(plan);
+        if (submitted || !series->submitted) series->latest = plan, series->submitted = submitted;
+    }
+    for (struct series *series = store->series; series < store->series + store->series_count; series++) {
+        series->current = true;
+        for (const struct series *rival = store->series; rival < store->series + store->series_count; rival++)
+            if (is_later(rival, series) && series_key_competes(&rival->key, &series->key))
+                series->current = false;
+    }
+}
+
+int store_open(struct arena *arena, const char *path, struct store *store, struct error *err) {
+    *store = (struct store){.path = path};
+    if (read_identity(arena, store, err) < 0 || read_plans(arena, store, err) < 0) return -1;
+    group_series(arena, store);
+    return 0;
+}
+
+const struct series *store_series(const struct store *store, const struct series_key *key) {
+    for (size_t i = store->series_count; i-- > 0;)
+        if (series_key_equal(&store->series[i].key, key)) return &store->series[i];
+    return NULL;
+}
