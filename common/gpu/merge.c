@@ -15,72 +15,6 @@ struct match {
     bool certain;
 };
 
-bool gpu_name_is_cut(const char *name) {
-    size_t length = strlen(name);
-    return length >= 3 && same(name + length - 3, "...");
-}
-
-/* To CUDA a slice is a device, named as its card and then "MIG 1g.18gb". */
-static size_t model_length(const char *name) {
-    const char *slice = strstr(name, " MIG ");
-    return slice ? (size_t)(slice - name) : strlen(name) - (gpu_name_is_cut(name) ? 3 : 0);
-}
-
-static bool names_agree(const char *a, const char *b) {
-    if (!*a || !*b || same(a, b)) return true;
-    size_t a_length = model_length(a), b_length = model_length(b);
-    if (a_length != b_length && !gpu_name_is_cut(a_length < b_length ? a : b)) return false;
-    return memcmp(a, b, a_length < b_length ? a_length : b_length) == 0;
-}
-
-static bool strings_agree(const char *a, const char *b) {
-    return !*a || !*b || same(a, b);
-}
-
-/* What shows that these are two cards, or NULL. */
-static const char *difference(const struct gpu_card *a, const struct gpu_card *b) {
-    if (!names_agree(a->name, b->name)) return "name";
-    if (!strings_agree(a->uuid, b->uuid)) return "UUID";
-    if (!strings_agree(a->driver, b->driver)) return "driver";
-    bool addressed = a->pci_address != GPU_UNTOLD && b->pci_address != GPU_UNTOLD;
-    return addressed && a->pci_address != b->pci_address ? "PCI address" : NULL;
-}
-
-static void fill_string(const char **known, const char *seen) {
-    if (!**known) *known = seen;
-}
-
-static void fill_number(long *known, long seen) {
-    if (*known == GPU_UNTOLD) *known = seen;
-}
-
-static void fill_slice(struct gpu_slice *slice, const struct gpu_slice *seen) {
-    fill_number(&slice->gpu_instance, seen->gpu_instance);
-    fill_number(&slice->compute_instance, seen->compute_instance);
-    fill_string(&slice->profile, seen->profile);
-    fill_string(&slice->uuid, seen->uuid);
-    fill_number(&slice->memory_mib, seen->memory_mib);
-    fill_number(&slice->used_mib, seen->used_mib);
-}
-
-static void fill_card(struct arena *arena, struct gpu_card *card, const struct gpu_card *seen) {
-    fill_string(&card->compute_capability, seen->compute_capability);
-    fill_string(&card->uuid, seen->uuid);
-    fill_string(&card->driver, seen->driver);
-    fill_number(&card->pci_address, seen->pci_address);
-    if (*card->name && strstr(seen->name, " MIG ")) {
-        if (!strstr(card->name, " MIG ")) card->mig = true;
-        return; /* its name and memory are a slice's */
-    }
-    if (!*card->name || (gpu_name_is_cut(card->name) && model_length(seen->name) >= model_length(card->name)))
-        card->name = seen->name;
-    fill_number(&card->memory_mib, seen->memory_mib);
-    fill_number(&card->used_mib, seen->used_mib);
-    card->mig |= seen->mig;
-    for (size_t i = 0; i < seen->slice_count; i++)
-        fill_slice(gpu_slice_at(arena, card, seen->slices[i].index), &seen->slices[i]);
-}
-
 static struct gpu_card *find_by_identity(const struct gpu_cards *cards, const struct gpu_card *seen) {
     for (size_t i = 0; i < cards->count; i++) {
         struct gpu_card *card = &cards->items[i];
@@ -104,14 +38,14 @@ static struct gpu_card *find_by_order(const struct gpu_cards *cards, const struc
             rank += report->cards.items[i].pci_address < seen->pci_address;
     }
     struct gpu_card *card = gpu_cards_find(cards, rank);
-    return card && !difference(card, seen) ? card : NULL;
+    return card && !gpu_card_difference(card, seen) ? card : NULL;
 }
 
 /* Settles for any card that fits, and that the report's earlier cards have left. */
 static bool has_lookalike(const struct gpu_cards *cards, const struct gpu_card *seen, bool *taken,
                           struct match *match) {
     for (size_t i = 0; i < cards->count; i++) {
-        if (taken[i] || difference(&cards->items[i], seen)) continue;
+        if (taken[i] || gpu_card_difference(&cards->items[i], seen)) continue;
         *match = (struct match){i, false};
         return taken[i] = true;
     }
@@ -120,8 +54,8 @@ static bool has_lookalike(const struct gpu_cards *cards, const struct gpu_card *
 
 /* The capability follows from the model, so it holds for a lookalike too. */
 static void fill_lookalike(struct gpu_card *card, const struct gpu_card *seen) {
-    if (*card->name && same(card->name, seen->name))
-        fill_string(&card->compute_capability, seen->compute_capability);
+    if (*card->name && same(card->name, seen->name) && !*card->compute_capability)
+        card->compute_capability = seen->compute_capability;
 }
 
 static void merge_peers(struct merge *merge, const struct gpu_report *report, const struct match *matches) {
@@ -134,7 +68,7 @@ static void merge_peers(struct merge *merge, const struct gpu_report *report, co
             long index = match && match->certain ? merge->cards->items[match->place].index : GPU_UNTOLD;
             if (index == GPU_UNTOLD) continue;
             struct gpu_peer *peer = gpu_peer_at(merge->arena, &merge->cards->items[matches[i].place], index);
-            fill_string(&peer->link, told->link);
+            if (!*peer->link) peer->link = told->link;
             /* One -p2p matrix may refuse what another grants by a different path. CUDA has the last word. */
             if (told->access > peer->access || report->numbering == GPU_BY_CUDA) peer->access = told->access;
         }
@@ -176,12 +110,12 @@ static int merge_report(struct merge *merge, const struct gpu_report *report, st
         struct gpu_card *card =
             numbered ? gpu_cards_find(&known, seen->index) : find_by_identity(&known, seen);
         if (!card && !numbered) card = find_by_order(&known, report, seen);
-        if (card && difference(card, seen))
+        if (card && gpu_card_difference(card, seen))
             return error_set(err,
                              "lines %zu and %zu differ on the %s of one GPU; keep the output of one machine",
-                             card->line, seen->line, difference(card, seen));
+                             card->line, seen->line, gpu_card_difference(card, seen));
         if (card) {
-            fill_card(merge->arena, card, seen);
+            gpu_card_fill(merge->arena, card, seen);
         } else if (!numbered && has_lookalike(&known, seen, taken, &matches[i])) {
             fill_lookalike(&known.items[matches[i].place], seen);
             continue;

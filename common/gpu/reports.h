@@ -60,6 +60,10 @@ bool gpu_read_csv(struct gpu_reader *reader, struct text line);
 bool gpu_read_matrix(struct gpu_reader *reader, struct text line);
 bool gpu_read_device_query(struct gpu_reader *reader, struct text line);
 
+/* What shows that these are two cards, such as "name", or NULL. */
+const char *gpu_card_difference(const struct gpu_card *a, const struct gpu_card *b);
+/* Adds what `seen` tells and `card` lacks, but for the peers. */
+void gpu_card_fill(struct arena *arena, struct gpu_card *card, const struct gpu_card *seen);
 int gpu_merge(const struct gpu_reader *reader, struct gpu_cards *cards, struct error *err);
 
 struct gpu_report *gpu_report_start(struct gpu_reader *reader, enum gpu_format format,

@@ -66,10 +66,14 @@ long pci_address_of(long domain, long bus, long device) {
     return domain < 0 || bus < 0 || device < 0 ? GPU_UNTOLD : (domain * 256 + bus) * 256 + device;
 }
 
+bool scan_is_no_value(struct text text) {
+    static const char *const starts[] = {"[", "N/A", "ERR!", "Unknown Error", "GPU is lost", "GPU requires"};
+    for (size_t i = 0; text.length && i < COUNT_OF(starts); i++)
+        if (text.data[0] == starts[i][0] && text_skip(&text, starts[i])) return true;
+    return false;
+}
+
 const char *scan_value(struct arena *arena, struct text text) {
-    static const char *const absent[] = {"[", "N/A", "ERR!", "Unknown Error", "GPU is lost", "GPU requires"};
     text = text_trim(text);
-    for (size_t i = 0; i < COUNT_OF(absent); i++)
-        if (text.length && text.data[0] == absent[i][0] && text_skip(&text, absent[i])) return "";
-    return text_string(arena, text);
+    return scan_is_no_value(text) ? "" : text_string(arena, text);
 }

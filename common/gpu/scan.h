@@ -18,7 +18,9 @@ long scan_mib(struct text text);
 /* From "00000000:3B:00.0". */
 long scan_pci_address(struct text word);
 long pci_address_of(long domain, long bus, long device);
-/* A trimmed copy, or "" for what nvidia-smi prints in place of a value, such as "[N/A]" and "ERR!". */
+/* What nvidia-smi prints in place of a value, such as "[N/A]" and "ERR!". */
+bool scan_is_no_value(struct text text);
+/* A trimmed copy, or "" for no value. */
 const char *scan_value(struct arena *arena, struct text text);
 
 #endif

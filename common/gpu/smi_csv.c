@@ -19,7 +19,8 @@ static const char *const field_names[GPU_CSV_FIELDS] = {
 
 static struct text next_cell(struct text *rest, char separator) {
     struct text cell = text_trim(text_cut(rest, separator));
-    return text_skip(&cell, "\"") ? text_trim(text_cut(&cell, '"')) : cell;
+    bool quoted = cell.length >= 2 && cell.data[0] == '"' && cell.data[cell.length - 1] == '"';
+    return quoted ? text_trim((struct text){cell.data + 1, cell.length - 2}) : cell;
 }
 
 static bool has(const struct gpu_csv_header *header, enum gpu_csv_field field) {
@@ -59,6 +60,19 @@ static bool looks_like_a_card(const struct text *cells) {
     return text_skip(&uuid, "GPU-");
 }
 
+static bool fits(enum gpu_csv_field field, struct text cell) {
+    switch (field) {
+    case GPU_CSV_INDEX: return scan_index(cell) != GPU_UNTOLD;
+    case GPU_CSV_UUID: return text_skip(&cell, "GPU-");
+    case GPU_CSV_PCI: return scan_pci_address(cell) != GPU_UNTOLD;
+    case GPU_CSV_DRIVER:
+    case GPU_CSV_CAPABILITY: return scan_number(&cell) != GPU_UNTOLD;
+    case GPU_CSV_MEMORY:
+    case GPU_CSV_USED: return scan_mib(cell) != GPU_UNTOLD;
+    default: return cell.length > 0;
+    }
+}
+
 static bool read_row(const struct gpu_csv_header *header, struct text line, struct text *cells) {
     for (size_t field = 0; field < GPU_CSV_FIELDS; field++) cells[field] = text_of("");
     long width = 0;
@@ -68,7 +82,10 @@ static bool read_row(const struct gpu_csv_header *header, struct text line, stru
             if (header->column_of[field] == width) cells[field] = cell;
     }
     if (width != header->width) return false;
-    if (has(header, GPU_CSV_INDEX) && scan_index(cells[GPU_CSV_INDEX]) == GPU_UNTOLD) return false;
+    for (enum gpu_csv_field field = 0; field < GPU_CSV_FIELDS; field++) {
+        bool excused = !has(header, field) || (field != GPU_CSV_INDEX && scan_is_no_value(cells[field]));
+        if (!excused && !fits(field, cells[field])) return false;
+    }
     return !header->generic || looks_like_a_card(cells);
 }
 
@@ -105,19 +122,23 @@ static void add_card(struct gpu_reader *reader, const struct text *cells) {
     card->mig = text_is(cells[GPU_CSV_MIG], "Enabled");
 }
 
+static bool is_empty_row(struct text line, char separator) {
+    while (line.length)
+        if (next_cell(&line, separator).length) return false;
+    return true;
+}
+
 bool gpu_read_csv(struct gpu_reader *reader, struct text line) {
     struct text cells[GPU_CSV_FIELDS];
-    struct gpu_csv_header header;
-    bool is_row = reader->csv.width && read_row(&reader->csv, line, cells);
-    /* An index rules out a header, which saves looking for one in each of a job's rows. */
-    if (!(is_row && has(&reader->csv, GPU_CSV_INDEX)) && read_header(line, &header)) {
-        reader->csv = header;
-        if (gpu_report_current(reader, GPU_CSV)) gpu_report_start(reader, GPU_CSV, numbering_of(&header));
+    if (reader->csv.width && read_row(&reader->csv, line, cells)) {
+        add_card(reader, cells);
         return true;
     }
-    if (is_row)
-        add_card(reader, cells);
-    else if (!tells_cards_apart(&reader->csv))
-        reader->csv.width = 0; /* from here on, nothing would tell a row from other text */
-    return is_row;
+    if (reader->csv.width && is_empty_row(line, reader->csv.separator)) return true;
+    if (!read_header(line, &reader->csv)) {
+        reader->csv.width = 0; /* so that what a program prints next is never taken for cards */
+        return false;
+    }
+    if (gpu_report_current(reader, GPU_CSV)) gpu_report_start(reader, GPU_CSV, numbering_of(&reader->csv));
+    return true;
 }
