@@ -55,6 +55,10 @@ static int explain_absence(struct text listing, struct error *err) {
 
 static void read_line(struct gpu_reader *reader, struct text line) {
     struct text rest = line;
+    if (text_skip(&rest, "GPUs on the node:")) { /* written by templates/gpus.sh */
+        reader->on_node = scan_number(&rest);
+        return;
+    }
     if (text_skip(&rest, lost_card)) {
         reader->doubt = arena_printf(reader->arena, "line %zu: %.*s", reader->line, TEXT_ARGS(quote(line)));
         return;

@@ -41,6 +41,7 @@ struct gpu_cards {
     struct gpu_card *items; /* in order of index */
     size_t count;
     const char *doubt; /* why the machine may have more cards than these, or NULL */
+    long on_node;      /* the cards of the node, with those that a cgroup hides; 0 if not told */
 };
 
 /* Reads any mix of the formats, and passes over other text. Fails if the listing shows no card or

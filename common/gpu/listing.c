@@ -108,7 +108,8 @@ static bool choose_entry(struct choice *choice, const struct gpu_cards *cards, s
 
 struct entries {
     struct text *items;
-    size_t count, numbers, unlisted_numbers;
+    size_t count;
+    bool has_number, has_unlisted_number;
 };
 
 /* CUDA stops at a negative number. */
@@ -119,25 +120,34 @@ static struct entries split_entries(struct arena *arena, const struct gpu_cards 
         if (text_skip(&entry, "-")) break;
         *ARENA_PUSH(arena, entries.items, entries.count) = entry;
         if (scan_index(entry) == GPU_UNTOLD) continue;
-        entries.numbers++;
-        entries.unlisted_numbers += !gpu_cards_find(cards, scan_index(entry));
+        entries.has_number = true;
+        if (!gpu_cards_find(cards, scan_index(entry))) entries.has_unlisted_number = true;
     }
     return entries;
+}
+
+/* A scheduler may give the node's numbers while its cgroup shows just as many cards, from 0. That the node
+ * has cards of those numbers sets this apart from a slip, after which a program may run on the CPU. */
+static bool is_confined(const struct gpu_cards *cards, struct entries entries) {
+    long previous = GPU_UNTOLD;
+    for (size_t i = 0; i < entries.count; i++) {
+        long number = scan_index(entries.items[i]);
+        if (number <= previous || number >= cards->on_node) return false;
+        previous = number;
+    }
+    return entries.has_unlisted_number && entries.count == cards->count && !cards->doubt;
 }
 
 static bool choose_visible(struct choice *choice, const struct gpu_cards *cards, struct text visible,
                            size_t count) {
     struct entries entries = split_entries(choice->arena, cards, visible);
     if (!count || count > entries.count) count = entries.count;
-    /* The variable has the node's numbers, while a cgroup shows just as many cards, from 0. */
-    bool confined =
-        entries.unlisted_numbers && entries.numbers == entries.count && entries.count == cards->count;
     /* Past a card that has failed, CUDA's numbers need not be nvidia-smi's. */
-    bool shifted = entries.numbers && cards->doubt;
-    if (confined || (shifted && !entries.unlisted_numbers)) {
+    bool shifted = entries.has_number && cards->doubt;
+    if (shifted || is_confined(cards, entries)) {
         choose_all(choice, cards);
         choice->some_of = shifted || count < choice->count;
-        return !(confined && shifted);
+        return !(shifted && entries.has_unlisted_number);
     }
     for (size_t i = 0; i < count; i++)
         if (!choose_entry(choice, cards, entries.items[i])) return false;

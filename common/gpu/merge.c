@@ -140,7 +140,7 @@ static int compare_cards(const void *left, const void *right) {
 int gpu_merge(const struct gpu_reader *reader, struct gpu_cards *cards, struct error *err) {
     struct merge merge = {reader->arena, cards};
     long announced = 0;
-    *cards = (struct gpu_cards){.doubt = reader->doubt};
+    *cards = (struct gpu_cards){.doubt = reader->doubt, .on_node = reader->on_node};
     for (enum gpu_numbering numbering = GPU_BY_INDEX; numbering <= GPU_UNNUMBERED; numbering++) {
         for (size_t i = 0; i < reader->report_count; i++) {
             const struct gpu_report *report = &reader->reports[i];

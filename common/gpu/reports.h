@@ -44,6 +44,7 @@ struct gpu_reader {
     struct gpu_report *reports;
     size_t report_count;
     const char *doubt;
+    long on_node;
 
     /* What a format remembers from one line to the next. */
     struct gpu_csv_header csv;
