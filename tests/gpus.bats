@@ -112,7 +112,7 @@ as_a_job() { run "$BASH" -euo pipefail -c "$(<"$ROOT/templates/gpus.sh")"$'\n''l
 }
 
 @test "a CSV from a spreadsheet reads the same" {
-    printf '\xef\xbb\xbf"Index";"Name";"memory.total [MiB]"\r\n;;\r\n0;"Tesla T4";15109\r\n' >sheet.csv
+    printf '\xef\xbb\xbf"Index";"Name";"memory.total [MiB]";notes\r\n;;;\r\n0;"Tesla T4";15109;\r\n' >sheet.csv
     reads sheet.csv
     prints_only "0,Tesla T4,15109,,,"
 }

@@ -37,15 +37,23 @@ static char separator_of(struct text line) {
     return ',';
 }
 
+/* An empty last cell counts. */
+static long width_of(struct text line, char separator) {
+    long width = 1;
+    for (size_t i = 0; i < line.length; i++) width += line.data[i] == separator;
+    return width;
+}
+
 static bool read_header(struct text line, struct gpu_csv_header *header) {
     *header = (struct gpu_csv_header){.separator = separator_of(line), .generic = true};
     for (size_t field = 0; field < GPU_CSV_FIELDS; field++) header->column_of[field] = GPU_UNTOLD;
-    for (; line.length; header->width++) {
+    header->width = width_of(line, header->separator);
+    for (long column = 0; line.length; column++) {
         struct text cell = next_cell(&line, header->separator), name = text_trim(text_cut(&cell, '['));
         for (size_t field = 0; field < GPU_CSV_FIELDS; field++) {
             const char *known = field_names[field];
             if (name.length != strlen(known) || strncasecmp(name.data, known, name.length) != 0) continue;
-            header->column_of[field] = header->width;
+            header->column_of[field] = column;
             if (field > GPU_CSV_UUID) header->generic = false;
         }
     }
@@ -75,13 +83,12 @@ static bool fits(enum gpu_csv_field field, struct text cell) {
 
 static bool read_row(const struct gpu_csv_header *header, struct text line, struct text *cells) {
     for (size_t field = 0; field < GPU_CSV_FIELDS; field++) cells[field] = text_of("");
-    long width = 0;
-    for (; line.length; width++) {
+    if (width_of(line, header->separator) != header->width) return false;
+    for (long column = 0; line.length; column++) {
         struct text cell = next_cell(&line, header->separator);
         for (size_t field = 0; field < GPU_CSV_FIELDS; field++)
-            if (header->column_of[field] == width) cells[field] = cell;
+            if (header->column_of[field] == column) cells[field] = cell;
     }
-    if (width != header->width) return false;
     for (enum gpu_csv_field field = 0; field < GPU_CSV_FIELDS; field++) {
         bool excused = !has(header, field) || (field != GPU_CSV_INDEX && scan_is_no_value(cells[field]));
         if (!excused && !fits(field, cells[field])) return false;
