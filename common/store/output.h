@@ -1,8 +1,9 @@
-/* output.h: judges a finished point's output by its sweep's reading. */
+/* output.h: judges a finished point's output by its sweep's reading, and turns it into rows. */
 #ifndef QSWEEP_OUTPUT_H
 #define QSWEEP_OUTPUT_H
 
 #include "common/store/reading.h"
+#include "common/table/reader.h"
 
 struct point_output {
     struct text out, err, file;
@@ -18,5 +19,13 @@ struct output_reader *output_reader_open(struct arena *arena, const struct readi
 /* NULL if the output is accepted. Otherwise why not, valid until the reader's next call. */
 const char *output_judge(struct output_reader *reader, const struct point_output *output);
 void output_reader_close(struct output_reader *reader);
+
+/* The steps of output_judge, for those who want the rows. */
+/* Checks all but the rows, and finds the columns. Returns a reason like output_judge. */
+const char *output_start(struct output_reader *reader, const struct point_output *output);
+/* The columns, units and line. With neither `results` nor `extract`, there is one row and no column. */
+const struct table_reader *output_table(const struct output_reader *reader);
+/* False at the end, or with `*reason` set, after which the rows so far do not count either. */
+bool output_next(struct output_reader *reader, struct table_row *row, const char **reason);
 
 #endif

@@ -17,6 +17,7 @@ struct table_row {
     uint32_t lines;
     uint32_t commas; /* how many there are inside cells */
     bool needs_care; /* a cell may hold a quote or a line end, or start or end with a blank */
+    bool has_blanks; /* anywhere */
     bool padded;     /* it has blanks around a cell */
     bool unended;    /* the source ends without a line end */
 };

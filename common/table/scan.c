@@ -86,7 +86,7 @@ static inline __attribute__((always_inline)) bool scan(struct text view, char se
                                                        struct scan_space *space, struct table_row *row) {
     const char *data = view.data;
     uint32_t *starts = space->starts, end = UINT32_MAX, quotes = 0, commas = 0;
-    bool padded = false;
+    bool has_blanks = false, padded = false;
     *starts++ = 0;
     for (uint32_t at = 0; end == UINT32_MAX; at += STEP) {
         struct masks masks = classify(data + at, separator);
@@ -98,6 +98,7 @@ static inline __attribute__((always_inline)) bool scan(struct text view, char se
                 break;
             }
             if (data[position] == '\0') return false;
+            has_blanks = true;
             padded |= is_blank(data[position]) && borders_cell(data, position, separator);
         }
         starts = list_starts(starts, masks.separators & inside & 0xff, at);
@@ -115,6 +116,7 @@ static inline __attribute__((always_inline)) bool scan(struct text view, char se
                               .length = length,
                               .lines = 1,
                               .commas = commas,
+                              .has_blanks = has_blanks,
                               .padded = padded};
     return !(quotes || padded) || strip_cells(space, quotes, row);
 }

@@ -1,0 +1,25 @@
+/* layout.h: finds the table among a source's titles, comments and log lines, and its separator. */
+#ifndef QSWEEP_TABLE_LAYOUT_H
+#define QSWEEP_TABLE_LAYOUT_H
+
+#include "common/table/profile.h"
+
+struct layout {
+    char separator;
+    bool has_header, has_units;
+    struct profile header, units; /* without a header, `header` is the first row too */
+    struct profile model;         /* a first row, which later lines are held against; zeroed if none */
+    uint64_t line;                /* of the header, from 1 */
+    uint64_t skipped;             /* lines with content above it */
+    bool below_rows;              /* some of those look like rows */
+};
+
+struct layout_hints {
+    size_t column_count; /* the number of names given for a table with no header, or 0 */
+    bool among_logs;     /* so a few lone words are not a table of one column */
+};
+
+/* Returns why there is no table, or NULL. */
+const char *layout_find(struct splitter *splitter, struct layout_hints hints, struct layout *layout);
+
+#endif

@@ -1,0 +1,146 @@
+#include "common/table/stray.h"
+
+/* How many of the table's columns have this cell at their own place in `row`. */
+static size_t count_in_place(const struct table_shape *shape, const struct text *cells,
+                             const struct table_row *row) {
+    size_t count = 0;
+    for (size_t i = shape->lead; i < shape->width && i < row->count; i++)
+        count += text_equal(row_cell(row, i), cells[i - shape->lead]);
+    return count;
+}
+
+static bool shares_a_name(const struct table_shape *shape, const struct table_row *row) {
+    for (size_t i = 0; i < row->count && i < 64; i++)
+        for (size_t j = 0; j < shape->width - shape->lead && j < 64; j++)
+            if (shape->written[j].length && text_equal(row_cell(row, i), shape->written[j])) return true;
+    return false;
+}
+
+static bool repeats_a_word(const struct table_row *row) {
+    for (size_t i = 1; i < row->count; i++)
+        if (row_cell(row, i).length && text_equal(row_cell(row, i), row_cell(row, i - 1))) return true;
+    return false;
+}
+
+/* It has a number where the model has one, and no word in such a place. */
+static bool is_like_model(const struct profile *model, const struct profile *line) {
+    return (line->number_bits & model->number_bits) && !(line->word_bits & model->number_bits);
+}
+
+static bool is_prose(const struct profile *model, const struct profile *line, bool fits) {
+    bool like_model = is_like_model(model, line),
+         starts_with_number = model->number_bits >> model->lead % 64 & 1;
+    bool oddly_spaced = line->spaced && !model->spaced, odd_phrase = line->phrase && !model->phrase;
+    if (line->sentence && !model->sentence) return !like_model || oddly_spaced || !fits;
+    if (fits && (!model->numbers || (line->number_bits & model->number_bits)))
+        return oddly_spaced && odd_phrase && (!model->numbers || !like_model);
+    if (fits)
+        return (line->word_bits & model->number_bits) && (oddly_spaced || (odd_phrase && starts_with_number));
+    return !like_model && (oddly_spaced || odd_phrase);
+}
+
+/* Names, with a row of their shape below. This moves the window. */
+static bool heads_a_table(struct splitter *splitter, char separator, const struct profile *line, bool fits) {
+    struct profile below;
+    if (!profile_is_names(line) || line->width < 2) return false;
+    if (!profile_content(splitter, line->next, separator, &below)) return false;
+    if (below.units && !below.numbers && !profile_content(splitter, below.next, separator, &below))
+        return false;
+    return (below.number_bits & line->word_bits) && profile_fits(line, &below) &&
+           (fits || below.count == line->count);
+}
+
+/* Separators at the end of a row are harmless, unless a stray one may have pushed its cells along. */
+static bool fits_table(const struct table_shape *shape, const struct profile *line) {
+    const struct layout *layout = &shape->layout;
+    if (line->width > shape->width || line->count < shape->width || line->lead < shape->lead) return false;
+    if (line->count == shape->width || line->count == layout->model.count ||
+        line->count == layout->header.count)
+        return true;
+    return layout->model.width == shape->width && !(line->word_bits & layout->model.number_bits);
+}
+
+static enum stray judge_fitting(struct splitter *splitter, const struct table_shape *shape, char separator,
+                                const struct profile *line, const struct table_row *row) {
+    const struct profile *model = &shape->layout.model;
+    uint64_t misplaced = line->word_bits & model->number_bits;
+    bool lacks_numbers = misplaced && !(line->number_bits & model->number_bits);
+    if (shape->after_header && line->units && !line->numbers &&
+        (shape->units || line->units == line->words) && lacks_numbers)
+        return STRAY_OTHER_TABLE;
+    if (lacks_numbers && !line->numbers && shares_a_name(shape, row)) return STRAY_OTHER_TABLE;
+    if (splits_at_blanks(separator) || shape->width == 1) {
+        if (lacks_numbers && shape->width > 1 && shape->after_gap && separator == WIDE_BLANKS &&
+            heads_a_table(splitter, separator, line, true))
+            return STRAY_OTHER_TABLE;
+        bool starts_oddly = (misplaced & 1) || (line->sentence && !model->sentence);
+        return lacks_numbers || (starts_oddly && line->words >= line->numbers) ? STRAY_LOG : STRAY_ROW;
+    }
+    if (is_prose(model, line, true)) return STRAY_LOG;
+    bool may_be_header =
+        lacks_numbers && !repeats_a_word(row) && (shape->after_gap || misplaced & (misplaced - 1));
+    return may_be_header && heads_a_table(splitter, separator, line, true) ? STRAY_OTHER_TABLE : STRAY_ROW;
+}
+
+static enum stray judge_lone_cell(const struct table_shape *shape, const struct profile *line,
+                                  struct text cell) {
+    const struct profile *model = &shape->layout.model;
+    if (model->number_bits & 1) return line->numbers ? STRAY_RAGGED : STRAY_LOG;
+    bool may_be_cut = line->unended && (!line->phrase || model->phrase);
+    return may_be_cut || text_equal(cell, shape->model_start) ? STRAY_RAGGED : STRAY_LOG;
+}
+
+static enum stray judge_misfit(struct splitter *splitter, const struct table_shape *shape, char separator,
+                               const struct profile *line, const struct table_row *row) {
+    const struct profile *model = &shape->layout.model;
+    if (line->count == 1) return judge_lone_cell(shape, line, row_cell(row, 0));
+    if (profile_is_closed_early(&shape->layout.header, line)) return STRAY_SHORT_ROW;
+    if (splits_at_blanks(separator)) {
+        bool like_row = (is_like_model(model, line) && 2 * line->numbers >= line->count) || !line->words;
+        if (like_row && (!line->sentence || model->sentence)) return STRAY_RAGGED;
+    } else if (is_prose(model, line, false)) {
+        bool is_names = !line->sentence && line->spaced == model->spaced;
+        return is_names && heads_a_table(splitter, separator, line, false) ? STRAY_OTHER_TABLE : STRAY_LOG;
+    }
+    if (!splits_at_blanks(separator))
+        return heads_a_table(splitter, separator, line, false) ? STRAY_OTHER_TABLE : STRAY_RAGGED;
+    return STRAY_LOG;
+}
+
+/* Cells of an aligned table may touch, or hold single spaces, in some rows and not in others. */
+static void try_other_blanks(struct splitter *splitter, const struct table_shape *shape, struct profile *line,
+                             struct table_row *row, char *separator) {
+    char other = *separator == ANY_BLANKS ? WIDE_BLANKS : ANY_BLANKS;
+    uint64_t offset = line->offset;
+    profile_line(splitter, offset, other, line, row);
+    if (line->count == shape->width && !(line->word_bits & shape->layout.model.number_bits))
+        *separator = other;
+    else
+        profile_line(splitter, offset, ANY_BLANKS, line, row);
+    if (line->count == shape->width && *separator != other)
+        profile_line(splitter, offset, *separator, line, row);
+}
+
+enum stray stray_judge(struct splitter *splitter, const struct table_shape *shape, uint64_t offset,
+                       struct profile *line, char *separator) {
+    const struct layout *layout = &shape->layout;
+    struct table_row row;
+    *separator = layout->separator;
+    profile_line(splitter, offset, *separator, line, &row);
+    if (line->kind == LINE_BLANK || line->kind == LINE_TOOL) return STRAY_NOTHING;
+    size_t columns = shape->width - shape->lead;
+    bool may_repeat = line->width && line->width <= shape->width;
+    if (may_repeat && count_in_place(shape, shape->written, &row) == columns) return STRAY_HEADER;
+    if (may_repeat && shape->units && count_in_place(shape, shape->units, &row) == columns)
+        return STRAY_UNITS;
+    if (line->kind == LINE_COMMENT) {
+        bool is_header = layout->header.kind == LINE_COMMENT && line->width == shape->width &&
+                         profile_is_names(line) && shares_a_name(shape, &row);
+        return is_header ? STRAY_OTHER_TABLE : STRAY_NOTHING;
+    }
+    if (line->split != SPLIT_ROW) return STRAY_FAULT;
+    if (splits_at_blanks(*separator) && line->count != shape->width)
+        try_other_blanks(splitter, shape, line, &row, separator);
+    if (fits_table(shape, line)) return judge_fitting(splitter, shape, *separator, line, &row);
+    return judge_misfit(splitter, shape, *separator, line, &row);
+}
