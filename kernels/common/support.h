@@ -29,6 +29,8 @@ void refuse(const char *format, ...) STOPS;
 
 double now_s(void);
 
+void sort_numbers(double *values, size_t count);
+
 /* Sorts `values`, of which there is at least one. */
 double median(double *values, size_t count);
 
