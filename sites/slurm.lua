@@ -3,4 +3,5 @@
 return {
   description = "Any Slurm cluster",
   scheduler = "slurm",
+  limits = { poll = "15s" },
 }

@@ -1,0 +1,33 @@
+---@meta
+-- What the C side provides (runner/lua/native.c). This file only declares it.
+
+---@class Scheduler
+---@field queued boolean false where jobs run on the machine itself
+---@field gpus_follow_cores boolean
+---@field directive_prefix string
+
+---@class Machine
+---@field cores integer
+---@field memory integer
+---@field gpus integer
+---@field gpu_memory integer?
+---@field cuda_arch string?
+
+---@class Native
+---@field schedulers table<string, Scheduler>
+---@field most_points integer
+---@field host string
+---@field read fun(path: string): string?, string? a path that starts with "built-in:" is embedded
+---@field list fun(folder: string): string[]
+---@field is_folder fun(path: string): boolean
+---@field resolve fun(path: string): string?
+---@field find_program fun(name: string): string?
+---@field matches fun(pattern: string, name: string): boolean
+---@field nearest fun(word: string, known: string[]): string?
+---@field pattern_groups fun(pattern: string): integer?, string?
+---@field machine fun(): Machine
+---@field working_on fun(file: string) names the file in case it never ends, and restarts its time limit
+---@field add_combination fun(resource_class?: integer, values?: (string|integer)[]) with none, only shows progress
+local native
+
+return native

@@ -1,0 +1,164 @@
+-- Lays a site's partition and toolchain, a sweep's overrides and the command line over the site.
+local directives = require "site.directives"
+local keys = require "site.keys"
+local mistakes = require "mistakes"
+local native = require "native"
+local schema = require "schema"
+
+local layers = {}
+
+---The command line's options, by name. `set` is a list.
+---@alias Options table<string, any>
+
+---@param what "partition"|"toolchain"
+---@param site table
+---@param path string
+---@param option string?
+---@return string name "" for none
+local function choose(what, site, path, option)
+  local names = mistakes.sorted_keys(site[what .. "s"] or {})
+  local name = option or site["default_" .. what] or #names == 1 and names[1] or nil
+  local place = option and { file = "--" .. what } or { file = path, path = "default_" .. what }
+  if not name then
+    if #names > 0 and what == "partition" then
+      mistakes.add({ file = path }, "there is no default_partition; choose with --partition among %s",
+        table.concat(names, ", "))
+    end
+    return ""
+  end
+  -- A site that lists no partitions takes any that its scheduler may have.
+  if #names == 0 and what == "partition" and native.schedulers[site.scheduler].queued then
+    return schema.word.check(name, place) or ""
+  elseif not (site[what .. "s"] or {})[name] then
+    mistakes.add(place, 'unknown %s "%s" for %s; %s', what, name, path, mistakes.suggest(name, names))
+  end
+  return name
+end
+
+---@param ... string
+---@return string?
+local function first_program(...)
+  for _, name in ipairs({ ... }) do
+    if native.find_program(name) then
+      return name
+    end
+  end
+end
+
+---@return table
+local function detected_layer()
+  local machine = native.machine()
+  local nvcc = native.find_program("nvcc") or native.find_program("/usr/local/cuda/bin/nvcc")
+  return {
+    cores = machine.cores, memory = machine.memory, gpus = machine.gpus, gpu_memory = machine.gpu_memory,
+    compilers = { cc = first_program("gcc", "clang"), cxx = first_program("g++", "clang++") },
+    cuda = { arch = machine.cuda_arch, path = nvcc and nvcc:match("^(.*)/bin/nvcc$") },
+  }
+end
+
+---The names of `env`, each after those that its value uses.
+---@param env table<string, string>
+---@return string[]
+local function export_order(env)
+  local order, seen = {}, {}
+  ---@param name string
+  local function visit(name)
+    if env[name] and not seen[name] then
+      seen[name] = true
+      for used in env[name]:gmatch("%${?([%a_][%w_]*)") do
+        visit(used)
+      end
+      order[#order + 1] = name
+    end
+  end
+  for _, name in ipairs(mistakes.sorted_keys(env)) do
+    visit(name)
+  end
+  return order
+end
+
+---@param site table
+local function let_env_name_compilers(site)
+  local from_env = {}
+  for key, variable in pairs({ cc = "CC", cxx = "CXX", mpicc = "MPICC", nvcc = "NVCC", sycl = "SYCLCC" }) do
+    from_env[key] = site.env and site.env[variable] and "$" .. variable
+  end
+  site.compilers = schema.merge(keys.site, { compilers = from_env }, { compilers = site.compilers }).compilers
+end
+
+---Fills in what follows from the rest.
+---@param site table
+---@param path string
+local function complete(site, path)
+  local scheduler = native.schedulers[site.scheduler]
+  let_env_name_compilers(site)
+  if site.detect and not site.ssh and not scheduler.queued then
+    site.may_oversubscribe = site.cores == nil
+    for key, value in pairs(schema.merge(keys.site, detected_layer(), site)) do
+      site[key] = value
+    end
+  end
+  site.gpus_known = site.gpus ~= nil or site.cores ~= nil
+  site.gpus = site.gpus or 0
+  site.nodes = not scheduler.queued and 1 or site.nodes
+  schema.fill_defaults(keys.site, site)
+  site.env_order = export_order(site.env)
+  site.directives, site.clusters =
+    directives.prepare(site.directives, scheduler.directive_prefix, { file = path, path = "directives" })
+  site.deciding_directives = directives.deciding(site.directives)
+  local inherited_account = scheduler.directive_prefix == "#SBATCH" and not site.ssh and os.getenv("SBATCH_ACCOUNT")
+  if not site.account and inherited_account and inherited_account ~= "" then
+    site.account = schema.word.check(inherited_account, { file = "SBATCH_ACCOUNT" })
+  end
+  if site.ssh and not site.ssh.host then
+    mistakes.add({ file = path, path = "ssh" }, 'host is missing; write ssh = { host = "NAME" }')
+  end
+end
+
+---The merged site, with `name`, `partition` and `toolchain`.
+---@param loaded LoadedSite
+---@param overrides table<string, table> a sweep's `sites`
+---@param options Options
+---@return table
+function layers.apply(loaded, overrides, options)
+  local override, seen = {}, {}
+  for _, name in ipairs(loaded.lineage) do
+    override = schema.merge(keys.override, override, not seen[name] and overrides[name] or nil)
+    seen[name] = true
+  end
+  local all_choices = schema.merge(keys.site, loaded.keys, override)
+  local partition = choose("partition", all_choices, loaded.path, options.partition)
+  local toolchain = choose("toolchain", all_choices, loaded.path, options.toolchain)
+
+  local site = {}
+  for _, source in ipairs({ loaded.keys, override }) do
+    site = schema.merge(keys.site, site, source)
+    site = schema.merge(keys.site, site, (source.partitions or {})[partition])
+    site = schema.merge(keys.site, site, (source.toolchains or {})[toolchain])
+  end
+  site.account = options.account and schema.word.check(options.account, { file = "--account" }) or site.account
+  site.name, site.path, site.partition, site.toolchain = loaded.name, loaded.path, partition, toolchain
+  complete(site, loaded.path)
+  return site
+end
+
+---Checks what only matters to a command that makes jobs, and sets `profiler`.
+---@param site table
+---@param options Options
+function layers.prepare_for_jobs(site, options)
+  if site.needs_account and not site.account and not options.account then
+    mistakes.add({ file = site.path, path = "account" }, "%s needs the project to charge. Give --account PROJECT, "
+      .. 'or write return { extends = "%s", account = "PROJECT" } in ~/.config/qsweep/sites/%s.lua',
+      site.name, site.name, site.name)
+  end
+  if options.profile then
+    local profilers = schema.merge(keys.site, { profilers = keys.profilers }, site).profilers
+    site.profiler = profilers[options.profile]
+    if not site.profiler then
+      mistakes.add({ file = "--profile" }, 'unknown profiler "%s"; %s', options.profile,
+        mistakes.suggest(options.profile, mistakes.sorted_keys(profilers)))
+    end
+  end
+end
+
+return layers

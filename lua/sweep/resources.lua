@@ -1,0 +1,81 @@
+-- Completes what a point asks for, and checks it against the site.
+local keys = require "sweep.keys"
+local mistakes = require "mistakes"
+local native = require "native"
+local schema = require "schema"
+local units = require "units"
+
+local resources = {}
+
+---@class Resources
+---@field nodes integer
+---@field tasks integer
+---@field cpus_per_task integer
+---@field reserved_cpus integer per task, from the scheduler; more than it uses where GPUs come with cores
+---@field gpus integer
+---@field whole_nodes boolean?
+---@field memory integer?
+---@field exclusive boolean
+---@field time integer
+
+---@param need Resources
+---@param site table
+---@param place Place
+local function check_fit(need, site, place)
+  local holder = site.partition ~= "" and ("partition %s of %s"):format(site.partition, site.name) or site.name
+  ---@param key string
+  ---@param asked integer?
+  ---@param has integer?
+  ---@param what string
+  ---@param show? fun(value: integer): string
+  local function at_most(key, asked, has, what, show)
+    show = show or tostring
+    if asked and has and asked > has then
+      mistakes.add(mistakes.at(place, key), "asks for %s %s, but %s has at most %s", show(asked), what, holder,
+        show(has))
+    end
+  end
+  at_most("nodes", need.nodes, site.nodes, "nodes")
+  at_most("gpus", need.gpus, site.gpus_known and site.gpus or nil, "GPUs per node")
+  at_most("memory", need.memory, site.memory, "per node", units.size_text)
+  at_most("time", need.time, site.max_time, "of time", units.duration_text)
+  if not site.may_oversubscribe and need.gpus <= (site.gpus_known and site.gpus or need.gpus) then
+    at_most(need.cpus_per_task > 1 and "cpus_per_task" or "tasks", need.tasks // need.nodes * need.cpus_per_task,
+      site.cores, "cores per node")
+  end
+  if need.tasks % need.nodes ~= 0 then
+    mistakes.add(mistakes.at(place, "tasks"), "%d tasks do not spread evenly over %d nodes; it counts those of all nodes",
+      need.tasks, need.nodes)
+  end
+end
+
+---@param asked table checked, and not yet complete
+---@param site table
+---@param place Place
+---@return Resources
+function resources.complete(asked, site, place)
+  local need = schema.fill_defaults(keys.resources, schema.merge(keys.resources, {}, asked))
+  need.time = asked.time or math.min(need.time, site.max_time or need.time)
+  need.tasks = need.tasks or need.nodes * math.max(need.gpus, 1)
+  local tasks_per_node = math.max(need.tasks // need.nodes, 1)
+  local has_share = need.gpus > 0 and site.gpus > 0 and site.cores
+  local share = has_share and site.cores * need.gpus / (site.gpus * tasks_per_node) or 1
+  need.cpus_per_task = need.cpus_per_task or math.max(math.floor(share), 1)
+  need.reserved_cpus = need.cpus_per_task
+  check_fit(need, site, place)
+
+  if need.gpus > 0 and native.schedulers[site.scheduler].gpus_follow_cores then
+    if not has_share and not (site.gpus_known and site.gpus == 0) then
+      mistakes.add(mistakes.at(place, "gpus"), "GPUs come with cores under %s, so %s must give both cores and gpus",
+        site.scheduler, site.path)
+    end
+    need.reserved_cpus = math.max(need.cpus_per_task, math.ceil(share))
+    if site.cores and need.reserved_cpus * tasks_per_node > site.cores then
+      -- The ranks do not divide the cores, and only the whole node brings every GPU.
+      need.reserved_cpus, need.whole_nodes = need.cpus_per_task, true
+    end
+  end
+  return need
+end
+
+return resources
