@@ -65,10 +65,6 @@ bool is_folder(const char *path) {
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-static int compare_names(const void *a, const void *b) {
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
 int folder_list(struct arena *arena, const char *path, struct strings *names, struct error *err) {
     *names = (struct strings){0};
     DIR *folder = opendir(path);
@@ -78,7 +74,7 @@ int folder_list(struct arena *arena, const char *path, struct strings *names, st
             strings_add(arena, names, arena_strdup(arena, entry->d_name));
     int rc = errno ? error_system(err, "read", path) : 0;
     closedir(folder);
-    if (names->count) qsort(names->items, names->count, sizeof *names->items, compare_names);
+    strings_sort(*names);
     return rc;
 }
 

@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 struct text text_cut(struct text *rest, char separator) {
     const char *end = rest->length ? memchr(rest->data, separator, rest->length) : NULL;
@@ -88,6 +89,14 @@ long strings_find(struct strings list, const char *string) {
     for (size_t i = 0; i < list.count; i++)
         if (same(list.items[i], string)) return (long)i;
     return -1;
+}
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+void strings_sort(struct strings list) {
+    if (list.count) qsort(list.items, list.count, sizeof *list.items, compare_names);
 }
 
 struct strings strings_split(struct arena *arena, const char *string, char separator) {

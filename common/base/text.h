@@ -69,10 +69,15 @@ struct strings {
     size_t count;
 };
 
+#define STRINGS(...)                                                                                         \
+    ((struct strings){(const char *[]){__VA_ARGS__}, COUNT_OF(((const char *[]){__VA_ARGS__}))})
+
 /* Borrows `string`. */
 void strings_add(struct arena *arena, struct strings *list, const char *string);
 /* The position of `string`, or -1. */
 long strings_find(struct strings list, const char *string);
+/* In byte order. */
+void strings_sort(struct strings list);
 struct strings strings_split(struct arena *arena, const char *string, char separator);
 const char *strings_join(struct arena *arena, struct strings list, const char *separator);
 /* The item that `word` is most likely a misspelling of, or NULL. */

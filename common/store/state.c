@@ -68,8 +68,9 @@ struct verdict state_of(struct arena *arena, const struct ledger *ledger, const 
     if (!job) return verdict(STATE_NEW, "");
     /* A job that starts again repeats only the point that was interrupted. */
     if (entry->attempt && !entry->interrupted) return verdict(STATE_FAILED, entry->failure);
-    if (job->queued && job->queued->phase == PHASE_PENDING) return verdict(STATE_QUEUED, job->queued->reason);
     const struct attempt *last = job_last_attempt(job);
+    if (job->queued && job->queued->phase == PHASE_PENDING && !(last && ledger->queue->is_stale))
+        return verdict(STATE_QUEUED, job->queued->reason);
     if (last && last->stop_reason && !last->interrupted) {
         if (same(last->stop_reason, "withdrawn")) return verdict(STATE_NEW, "");
         return *last->stop_reason ? verdict(STATE_FAILED, last->stop_reason) : ended_without(arena, entry);

@@ -1,0 +1,64 @@
+#include "runner/submit/survey.h"
+
+static double node_hours(const struct session *session, const struct survey *survey,
+                         const struct draft *draft) {
+    double seconds = 0;
+    if (!session->campaign.scheduler->queued) {
+        for (size_t i = 0; i < survey->to_do.row_count; i++)
+            seconds += (double)campaign_resources(&session->campaign, survey->to_do.rows[i])->time_s;
+        return (seconds + (double)(draft->build_count * datum_count(session->campaign.sweep, "build_time"))) /
+               3600;
+    }
+    for (size_t i = draft->building == BUILD_ON_LOGIN; i < draft->script_count; i++) {
+        size_t jobs = draft->scripts[i].pack_count ? draft->scripts[i].pack_count : 1;
+        seconds += (double)jobs * (double)draft->allocations[i].nodes * (double)draft->allocations[i].time_s;
+    }
+    return seconds / 3600;
+}
+
+static struct text count_cell(struct arena *arena, size_t count) {
+    return text_of(arena_printf(arena, "%zu", count));
+}
+
+static int print_plan(struct arena *arena, struct session *session, struct table_target target,
+                      struct error *err) {
+    struct survey survey;
+    struct draft draft;
+    if (survey_and_draft(arena, session, &survey, &draft, err) < 0) return -1;
+    struct table_writer *writer =
+        table_writer_open(arena, target,
+                          STRINGS("sweep", "site", "partition", "toolchain", "revision", "points", "done",
+                                  "to_run", "builds", "jobs", "node_hours"),
+                          err);
+    if (!writer) return -1;
+    const struct campaign *campaign = &session->campaign;
+    table_writer_row(
+        writer, (const struct text[]){
+                    text_of(datum_text(campaign->sweep, "name")), text_of(datum_text(campaign->site, "name")),
+                    text_of(session->key.partition), text_of(session->key.toolchain),
+                    text_of(campaign->revision), count_cell(arena, campaign->points.row_count),
+                    count_cell(arena, survey.counts[STATE_DONE]), count_cell(arena, draft.point_count),
+                    count_cell(arena, draft.build_count), count_cell(arena, draft.job_count),
+                    text_of(arena_printf(arena, "%.2f", node_hours(session, &survey, &draft)))});
+    return table_writer_close(writer, err);
+}
+
+static int plan(struct arena *arena, const struct args *args, struct error *err) {
+    struct session session;
+    int rc = session_open(arena, args, PURPOSE_COUNT, &session, err);
+    if (rc == 0) rc = print_plan(arena, &session, args_table_target(args), err);
+    session_close(&session);
+    return rc;
+}
+
+const struct command plan_command = {
+    .name = "plan",
+    .operands = "SWEEP",
+    .summary = "count the points, builds, jobs and node-hours; write nothing",
+    .details =
+        "Builds, jobs and node-hours are those still to run. Node-hours are the most that the jobs can "
+        "take, by their time limits. A remote site is not contacted.",
+    .example = "qsweep plan halo --site irene --account gen1234 --repeats 5",
+    .options = {sweep_options, site_options, table_options},
+    .run = plan,
+};

@@ -1,0 +1,45 @@
+#include "runner/render/shell.h"
+#include "runner/submit/follow.h"
+
+static int conclude(struct arena *arena, const struct session *session, const struct round *round) {
+    const struct survey *survey = &round->survey;
+    size_t total = session->campaign.points.row_count, done = survey->counts[STATE_DONE];
+    size_t live = survey->counts[STATE_QUEUED] + survey->counts[STATE_RUNNING],
+           unknown = survey->counts[STATE_UNKNOWN];
+    if (done || live)
+        note("of %zu point%s, %zu were done and %zu in the queue already", total, plural(total), done, live);
+    if (unknown) note("%zu unknown, and not submitted again: %s", unknown, survey->waiting);
+    const char *cause = survey->queue.silence ? survey->queue.silence : round->setback;
+    if (round->left && !cause && !session->is_refused)
+        cause = arena_printf(arena, "the queue has no more room under limits.max_jobs, %s",
+                             datum_text(session->campaign.site, "limits.max_jobs"));
+    if (round->left)
+        note("%zu point%s remain%s%s%s\nsubmit again later, or use run, which tops the queue up", round->left,
+             plural(round->left), round->left == 1 ? "s" : "", cause ? ": " : "", cause ? cause : "");
+    if (round->jobs) note("to follow: qsweep status %s", shell_word(arena, session->place.path));
+    return round->left || round->failed || unknown;
+}
+
+static int submit(struct arena *arena, const struct args *args, struct error *err) {
+    struct arena rounds = {0};
+    struct session session;
+    struct round round;
+    int rc = session_open(arena, args, PURPOSE_SUBMIT, &session, err);
+    if (rc == 0) rc = submit_persistently(&rounds, &session, &round, err);
+    if (rc == 0) rc = conclude(arena, &session, &round);
+    session_close(&session);
+    arena_free(&rounds);
+    return rc;
+}
+
+const struct command submit_command = {
+    .name = "submit",
+    .operands = "SWEEP",
+    .summary = "queue a sweep's new and failed points, and return",
+    .details =
+        "It queues what fits under the site's limits.max_jobs. Where points remain, it says how many and "
+        "exits 1. Jobs go on after you log out, local ones too.",
+    .example = "qsweep submit halo --site irene --account gen1234",
+    .options = {sweep_options, site_options},
+    .run = submit,
+};

@@ -1,0 +1,50 @@
+/* host.h: a bash on the machine that holds a store, running templates/host.sh. For a remote site it is
+ * behind ssh, so a whole command takes one connection and nothing is installed there. */
+#ifndef QSWEEP_HOST_H
+#define QSWEEP_HOST_H
+
+#include "common/base/text.h"
+
+#include <sys/types.h>
+
+/* Starts zeroed, which is this machine, or with `ssh_host` set. It connects when it is first needed, and
+ * again after a connection has dropped. */
+struct host {
+    const char *ssh_host, *ssh_jump; /* NULL or "" for none */
+    bool dropped;                    /* the last connection broke off */
+    bool is_unreachable;             /* the last try to connect failed */
+    /* Private: */
+    pid_t shell;
+    int requests, answers;
+    struct arena arena;
+    struct buffer received;
+    size_t taken;
+    const char *mark;
+};
+
+struct answer {
+    int status;
+    struct text output; /* stdout and stderr together, ending in a NUL */
+};
+
+/* Runs `command`, which is shell text, with `words` as further arguments. It fails only if the host
+ * cannot be reached; the command's own failure is in the answer. */
+int host_run(struct arena *arena, struct host *host, const char *command, struct strings words,
+             struct answer *answer, struct error *err);
+/* The same, where a status other than 0 is an error that quotes the output. `output` may be NULL. */
+int host_do(struct arena *arena, struct host *host, const char *command, struct strings words,
+            struct text *output, struct error *err);
+
+/* The two halves of a call, for requests that carry bytes or have several answers. */
+int host_send(struct host *host, struct text request, struct error *err);
+int host_receive(struct arena *arena, struct host *host, struct answer *answer, struct error *err);
+/* The text of a request. It is in braces so that one which is cut off does nothing. */
+struct text host_request(struct arena *arena, const char *command, struct strings words);
+
+bool host_is_remote(const struct host *host);
+void host_close(struct host *host);
+
+/* Twelve random hex digits. */
+const char *random_name(struct arena *arena);
+
+#endif

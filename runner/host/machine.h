@@ -1,0 +1,20 @@
+/* machine.h: the cores, memory and GPUs that a process on a host may use. */
+#ifndef QSWEEP_MACHINE_H
+#define QSWEEP_MACHINE_H
+
+#include "runner/host/host.h"
+
+/* A figure is 0, and a string NULL, where it could not be told. */
+struct machine {
+    uint64_t cores; /* physical ones */
+    uint64_t memory_bytes;
+    uint64_t gpus;             /* those that CUDA_VISIBLE_DEVICES leaves */
+    uint64_t gpu_memory_bytes; /* of the first of them, as are the rest */
+    uint64_t gpu_used_mib;
+    const char *cuda_arch;
+    bool gpu_is_busy;
+};
+
+int machine_probe(struct arena *arena, struct host *host, struct machine *machine, struct error *err);
+
+#endif

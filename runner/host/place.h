@@ -1,0 +1,42 @@
+/* place.h: where a store lives, and how files get into it. */
+#ifndef QSWEEP_PLACE_H
+#define QSWEEP_PLACE_H
+
+#include "runner/host/host.h"
+
+struct place {
+    struct host *host;
+    const char *path; /* where this machine reads it: the store itself, or its copy for a remote site */
+    /* Filled by place_locate: */
+    const char *home_path; /* absolute, on its host */
+    const char *home_host;
+    const char *home_inode; /* "" while there is no store */
+    const char *process;    /* of the host's shell */
+};
+
+/* `home` is a shell word for the store's path on its host. */
+int place_locate(struct arena *arena, struct place *place, const char *home, struct error *err);
+
+/* `load` gives the content when it is needed, so that a large tree is never in memory at once. */
+struct parcel_file {
+    const char *name;
+    struct text content;
+    bool executable;
+    int (*load)(struct arena *arena, const void *source, struct text *content, struct error *err);
+    const void *source;
+};
+
+struct parcel {
+    const char *target; /* inside the store, or "" for the store itself */
+    bool is_folder;     /* otherwise it is one file, whatever that is named */
+    struct parcel_file *files;
+    size_t file_count;
+};
+
+/* Makes the parcel appear whole or not at all. Returns 1, and changes nothing, if the folder is taken. */
+int place_publish(struct arena *arena, const struct place *place, const struct parcel *parcel,
+                  struct error *err);
+/* 1 if the store has this file or folder, else 0. */
+int place_has(struct arena *arena, const struct place *place, const char *name, struct error *err);
+
+#endif

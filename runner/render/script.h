@@ -1,0 +1,17 @@
+/* script.h: the text of a job script. Rendering touches no file and no scheduler. */
+#ifndef QSWEEP_SCRIPT_H
+#define QSWEEP_SCRIPT_H
+
+#include "runner/plan/campaign.h"
+
+struct script_request {
+    const struct campaign *campaign;
+    const struct plan *plan; /* with its number, name, home_path and series */
+    const struct script *script;
+    const struct resources *allocation;
+    struct strings build_keys;
+};
+
+struct text render_script(struct arena *arena, const struct script_request *request);
+
+#endif

@@ -1,0 +1,39 @@
+#include "runner/scheduler/ask.h"
+
+#include "runner/scheduler/replies.h"
+
+#include <time.h>
+
+/* A submitter on another login node cannot be seen. Taking it for dead too early loses nothing, since its
+ * scripts are withdrawn first. */
+enum { UNSEEN_SUBMITTER_S = 120 };
+
+int ask_queue(struct arena *arena, const struct place *place, const struct scheduler *scheduler,
+              const char *clusters, struct queue *queue, struct error *err) {
+    struct answer answer;
+    if (host_run(arena, place->host, arena_printf(arena, "without_scheduler_variables %s", scheduler->ask),
+                 STRINGS(place->home_path, clusters), &answer, err) < 0)
+        return -1;
+    *queue = (struct queue){.now = time(NULL), .watched_s = -1};
+    reply_to_ask(arena, answer.status, answer.output, queue);
+    return 0;
+}
+
+static bool awaits_submitting(const struct plan *plan) {
+    for (size_t i = 0; i < plan->script_count && !plan_is_rendered_only(plan); i++)
+        if (plan->scripts[i].outcome == OUTCOME_NONE) return true;
+    return false;
+}
+
+int ask_submitters(struct arena *arena, const struct place *place, const struct store *store,
+                   struct strings *submitting, struct error *err) {
+    for (const struct plan *plan = store->plans; plan < store->plans + store->plan_count; plan++) {
+        if (!awaits_submitting(plan) || same(plan->submitter_process, place->process)) continue;
+        struct answer alive = {.status = time(NULL) - plan_created_s(plan) > UNSEEN_SUBMITTER_S};
+        if (same(plan->submitter_host, place->home_host) &&
+            host_run(arena, place->host, "is_alive", STRINGS(plan->submitter_process), &alive, err) < 0)
+            return -1;
+        if (alive.status == 0) strings_add(arena, submitting, plan->name);
+    }
+    return 0;
+}

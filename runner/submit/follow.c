@@ -1,0 +1,215 @@
+#include "runner/submit/follow.h"
+
+#include "runner/host/machine.h"
+#include "runner/render/shell.h"
+#include "runner/submit/progress.h"
+#include "runner/track/views.h"
+
+#include <inttypes.h>
+#include <signal.h>
+#include <time.h>
+
+enum {
+    QUICK_TRIES = 4, /* 1, 2 and 4 s apart */
+    MOST_FAILED_POLLS = 10,
+    MOST_EARLY_POLLS = 3,
+    READING_SHARE = 20, /* reading the store takes at most a twentieth of the time */
+};
+
+static volatile sig_atomic_t caught_signal;
+
+struct follower {
+    struct session *session;
+    struct progress progress;
+    double poll_s, reading_s;
+    int failed_polls, early_polls;
+};
+
+static double smaller(double a, double b) {
+    return a < b ? a : b;
+}
+
+static void pause_for(double seconds) {
+    if (caught_signal || seconds <= 0) return;
+    time_t whole = (time_t)seconds;
+    nanosleep(&(struct timespec){whole, (long)((seconds - (double)whole) * 1e9)}, NULL);
+}
+
+static void warn_of_busy_gpu(struct session *session) {
+    if (session->campaign.scheduler->queued || !session->campaign.uses_gpus) return;
+    struct arena scratch = {0};
+    struct error err = {0};
+    struct machine machine;
+    if (machine_probe(&scratch, &session->host, &machine, &err) == 0 && machine.gpu_is_busy)
+        note("warning: the GPU is already busy, with %" PRIu64 " MiB in use, and timings may suffer",
+             machine.gpu_used_mib);
+    error_clear(&err);
+    arena_free(&scratch);
+}
+
+static bool has_faltered(const struct session *session, const struct round *round) {
+    if (round->survey.counts[STATE_DONE] == session->campaign.points.row_count) return false;
+    /* A limit on the queue clears as jobs end, but only if there are any. */
+    return round->survey.queue.silence ||
+           (round->setback && !(round->over_limit && round->survey.queue.live_count));
+}
+
+static void note_submitted(const struct round *round) {
+    if (round->jobs)
+        note("submitted %zu point%s in %zu job%s", round->points, plural(round->points), round->jobs,
+             plural(round->jobs));
+}
+
+int submit_persistently(struct arena *arena, struct session *session, struct round *round,
+                        struct error *err) {
+    double poll_s = (double)datum_count(session->campaign.site, "limits.poll");
+    size_t failed = 0;
+    warn_of_busy_gpu(session);
+    for (int try = 1;; try++) {
+        int rc = submit_round(arena, session, round, err);
+        note_submitted(round);
+        round->failed = failed += round->failed;
+        bool again = rc < 0 ? session->host.dropped : has_faltered(session, round);
+        if (again && try < QUICK_TRIES && !caught_signal) {
+            error_clear(err);
+            pause_for(smaller(poll_s, 1 << (try - 1)));
+            continue;
+        }
+        if (rc == 0) note_replaced_jobs(arena, &round->survey.store, &session->key, &round->survey.queue);
+        return rc;
+    }
+}
+
+static size_t unsettled(const struct survey *survey) {
+    return survey->counts[STATE_QUEUED] + survey->counts[STATE_RUNNING] + survey->counts[STATE_UNKNOWN];
+}
+
+static void show(struct follower *follower, const struct survey *survey) {
+    progress_show(&follower->progress, survey->counts, survey->waiting);
+}
+
+/* Progress comes from the files, so the scheduler is asked before its time only to confirm the end. */
+static void await_poll(struct follower *follower, const struct round *round) {
+    struct session *session = follower->session;
+    double wait_s = follower->poll_s, lag_s = (double)datum_count(session->campaign.site, "limits.file_lag");
+    if (round->survey.counts[STATE_UNKNOWN] && !round->survey.queue.silence)
+        wait_s = smaller(wait_s, lag_s + 1);
+    if (round->survey.queue.submitting.count) wait_s = smaller(wait_s, 2);
+    double deadline = monotonic_seconds() + wait_s, step_s = 0.1;
+    for (bool over = false; !over && !caught_signal; step_s = smaller(step_s * 1.3, wait_s / 4)) {
+        double left_s = deadline - monotonic_seconds(), least_s = READING_SHARE * follower->reading_s;
+        pause_for(smaller(left_s, step_s > least_s ? step_s : least_s));
+        if (monotonic_seconds() >= deadline) return;
+        if (session->host.dropped) continue;
+        struct arena scratch = {0};
+        struct error err = {0};
+        struct survey glance;
+        double start = monotonic_seconds();
+        if (survey_glance(&scratch, session, &round->survey.queue, &glance, &err) == 0) {
+            show(follower, &glance);
+            over = !unsettled(&glance) && !glance.open_jobs && !round->left &&
+                   follower->early_polls < MOST_EARLY_POLLS;
+        }
+        follower->reading_s = monotonic_seconds() - start;
+        error_clear(&err); /* the next round meets it too, if it lasts */
+        arena_free(&scratch);
+    }
+    pause_for(0.2 * (1 << 2 * follower->early_polls++));
+}
+
+static void await_local_job(struct follower *follower, const struct round *round) {
+    const struct queue *queue = &round->survey.queue;
+    if (!queue->entry_count || follower->session->host.dropped) {
+        pause_for(0.05 + follower->failed_polls);
+        return;
+    }
+    struct arena scratch = {0};
+    struct error err = {0};
+    struct answer ignored;
+    const char *limit_s =
+        arena_printf(&scratch, "%d", 1 + (int)smaller(READING_SHARE * follower->reading_s, 4));
+    if (!round->jobs) show(follower, &round->survey);
+    host_run(&scratch, &follower->session->host, "await_process", STRINGS(queue->entries[0].id, limit_s),
+             &ignored, &err);
+    error_clear(&err);
+    arena_free(&scratch);
+}
+
+static bool is_over(const struct follower *follower, const struct round *round) {
+    const struct survey *survey = &round->survey;
+    if (follower->session->is_refused || follower->failed_polls >= MOST_FAILED_POLLS) return true;
+    if (round->jobs || round->left || round->failed || unsettled(survey)) return false;
+    return !survey->live_jobs || (!survey->open_jobs && follower->early_polls >= MOST_EARLY_POLLS);
+}
+
+static void stop_following(struct arena *arena, struct session *session) {
+    struct error err = {0};
+    struct survey survey;
+    const char *store = shell_word(arena, session->place.path);
+    if (session->campaign.scheduler->queued || host_is_remote(&session->host)) {
+        note("interrupted; submitted jobs go on, and the same command picks up from here\nto stop them: "
+             "qsweep cancel %s",
+             store);
+    } else if (survey_take(arena, session, &survey, &err) == 0) {
+        size_t count = 0;
+        for (const struct plan *plan = survey.store.plans;
+             plan < survey.store.plans + survey.store.plan_count; plan++) {
+            struct strings ids = live_job_ids(arena, &survey.queue, plan, &count);
+            if (!ids.count || !same(plan->submitter_process, session->place.process)) continue;
+            host_do(arena, &session->host, session->campaign.scheduler->cancel, ids, NULL, &err);
+            count -= ids.count;
+        }
+        note("interrupted; finished points are kept, and the same command picks up from here");
+        if (count) note("jobs that were submitted earlier go on; to stop them: qsweep cancel %s", store);
+    }
+    session_close(session);
+    raise(caught_signal);
+}
+
+static void on_signal(int signal_number) {
+    caught_signal = signal_number;
+}
+
+static int next_round(struct arena *arena, struct follower *follower, struct round *round,
+                      struct error *err) {
+    struct session *session = follower->session;
+    double start = monotonic_seconds();
+    if (round->left) progress_clear(&follower->progress);
+    int rc = submit_round(arena, session, round, err);
+    if (!session->campaign.scheduler->queued) follower->reading_s = monotonic_seconds() - start;
+    if (round->jobs) progress_clear(&follower->progress), note_submitted(round), follower->early_polls = 0;
+    bool lost = rc < 0 && (session->host.dropped || session->host.is_unreachable);
+    follower->failed_polls =
+        lost || (rc == 0 && has_faltered(session, round)) ? follower->failed_polls + 1 : 0;
+    if (!lost || follower->failed_polls >= MOST_FAILED_POLLS) return rc;
+    error_clear(err);
+    *round = (struct round){.left = 1, .survey = {.waiting = ""}};
+    session->host.dropped = true;
+    return 0;
+}
+
+int follow_campaign(struct arena *arena, struct session *session, struct round *round, struct error *err) {
+    /* A second signal ends the program at once. */
+    const struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESETHAND};
+    sigaction(SIGINT, &action, NULL);
+    sigaction(SIGTERM, &action, NULL);
+    struct follower follower = {.session = session,
+                                .progress = {.shown_at = monotonic_seconds()},
+                                .poll_s = (double)datum_count(session->campaign.site, "limits.poll")};
+    int rc = submit_persistently(arena, session, round, err);
+    /* With none of its jobs out, a scheduler that is down from the start is not worth waiting for. */
+    bool hopeless = rc == 0 && has_faltered(session, round) && !round->survey.live_jobs && !round->jobs;
+    while (rc == 0 && !hopeless && !caught_signal && !is_over(&follower, round)) {
+        if (round->failed && !round->jobs && !round->left && !unsettled(&round->survey))
+            ; /* the refusals are not in the survey yet */
+        else if (session->campaign.scheduler->queued)
+            await_poll(&follower, round);
+        else
+            await_local_job(&follower, round);
+        if (!caught_signal) rc = next_round(arena, &follower, round, err);
+    }
+    progress_clear(&follower.progress);
+    if (caught_signal) stop_following(arena, session);
+    signal(SIGINT, SIG_DFL), signal(SIGTERM, SIG_DFL);
+    return rc;
+}

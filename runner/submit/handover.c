@@ -1,0 +1,88 @@
+#include "runner/submit/handover.h"
+
+#include "common/base/files.h"
+#include "common/store/fields.h"
+#include "runner/render/shell.h"
+
+const char *plan_home(struct arena *arena, const struct session *session, const struct plan *plan) {
+    return path_join(arena, session->place.home_path, path_name(plan->path));
+}
+
+int record_outcome(struct arena *arena, const struct session *session, const struct plan *plan,
+                   const struct script *script, struct submit_reply reply, struct error *err) {
+    struct buffer line = {.arena = arena};
+    field_list_line(&line, script->name, STRINGS(outcome_names[reply.outcome], reply.text));
+    const char *file = path_join(arena, plan_home(arena, session, plan), "ids");
+    if (host_do(arena, session->place.host, "append_to", STRINGS(file, line.data), NULL, err) == 0) return 0;
+    return error_prefix(err, "cannot write %s", file);
+}
+
+/* The script goes by its plain name from its own folder, since ccc_msub splits a path at spaces. */
+static int submit_script(struct arena *arena, const struct session *session, const struct plan *plan,
+                         const struct script *script, struct strings after, struct submit_reply *reply,
+                         struct error *err) {
+    const struct scheduler *scheduler = session->campaign.scheduler;
+    struct buffer command = {.arena = arena};
+    buffer_add(&command, "in_folder ");
+    shell_quote(&command, text_of(plan_home(arena, session, plan)));
+    buffer_printf(&command, " without_scheduler_variables %s", scheduler->submit);
+    if (after.count) {
+        buffer_printf(&command, " %s", scheduler->after_option);
+        shell_quote(&command, text_of(strings_join(arena, after, scheduler->after_separator)));
+    }
+    struct answer answer;
+    if (host_run(arena, session->place.host, command.data,
+                 STRINGS(arena_printf(arena, "%s.sh", script->name)), &answer, err) < 0)
+        return -1;
+    *reply = reply_to_submit(arena, answer.status, answer.output);
+    return 0;
+}
+
+static size_t points_in(const struct script *script) {
+    size_t points = 0;
+    for (size_t i = 0; i < script->pack_count; i++) points += script->packs[i].row_count;
+    return points;
+}
+
+static void count_accepted(struct arena *arena, const struct plan *plan, const struct script *script,
+                           const char *id, struct queue *queue, struct handover *handover) {
+    size_t jobs = script->pack_count ? script->pack_count : 1;
+    handover->jobs += jobs;
+    handover->points += points_in(script);
+    *ARENA_PUSH(arena, queue->entries, queue->entry_count) =
+        (struct queue_entry){.name = plan_job_name(arena, plan, script),
+                             .last_task = jobs - 1,
+                             .id = id,
+                             .state = "PENDING",
+                             .reason = ""};
+    queue->live_count += jobs;
+}
+
+int hand_over(struct arena *arena, const struct session *session, const struct plan *plan,
+              const struct draft *draft, struct queue *queue, struct handover *handover, struct error *err) {
+    *handover = (struct handover){0};
+    struct strings after = draft->after;
+    struct submit_reply instead = {.outcome = OUTCOME_NONE}; /* for the scripts that are no longer tried */
+    for (const struct script *script = plan->scripts; script < plan->scripts + plan->script_count; script++) {
+        struct submit_reply reply = instead;
+        struct strings waits_for = script->builds.count ? (struct strings){0} : after;
+        if ((instead.outcome == OUTCOME_NONE &&
+             submit_script(arena, session, plan, script, waits_for, &reply, err) < 0) ||
+            record_outcome(arena, session, plan, script, reply, err) < 0)
+            return -1;
+        if (reply.outcome == OUTCOME_ACCEPTED) {
+            count_accepted(arena, plan, script, reply.text, queue, handover);
+            if (script->builds.count) strings_add(arena, &after, reply.text);
+        } else if (reply.outcome == OUTCOME_REFUSED) {
+            /* One array that is refused says nothing of the others, which ask for other resources. */
+            if (script->builds.count) instead = reply;
+            if (!handover->refusal) handover->refusal = reply.text;
+            handover->refused_points += points_in(script);
+        } else if (instead.outcome == OUTCOME_NONE) {
+            handover->setback = reply, handover->setback_jobs = script->pack_count;
+            instead = (struct submit_reply){.outcome = OUTCOME_DEFERRED, .text = reply.text};
+        }
+    }
+    queue_sort(queue);
+    return 0;
+}

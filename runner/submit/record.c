@@ -1,0 +1,132 @@
+#include "runner/submit/record.h"
+
+#include "common/base/files.h"
+#include "runner/render/script.h"
+#include "runner/render/shell.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <time.h>
+
+static const char *time_now(struct arena *arena) {
+    struct timespec now;
+    struct tm parts;
+    char seconds[32];
+    clock_gettime(CLOCK_REALTIME, &now);
+    strftime(seconds, sizeof seconds, "%Y-%m-%dT%H:%M:%S", gmtime_r(&now.tv_sec, &parts));
+    return arena_printf(arena, "%s.%06ldZ", seconds, now.tv_nsec / 1000);
+}
+
+/* The sweep's name is there for people who read the queue. */
+static const char *unique_name(struct arena *arena, const char *sweep) {
+    char *name = arena_printf(arena, "%.24s-%s", sweep, random_name(arena));
+    for (char *letter = name; *letter; letter++)
+        if (!isalnum((unsigned char)*letter) && (*letter != '-' || letter == name)) *letter = '_';
+    return name;
+}
+
+struct plan plan_of_draft(struct arena *arena, const struct session *session, const struct survey *survey,
+                          const struct draft *draft) {
+    const struct campaign *campaign = &session->campaign;
+    const struct place *place = &session->place;
+    const struct store *store = &survey->store;
+    uint64_t number = store->plan_count ? store->plans[store->plan_count - 1].number + 1 : 1;
+    return (struct plan){
+        .number = number,
+        .path = arena_printf(arena, "%s/%" PRIu64, place->path, number),
+        .name = unique_name(arena, datum_text(campaign->sweep, "name")),
+        .created = time_now(arena),
+        .purpose = session->purpose == PURPOSE_RENDER ? "render" : "submit",
+        .home_host = place->home_host,
+        .home_path = place->home_path,
+        .home_inode = place->home_inode,
+        .submitter_host = place->home_host,
+        .submitter_process = place->process,
+        .scheduler = campaign->scheduler->name,
+        .clusters = datum_text(campaign->site, "clusters"),
+        .file_lag_s = campaign->scheduler->queued ? datum_text(campaign->site, "limits.file_lag") : "0",
+        .series = session->key,
+        .points = campaign->points.name,
+        .reading = campaign->reading,
+        .scripts = draft->scripts,
+        .script_count = draft->script_count,
+    };
+}
+
+struct text plan_script_text(struct arena *arena, const struct session *session, const struct plan *plan,
+                             const struct draft *draft, size_t position) {
+    return render_script(arena, &(struct script_request){&session->campaign, plan, &draft->scripts[position],
+                                                         &draft->allocations[position], session->build_keys});
+}
+
+static int publish_store(struct arena *arena, const struct session *session, struct error *err) {
+    const struct store store = {.id = random_name(arena),
+                                .sweep = datum_text(session->campaign.sweep, "name"),
+                                .site = datum_text(session->campaign.site, "name")};
+    struct parcel_file file = {.name = "store", .content = store_format(arena, &store)};
+    int has = place_has(arena, &session->place, "store", err);
+    if (has != 0) return has < 0 ? -1 : 0;
+    int taken = place_publish(arena, &session->place, &(struct parcel){"", true, &file, 1}, err);
+    if (taken <= 0) return taken;
+    if ((has = place_has(arena, &session->place, "store", err)) != 0) return has < 0 ? -1 : 0;
+    return error_set(err, "%s holds other files and is not a run store; choose another --dir",
+                     session->place.home_path);
+}
+
+static int publish_once(struct arena *arena, const struct place *place, const struct parcel *parcel,
+                        struct error *err) {
+    int has = place_has(arena, place, parcel->target, err);
+    return has < 0 || (!has && place_publish(arena, place, parcel, err) < 0) ? -1 : 0;
+}
+
+static int publish_snapshot(struct arena *arena, const struct session *session, struct error *err) {
+    const struct sources *sources = &session->campaign.sources;
+    struct parcel parcel = {.target = path_join(arena, "src", session->campaign.snapshot), .is_folder = true};
+    for (const struct source_file *file = sources->files; file < sources->files + sources->count; file++)
+        *ARENA_PUSH(arena, parcel.files, parcel.file_count) = (struct parcel_file){
+            .name = file->name, .executable = file->executable, .load = source_load, .source = file};
+    return parcel.file_count ? publish_once(arena, &session->place, &parcel, err) : 0;
+}
+
+struct script_source {
+    const struct session *session;
+    const struct plan *plan;
+    const struct draft *draft;
+    size_t position;
+};
+
+static int load_script(struct arena *arena, const void *source, struct text *content, struct error *err) {
+    const struct script_source *script = source;
+    (void)err;
+    *content = plan_script_text(arena, script->session, script->plan, script->draft, script->position);
+    return 0;
+}
+
+int record_plan(struct arena *arena, struct session *session, struct plan *plan, const struct draft *draft,
+                struct error *err) {
+    struct place *place = &session->place;
+    struct parcel_file list = {.content = session->campaign.points_file};
+    if (publish_store(arena, session, err) < 0 ||
+        (draft->script_count && publish_snapshot(arena, session, err) < 0) ||
+        publish_once(arena, place,
+                     &(struct parcel){path_join(arena, "points", plan->points), false, &list, 1}, err) < 0)
+        return -1;
+    /* The store may be new, and after a dropped connection so is the shell. */
+    struct place current = *place;
+    if (place_locate(arena, &current, shell_word(arena, place->home_path), err) < 0) return -1;
+    plan->home_inode = current.home_inode, plan->submitter_process = current.process;
+
+    struct parcel parcel = {.target = path_name(plan->path), .is_folder = true};
+    *ARENA_PUSH(arena, parcel.files, parcel.file_count) =
+        (struct parcel_file){.name = "plan", .content = plan_format(arena, plan)};
+    for (size_t i = 0; i < draft->script_count; i++) {
+        struct script_source *source = ARENA_NEW(arena, struct script_source, 1);
+        *source = (struct script_source){session, plan, draft, i};
+        *ARENA_PUSH(arena, parcel.files, parcel.file_count) =
+            (struct parcel_file){.name = arena_printf(arena, "%s.sh", draft->scripts[i].name),
+                                 .executable = true,
+                                 .load = load_script,
+                                 .source = source};
+    }
+    return place_publish(arena, place, &parcel, err);
+}

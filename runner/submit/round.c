@@ -1,0 +1,187 @@
+#include "runner/submit/round.h"
+
+#include "common/base/files.h"
+#include "runner/submit/handover.h"
+#include "runner/submit/record.h"
+
+#include <inttypes.h>
+
+/* What a step returns, beside -1, when the store has changed and must be surveyed again. */
+enum { AGAIN = 1, MOST_TRIES = 200 };
+
+static const struct job *job_of(const struct survey *survey, size_t position) {
+    return survey->ledger.entries[survey->to_do.rows[position]].job;
+}
+
+/* A script without an id may yet turn up as a job, so it is withdrawn before its points are planned again. */
+static int withdraw_unsettled(struct arena *arena, const struct session *session, const struct survey *survey,
+                              struct error *err) {
+    struct strings marks = {0};
+    const struct script *previous = NULL;
+    for (size_t i = 0; i < survey->to_do.row_count; i++) {
+        const struct job *job = job_of(survey, i);
+        if (!job || job->script == previous || job->attempt_count || job->queued ||
+            job->script->outcome == OUTCOME_ACCEPTED)
+            continue;
+        previous = job->script;
+        const char *mark =
+            arena_printf(arena, "%s/%s.withdrawn", plan_home(arena, session, job->plan), job->script->name);
+        if (strings_find(marks, mark) < 0) strings_add(arena, &marks, mark);
+    }
+    if (!marks.count) return 0;
+    return host_do(arena, session->place.host, "touch --", marks, NULL, err) < 0 ? -1 : AGAIN;
+}
+
+/* A job that was killed leaves its points' folders, and a failed build gets one more try. */
+static int tidy_earlier_failures(struct arena *arena, const struct session *session,
+                                 const struct survey *survey, struct error *err) {
+    struct strings paths = {0};
+    for (size_t i = 0; i < session->build_keys.count; i++)
+        strings_add(arena, &paths,
+                    arena_printf(arena, "%s/build/%s.failed", session->place.home_path,
+                                 session->build_keys.items[i]));
+    const struct job *previous = NULL;
+    for (size_t i = 0; i < survey->to_do.row_count; i++) {
+        const struct job *job = job_of(survey, i);
+        if (!job || job == previous || job_is_live(job)) continue;
+        previous = job;
+        for (const struct attempt *try = job->attempts; try < job->attempts + job->attempt_count; try++)
+            if (!try->stop_reason)
+                strings_add(arena, &paths,
+                            arena_printf(arena, "%s/%s.%zu.%" PRIu64 ".tmp",
+                                         plan_home(arena, session, job->plan), job->script->name, job->task,
+                                         try->number));
+    }
+    struct answer ignored;
+    return paths.count && survey->store.id
+               ? host_run(arena, session->place.host, "remove_all", paths, &ignored, err)
+               : 0;
+}
+
+static struct draft draft_for(struct arena *arena, const struct session *session, struct pack rows,
+                              const struct build_status *builds, size_t most_jobs) {
+    return draft_jobs(arena, &(struct draft_request){&session->campaign, rows, session->build_keys, builds,
+                                                     most_jobs, session->max_array});
+}
+
+/* Points whose build has just failed are recorded as refused, which spares the queue their jobs. */
+static int refuse_unbuildable(struct arena *arena, struct session *session, struct round *round,
+                              const struct build_status *builds, struct error *err) {
+    const struct survey *survey = &round->survey;
+    const struct build_status *failed = NULL;
+    struct pack rows = {0};
+    for (size_t i = 0; i < survey->to_do.row_count && session->build_keys.count; i++) {
+        const struct build_status *build =
+            &builds[campaign_combination(&session->campaign, survey->to_do.rows[i])->build];
+        if (build->state != BUILD_FAILED || (failed && failed != build)) continue;
+        failed = build;
+        *ARENA_PUSH(arena, rows.rows, rows.row_count) = survey->to_do.rows[i];
+    }
+    if (!failed) return 0;
+    struct script script = {.name = "job-1", .packs = &rows, .pack_count = 1};
+    const struct draft nothing = {0};
+    struct plan plan = plan_of_draft(arena, session, survey, &nothing);
+    plan.scripts = &script, plan.script_count = 1;
+    int taken = record_plan(arena, session, &plan, &nothing, err);
+    if (taken != 0) return taken;
+    round->failed += rows.row_count;
+    note("%zu point%s cannot run: %s", rows.row_count, plural(rows.row_count), failed->detail);
+    const struct submit_reply reply = {.outcome = OUTCOME_REFUSED, .text = failed->detail};
+    return record_outcome(arena, session, &plan, &script, reply, err) < 0 ? -1 : AGAIN;
+}
+
+static int build_on_login(struct arena *arena, struct session *session, const struct survey *survey,
+                          struct draft draft, struct error *err) {
+    draft.script_count = 1;
+    struct plan plan = plan_of_draft(arena, session, survey, &draft);
+    int taken = record_plan(arena, session, &plan, &draft, err);
+    if (taken != 0) return taken;
+    note("building on the login node; the log is %s/build.0.log", plan.path);
+    const struct submit_reply reply = {.outcome = OUTCOME_ACCEPTED, .text = "login"};
+    struct answer answer;
+    if (record_outcome(arena, session, &plan, plan.scripts, reply, err) < 0 ||
+        host_run(arena, session->place.host, "build_here", STRINGS(plan_home(arena, session, &plan)), &answer,
+                 err) < 0)
+        return -1;
+    if (answer.status == 0) return AGAIN;
+    return error_set(err, "the build on the login node stopped: %s",
+                     reply_words(arena, answer.status, answer.output));
+}
+
+/* With nothing to submit, a plan is still due if it changes which results count, or how they are read. */
+static bool changes_request(struct arena *arena, const struct survey *survey, const struct plan *plan) {
+    const struct series *series = survey->ledger.series;
+    return !series || !series->submitted || !series->current ||
+           !plan_same_request(arena, series->latest, plan);
+}
+
+static size_t room_in_queue(const struct session *session, const struct survey *survey) {
+    size_t limit = datum_count(session->campaign.site, "limits.max_jobs"), live = survey->queue.live_count;
+    size_t room = limit > live ? limit - live : 0;
+    return room < session->most_at_once ? room : session->most_at_once;
+}
+
+/* A limit that the site file does not know is found by halving what was refused. */
+static int learn_from(struct session *session, const struct handover *handover, struct round *round) {
+    struct submit_reply setback = handover->setback;
+    if (handover->refusal) {
+        note("the scheduler refused a job: %s", handover->refusal);
+        /* A refused build job with no room for points behind it would be offered for ever. */
+        session->is_refused |= handover->refused_points == 0;
+    }
+    if (setback.outcome == OUTCOME_NONE) return 0;
+    if (setback.outcome == OUTCOME_DEFERRED && handover->setback_jobs > 1) {
+        *(setback.array_too_large ? &session->max_array : &session->most_at_once) =
+            handover->setback_jobs / 2;
+        return AGAIN;
+    }
+    round->setback = setback.text;
+    round->over_limit = setback.outcome == OUTCOME_DEFERRED;
+    return 0;
+}
+
+static int submit_draft(struct arena *arena, struct session *session, struct round *round,
+                        const struct draft *draft, struct error *err) {
+    struct survey *survey = &round->survey;
+    struct plan plan = plan_of_draft(arena, session, survey, draft);
+    if (!draft->script_count && !changes_request(arena, survey, &plan)) return 0;
+    int taken = record_plan(arena, session, &plan, draft, err);
+    if (taken != 0) return taken;
+    struct handover handover;
+    if (hand_over(arena, session, &plan, draft, &survey->queue, &handover, err) < 0) return -1;
+    round->jobs += handover.jobs, round->points += handover.points;
+    round->failed += handover.refused_points;
+    round->left -= handover.points + handover.refused_points;
+    return learn_from(session, &handover, round);
+}
+
+static int try_round(struct arena *arena, struct session *session, struct round *round, struct error *err) {
+    struct survey *survey = &round->survey;
+    if (survey_take(arena, session, survey, err) < 0) return -1;
+    round->left = survey->to_do.row_count;
+    bool is_settled = survey->counts[STATE_DONE] == session->campaign.points.row_count;
+    if (survey->queue.silence && !is_settled) return 0;
+    if (round->left && !session->has_tidied && tidy_earlier_failures(arena, session, survey, err) < 0)
+        return -1;
+    session->has_tidied |= round->left > 0;
+
+    int step = withdraw_unsettled(arena, session, survey, err);
+    if (step != 0) return step;
+    const struct build_status *builds = round->left ? survey_builds(arena, session, survey, true, err) : NULL;
+    if (round->left && !builds) return -1;
+    if ((step = refuse_unbuildable(arena, session, round, builds, err)) != 0) return step;
+    struct draft draft = draft_for(arena, session, survey->to_do, builds, room_in_queue(session, survey));
+    if (draft.building == BUILD_ON_LOGIN) return build_on_login(arena, session, survey, draft, err);
+    return submit_draft(arena, session, round, &draft, err);
+}
+
+int submit_round(struct arena *arena, struct session *session, struct round *round, struct error *err) {
+    *round = (struct round){0};
+    session->most_at_once = SIZE_MAX;
+    for (size_t try = 0; try < MOST_TRIES + session->build_keys.count; try++) {
+        arena_free(arena);
+        int step = try_round(arena, session, round, err);
+        if (step != AGAIN) return step;
+    }
+    return error_set(err, "%s keeps changing under this command", session->place.path);
+}

@@ -1,0 +1,112 @@
+#include "runner/submit/session.h"
+
+#include "common/base/files.h"
+#include "common/store/store.h"
+#include "runner/host/mirror.h"
+#include "runner/plan/setup.h"
+#include "runner/render/shell.h"
+
+#include <inttypes.h>
+
+const struct cli_option site_options[] = {
+    {.name = "partition", .value = "NAME", .help = "use this partition, not the site's default"},
+    {.name = "toolchain", .value = "NAME", .help = "use this toolchain, not the site's default"},
+    {.name = "account", .value = "PROJECT", .help = "charge this project"},
+    {0},
+};
+
+const struct cli_option sweep_options[] = {
+    {.name = "site",
+     .value = "SITE",
+     .help = "a site's name or file (default: $QSWEEP_SITE, then the site that lists this host, then local)"},
+    {.name = "set",
+     .value = "NAME=V1,V2",
+     .repeatable = true,
+     .help = "replace a parameter's values; 1MiB is a number, and \\, is a comma"},
+    {.name = "repeats", .value = "N", .help = "run each combination N times"},
+    {.name = "label", .value = "TEXT", .help = "measure everything afresh under this label"},
+    {.name = "profile",
+     .value = "TOOL",
+     .help = "run what launch starts inside nsys, nvprof, ncu or a site's own"},
+    {.name = "dir", .value = "FOLDER", .help = "the folder of the run stores (default: runs)"},
+    {0},
+};
+
+/* Without a connection, the store's copy tells what it can about the other machine. */
+static int locate_offline(struct arena *arena, struct session *session, const char *home, struct error *err) {
+    struct place *place = &session->place;
+    place->home_host = place->home_inode = place->process = "";
+    place->home_path = home;
+    struct store store = {0};
+    if (store_at(arena, place->path) && store_open(arena, place->path, &store, err) < 0) return -1;
+    if (store.plan_count) {
+        place->home_host = store.plans[store.plan_count - 1].home_host;
+        place->home_path = store.plans[store.plan_count - 1].home_path;
+    }
+    return 0;
+}
+
+static int locate(struct arena *arena, struct session *session, const char *root, struct error *err) {
+    const struct datum *site = session->campaign.site;
+    const char *inside =
+        path_join(arena, datum_text(session->campaign.sweep, "name"), datum_text(site, "name"));
+    session->host =
+        (struct host){.ssh_host = datum_text(site, "ssh.host"), .ssh_jump = datum_text(site, "ssh.jump")};
+    session->place = (struct place){.host = &session->host, .path = path_join(arena, root, inside)};
+    struct buffer home = {.arena = arena};
+    if (host_is_remote(&session->host)) {
+        const char *folder = datum_text(site, "ssh.dir");
+        folder = strchr("/~$", folder[0]) ? folder : path_join(arena, "~", folder);
+        session->offline = session->purpose != PURPOSE_SUBMIT;
+        if (session->offline) return locate_offline(arena, session, path_join(arena, folder, inside), err);
+        shell_expand(&home, folder, EXPAND_PATH_STRICTLY);
+        buffer_add(&home, "/");
+        shell_quote(&home, text_of(inside));
+    } else {
+        struct mirror_origin origin;
+        int is_mirror = mirror_origin(arena, session->place.path, &origin, err);
+        if (is_mirror < 0) return -1;
+        if (is_mirror)
+            return error_mistake(
+                err, "%s is a copy of a store on %s, but this site is not remote; choose another --dir",
+                session->place.path, origin.ssh_host);
+        shell_quote(&home, text_of(session->place.path));
+    }
+    return place_locate(arena, &session->place, home.data, err);
+}
+
+static void note_doubts(const struct session *session) {
+    const struct campaign *campaign = &session->campaign;
+    uint64_t cores = datum_count(campaign->site, "cores"), most = 0;
+    for (size_t i = 0; i < campaign->resources_count; i++) {
+        uint64_t used = campaign->resources[i].tasks * campaign->resources[i].cpus_per_task;
+        if (used > most) most = used;
+    }
+    if (datum_is_set(campaign->site, "may_oversubscribe") && cores && most > cores)
+        note("a point asks for %" PRIu64 " cores and this machine has %" PRIu64
+             ", so its ranks will share them",
+             most, cores);
+    if (*campaign->profile && !strstr(datum_text(campaign->sweep, "run"), "launch"))
+        note("--profile covers only what launch starts, and this sweep's run does not mention launch");
+}
+
+int session_open(struct arena *arena, const struct args *args, enum purpose purpose, struct session *session,
+                 struct error *err) {
+    *session = (struct session){.purpose = purpose, .most_at_once = SIZE_MAX};
+    const char *root = args_value(args, "dir");
+    if (root && (!*root || (file_exists(root) && !is_folder(root))))
+        return error_mistake(err, "--dir: \"%s\" is not a folder", root);
+    const struct campaign *campaign = &session->campaign;
+    if (campaign_load(arena, args, &session->campaign, err) < 0 ||
+        locate(arena, session, root ? root : "runs", err) < 0 ||
+        setup_series_key(arena, campaign, &session->place, session->offline, &session->key, err) < 0)
+        return -1;
+    session->build_keys = setup_build_keys(arena, campaign, &session->key, session->place.home_path);
+    session->max_array = datum_count(campaign->site, "limits.max_array");
+    note_doubts(session);
+    return 0;
+}
+
+void session_close(struct session *session) {
+    host_close(&session->host);
+}

@@ -1,0 +1,37 @@
+/* session.h: a campaign and the store that it goes into, for the length of one command. */
+#ifndef QSWEEP_SESSION_H
+#define QSWEEP_SESSION_H
+
+#include "runner/host/place.h"
+#include "runner/plan/campaign.h"
+
+/* The options of run, submit, plan and render. */
+extern const struct cli_option site_options[], sweep_options[];
+
+enum purpose { PURPOSE_COUNT, PURPOSE_RENDER, PURPOSE_SUBMIT };
+
+struct session {
+    enum purpose purpose;
+    struct campaign campaign;
+    struct host host;
+    struct place place;
+    bool offline; /* the site is remote, and only submitting connects to it */
+    struct series_key key;
+    struct strings build_keys;
+
+    /* Learnt on the way: */
+    bool has_surveyed;
+    uint64_t last_earlier_plan; /* what failed in a later plan has had its one try */
+    size_t max_array, most_at_once;
+    size_t vanished_jobs;
+    int64_t vanished_at;
+    bool has_tidied;
+    bool is_refused; /* for good, and no point has failed by it */
+};
+
+/* Writes nothing. Close the session even if this fails. */
+int session_open(struct arena *arena, const struct args *args, enum purpose purpose, struct session *session,
+                 struct error *err);
+void session_close(struct session *session);
+
+#endif

@@ -1,0 +1,33 @@
+/* survey.h: where a session's points stand, and which of them are to be run. */
+#ifndef QSWEEP_SURVEY_H
+#define QSWEEP_SURVEY_H
+
+#include "common/store/state.h"
+#include "runner/plan/draft.h"
+#include "runner/submit/session.h"
+
+struct survey {
+    struct store store; /* its id is NULL while there is none */
+    struct queue queue;
+    struct ledger ledger; /* entry N is row N of the campaign's points */
+    size_t counts[STATE_COUNT];
+    struct pack to_do;   /* new, or failed before this command began */
+    const char *waiting; /* the reason of the first unknown point, else of the first queued one, else "" */
+    /* Of the jobs that have the campaign's points or were submitted since this command began: */
+    bool live_jobs;
+    bool open_jobs; /* live, and without a last word */
+};
+
+/* Reads the plans, asks the queue once, and then reads the results. */
+int survey_take(struct arena *arena, struct session *session, struct survey *survey, struct error *err);
+/* Reads the files again and asks no scheduler. It is good for showing progress, and not for submitting. */
+int survey_glance(struct arena *arena, struct session *session, const struct queue *earlier,
+                  struct survey *survey, struct error *err);
+/* A survey, and the jobs that all its points to do would take, however full the queue is. */
+int survey_and_draft(struct arena *arena, struct session *session, struct survey *survey, struct draft *draft,
+                     struct error *err);
+/* For each of the campaign's builds. A failure counts only if `heed_failures`. */
+struct build_status *survey_builds(struct arena *arena, const struct session *session,
+                                   const struct survey *survey, bool heed_failures, struct error *err);
+
+#endif

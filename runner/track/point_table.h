@@ -1,0 +1,31 @@
+/* point_table.h: a row for each point of some ledgers, with its values and its state. */
+#ifndef QSWEEP_POINT_TABLE_H
+#define QSWEEP_POINT_TABLE_H
+
+#include "runner/track/views.h"
+
+extern const struct cli_option point_options[];
+
+struct point_table {
+    struct strings columns;
+    struct text *cells; /* the last row that was made */
+    /* Private: */
+    size_t first_value;
+    struct strings value_names;
+    struct filter *filters;
+    size_t filter_count;
+    const struct point_list *mapped; /* the list that `positions` is for */
+    long *positions;
+};
+
+/* An unknown column in --where is a mistake. */
+int point_table_open(struct arena *arena, const struct args *args, const struct view_ledger *ledgers,
+                     size_t count, struct point_table *table, struct error *err);
+/* Fills `cells` from `scratch`. False if the point does not count, or if --where or the path leaves it out.
+ */
+bool point_table_row(struct arena *scratch, struct point_table *table, const struct view_ledger *from,
+                     const struct entry *entry, struct verdict *verdict);
+/* The job's id; "" if there is none yet. */
+const char *job_id_of(struct arena *arena, const struct job *job);
+
+#endif
