@@ -2,7 +2,8 @@
 # make test       runs the tests; make lint, the static checks; make bench, the timings
 BUILD ?= build
 CFLAGS ?= -O2 -g
-WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wformat=2 -Wno-format-nonliteral
+WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wformat=2 -Wno-format-nonliteral \
+    $(if $(WERROR),-Werror)
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
 
 LUA ?= $(firstword $(foreach name,lua5.4 lua-5.4 lua54 lua5.3 lua-5.3 lua53 lua,\
@@ -18,7 +19,7 @@ OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded_files.o
 EMBEDDED := $(sort $(shell find -L lua templates sites kernels -type f ! -name '.*' ! -name '*~'))
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
 
-.PHONY: all unit-tests sanitized clean FORCE
+.PHONY: all setup demo test test-sycl lint bench unit-tests sanitized clean FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -47,6 +48,31 @@ $(BUILD)/tests/unit/%_test: $(BUILD)/tests/unit/%_test.o $(filter-out %/main.o,$
 
 sanitized:
 	$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZERS)' all unit-tests
+
+# `make setup demo` and `make setup test` build in a new make, which finds the packages just installed.
+JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
+AFTER_SETUP = $(filter setup,$(MAKECMDGOALS))
+
+setup:
+	tools/setup $(if $(filter test lint,$(MAKECMDGOALS)),test)
+
+demo: | $(AFTER_SETUP)
+	@$(MAKE) -s $(JOBS) all
+	$(BUILD)/qsweep run membench --site local --dir $(BUILD)/demo --format table
+
+test: | $(AFTER_SETUP)
+	@$(MAKE) -s $(JOBS) all sanitized
+	@tests/run $(BUILD) $(TESTS)
+
+test-sycl: all
+	@QSWEEP=$(abspath $(BUILD))/qsweep tests/run $(BUILD) tests/sycl/*.bats
+
+lint: | $(AFTER_SETUP)
+	@tools/lint $(BUILD) $(COMPILE_FLAGS)
+
+BENCHES ?= $(wildcard bench/*.sh)
+bench: all
+	@set -e; for bench in $(BENCHES); do echo "# $$bench"; QSWEEP=$(abspath $(BUILD))/qsweep bash $$bench; done
 
 clean:
 	rm -rf $(BUILD)
