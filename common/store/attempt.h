@@ -40,4 +40,20 @@ typedef void record_visitor(void *context, const struct record *record);
 int attempt_read(struct arena *arena, struct buffer *scratch, struct attempt *attempt, record_visitor *visit,
                  void *context, struct error *err);
 
+/* Results files, one at a time, in fixed memory: a record's large outputs are left in the file.
+ * Starts as {{arena}}. */
+struct attempt_file {
+    struct window window;
+    const char *path; /* NULL while none is open */
+    char file_name[1024];
+};
+
+/* Like attempt_read. */
+int attempt_scan(struct arena *arena, struct attempt_file *file, struct attempt *attempt,
+                 record_visitor *visit, void *context, struct error *err);
+/* Reads again a record that a scan has found, but for its facts. It lasts until the file's next use. */
+int attempt_fetch(struct attempt_file *file, const struct attempt *attempt, uint64_t offset,
+                  struct record *record, struct error *err);
+void attempt_file_close(struct attempt_file *file);
+
 #endif

@@ -3,6 +3,7 @@
 #include "common/base/files.h"
 
 #include <stdlib.h>
+#include <unistd.h>
 
 /* A point list, and for each row its entry: NO_POSITION where a newer list has replaced the point. */
 struct known_list {
@@ -17,7 +18,8 @@ struct reader {
     struct known_list *lists;
     size_t list_count;
     struct output_reader *output_reader;
-    struct buffer scratch;
+    bool unjudged;
+    struct attempt_file file;
     /* The attempt being read: */
     const struct known_list *list;
     const struct job *job;
@@ -147,12 +149,22 @@ static struct text last_words(struct text err) {
     return err;
 }
 
+static struct text end_of_stderr(const struct point_output *output, char *space, size_t size) {
+    size_t length = output->err.length < size ? output->err.length : size,
+           start = output->err.length - length;
+    if (output->err.data) return (struct text){output->err.data + start, length};
+    ssize_t got = pread(output->descriptor, space, length, (off_t)(output->err_offset + start));
+    return (struct text){space, got < 0 ? 0 : (size_t)got};
+}
+
 static const char *failure_of(const struct reader *reader, const struct record *record) {
     if (text_is(record->status, "0")) {
+        if (reader->unjudged) return NULL;
         const char *failure = output_judge(reader->output_reader, &record->output);
         return failure ? arena_strdup(reader->arena, failure) : NULL;
     }
-    struct text words = last_words(record->output.err);
+    char tail[4096];
+    struct text words = last_words(end_of_stderr(&record->output, tail, sizeof tail));
     return arena_printf(reader->arena, "%.*s%s%.*s", TEXT_ARGS(record->reason), words.length ? ": " : "",
                         TEXT_ARGS(words));
 }
@@ -168,6 +180,7 @@ static void take_record(void *context, const struct record *record) {
     entry->job_row = (uint32_t)record->row;
     entry->attempt = reader->attempt;
     entry->record_offset = record->offset;
+    entry->facts = record->facts;
 }
 
 static int read_jobs(struct reader *reader, struct error *err) {
@@ -179,8 +192,7 @@ static int read_jobs(struct reader *reader, struct error *err) {
         if (assign_points(reader, job, err) < 0) return -1;
         for (size_t i = 0; i < job->attempt_count; i++) {
             reader->attempt = &job->attempts[i];
-            if (attempt_read(reader->arena, &reader->scratch, &job->attempts[i], take_record, reader, err) <
-                0)
+            if (attempt_scan(reader->arena, &reader->file, &job->attempts[i], take_record, reader, err) < 0)
                 return -1;
         }
     }
@@ -205,13 +217,16 @@ int ledger_read(struct arena *arena, const struct ledger_request *request, struc
                 struct error *err) {
     *ledger = (struct ledger){.store = request->store, .series = request->series, .queue = request->queue};
     struct arena scratch = {0};
-    struct reader reader = {.arena = arena, .ledger = ledger, .ids = {&scratch}, .scratch = {&scratch}};
+    struct reader reader = {.arena = arena,
+                            .ledger = ledger,
+                            .ids = {&scratch},
+                            .unjudged = request->unjudged,
+                            .file = {{&scratch}}};
     if (request->points) add_list(&reader, request->points);
     int rc = 0;
     if (request->series) {
-        const struct reading *reading =
-            request->reading ? request->reading : &request->series->latest->reading;
-        reader.output_reader = output_reader_open(&scratch, reading, err);
+        ledger->reading = request->reading ? request->reading : &request->series->latest->reading;
+        reader.output_reader = output_reader_open(&scratch, ledger->reading, err);
         rc = reader.output_reader ? read_series(&reader, request->series, err) : -1;
         if (reader.output_reader) output_reader_close(reader.output_reader);
     }

@@ -25,8 +25,9 @@ struct entry {
     /* The record that counts: the first accepted one, else the last one of `job`. NULL if none. */
     const struct attempt *attempt;
     uint64_t record_offset;
-    const char *failure; /* why that record gives no row */
-    uint32_t job_row;    /* the point's row in the list of the job's plan */
+    const struct node_facts *facts; /* as at that record */
+    const char *failure;            /* why that record gives no row */
+    uint32_t job_row;               /* the point's row in the list of the job's plan */
     bool done;
     bool interrupted; /* the record's point was cut short by a signal to its job */
     bool wanted;      /* it is in the list of the latest plan */
@@ -36,7 +37,8 @@ struct ledger {
     const struct store *store;
     const struct series *series; /* NULL if nothing was ever planned under the key */
     const struct queue *queue;
-    struct entry *entries; /* the wanted ones first, in their list's order */
+    const struct reading *reading; /* the one that judged the records; NULL without a series */
+    struct entry *entries;         /* the wanted ones first, in their list's order */
     size_t entry_count;
     struct job *jobs;
     size_t job_count;
@@ -49,6 +51,9 @@ struct ledger_request {
     /* For a command that is about to plan; NULL means those of the series' latest plan. */
     const struct point_list *points;
     const struct reading *reading;
+    /* Takes every whole record with status 0 as accepted. This is for a caller that will read every row of
+     * the points it uses anyway, and that asks again without it if the reading refuses one. */
+    bool unjudged;
 };
 
 /* Reads the series' point lists and results. Ask the queue before this, never after: a job that ends in

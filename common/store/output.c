@@ -16,6 +16,7 @@ struct output_reader {
     struct text *cells;
     const char *source_name;
     uint64_t offset, rows;
+    int failure; /* the errno of a read that failed */
 };
 
 static bool extracts(const struct reading *reading) {
@@ -83,18 +84,20 @@ void output_reader_close(struct output_reader *reader) {
 #define REASON(reader, ...)                                                                                  \
     ((reader)->reason.length = 0, buffer_printf(&(reader)->reason, __VA_ARGS__), (reader)->reason.data)
 
-static bool find_line(struct window *window, struct pattern *pattern, struct source source,
+static bool find_line(struct output_reader *reader, struct pattern *pattern, struct source source,
                       struct line *line) {
+    struct window *window = &reader->window;
     window_open(window, source);
     for (line->next = 0; window_line(window, line->next, line);)
         if (pattern_matches(pattern, line->text)) return true;
+    if (window->failure) reader->failure = window->failure;
     return false;
 }
 
 static bool find_in_either(struct output_reader *reader, struct pattern *pattern,
                            const struct point_output *output, struct line *line) {
-    return find_line(&reader->window, pattern, source_of(output->out), line) ||
-           find_line(&reader->window, pattern, source_of(output->err), line);
+    return find_line(reader, pattern, output_source(output, output->out, output->out_offset), line) ||
+           find_line(reader, pattern, output_source(output, output->err, output->err_offset), line);
 }
 
 static const char *check_lines(struct output_reader *reader, const struct point_output *output) {
@@ -120,14 +123,17 @@ static const char *word_fault(struct output_reader *reader) {
 }
 
 const char *output_start(struct output_reader *reader, const struct point_output *output) {
+    reader->failure = 0;
     const char *results = reader->reading->results, *reason = check_lines(reader, output);
+    if (reader->failure) return strerror(reader->failure);
     if (reason) return reason;
     bool from_file = *results && !same(results, "stdout");
     if (from_file && !output->file_name)
         return REASON(reader, "the results file %s was not written", results);
     if (from_file && !same(output->file_name, results))
         return REASON(reader, "the results file %s was not kept; %s was", results, output->file_name);
-    struct source source = source_of(from_file ? output->file : output->out);
+    struct source source = from_file ? output_source(output, output->file, output->file_offset)
+                                     : output_source(output, output->out, output->out_offset);
     reader->source_name = from_file ? results : "stdout";
     reader->offset = reader->rows = reader->extracted.line = 0;
     if (reader->table) return table_reader_start(reader->table, source) ? NULL : word_fault(reader);
@@ -201,6 +207,7 @@ bool output_next(struct output_reader *reader, struct table_row *row, const char
                                                : !reader->rows && extract_last_matches(reader, reason);
     *row = (struct table_row){
         .cells = reader->cells, .count = reader->extracted.columns.count, .needs_care = true};
+    if (reader->window.failure) return *reason = strerror(reader->window.failure), false;
     return found && ++reader->rows;
 }
 

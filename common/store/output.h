@@ -8,7 +8,16 @@
 struct point_output {
     struct text out, err, file;
     const char *file_name; /* NULL where no results file was kept */
+    /* A text with no data is too large to hold, and lies at its offset in this file. */
+    int descriptor;
+    uint64_t out_offset, err_offset, file_offset;
 };
+
+static inline struct source output_source(const struct point_output *output, struct text text,
+                                          uint64_t offset) {
+    if (text.data || !text.length) return source_of(text);
+    return (struct source){.descriptor = output->descriptor, .offset = offset, .length = text.length};
+}
 
 /* A compiled reading, for one thread. */
 struct output_reader;

@@ -104,6 +104,13 @@ static void add_excel(struct buffer *out, struct text cell) {
         add_csv(out, cell);
 }
 
+bool row_is_inert(const struct table_row *row) {
+    if (row->cells || row->has_blanks || memchr(row->data, ';', row->length)) return false;
+    for (size_t i = 0; i < row->count; i++)
+        if (starts_formula(row->data[row->starts[i]])) return false;
+    return true;
+}
+
 static char *escape_control(char *at, char c, const char *otherwise) {
     if (c != '\n' && c != '\r' && c != '\t') return at + sprintf(at, otherwise, (unsigned)c);
     return stpcpy(at, c == '\n' ? "\\n" : c == '\r' ? "\\r" : "\\t");
@@ -228,6 +235,7 @@ int row_style_make(struct arena *arena, const char *name, struct strings columns
                                 .count = columns.count,
                                 .row_end = text_of(format->row_end),
                                 .is_csv = format->add_cell == add_csv,
+                                .is_excel = format->add_cell == add_excel,
                                 .is_laid_out = format->add_cell == add_table};
     for (size_t i = 0; i < columns.count; i++)
         style->columns[i] = style_column(arena, format, i, columns.items[i]);

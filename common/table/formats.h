@@ -2,7 +2,7 @@
 #ifndef QSWEEP_TABLE_FORMATS_H
 #define QSWEEP_TABLE_FORMATS_H
 
-#include "common/base/text.h"
+#include "common/table/row.h"
 
 /* What stands before one column's cells, and how they are written. */
 struct column_style {
@@ -14,7 +14,7 @@ struct row_style {
     struct column_style *columns;
     size_t count;
     struct text header, row_end;
-    bool is_csv;      /* so cells that need no quotes may be copied as they lie */
+    bool is_csv, is_excel;
     bool is_laid_out; /* rows are tab-separated until grid.h pads them */
 };
 
@@ -33,6 +33,12 @@ static inline void row_style_add_cell(const struct row_style *style, size_t colu
         memcpy(at, own->before.data, own->before.length);
     out->length += own->before.length;
     own->add_cell(out, cell);
+}
+/* True if a spreadsheet would take no cell of the row for a formula or for several cells. */
+bool row_is_inert(const struct table_row *row);
+/* True if the row's cells stand in this format just as they are, with commas between them. */
+static inline bool row_style_copies(const struct row_style *style, const struct table_row *row) {
+    return !row->needs_care && !row->commas && (style->is_csv || (style->is_excel && row_is_inert(row)));
 }
 void row_style_add_row(const struct row_style *style, const struct text *cells, struct buffer *out);
 

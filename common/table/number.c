@@ -201,6 +201,10 @@ static struct text write_decimal(bool negative, uint64_t digits, int decimals, c
     return (struct text){at, (size_t)(end - at)};
 }
 
+struct text number_format_fixed(uint64_t digits, int decimals, char space[NUMBER_SIZE]) {
+    return write_decimal(false, digits, decimals, space);
+}
+
 /* A double is mantissa / 2^shift. In the usual range, its decimal digits and their error are exact in
  * 128 bits, which is many times quicker than printing and reading back. */
 static bool find_digits(double size, uint64_t *digits, int *decimals) {

@@ -33,6 +33,9 @@ enum { NUMBER_SIZE = 32 };
 /* Writes the shortest of 15 to 17 digits that reads back as `value`; nothing for NaN. */
 struct text number_format(double value, char space[NUMBER_SIZE]);
 
+/* Writes digits / 10^decimals, with no zeros at the end of the fraction. */
+struct text number_format_fixed(uint64_t digits, int decimals, char space[NUMBER_SIZE]);
+
 extern const double powers_of_ten[23];
 
 /* The quick case of number_read. Up to 15 digits and their power of ten are exact as doubles, so one

@@ -1,9 +1,8 @@
 #include "common/table/reader.h"
 
-#include "common/base/hash.h"
-#include "common/base/id_map.h"
 #include "common/table/number.h"
 #include "common/table/stray.h"
+#include "common/table/text_id.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -60,24 +59,17 @@ static struct text *copy_cells(struct arena *arena, const struct table_shape *sh
     return cells;
 }
 
-static bool is_new_name(struct id_map *taken, const char *name) {
-    struct hash hash = hash_start();
-    hash_string(&hash, name);
-    size_t before = taken->count;
-    return id_map_add(taken, hash_end(hash)) == before;
-}
-
 static struct strings name_columns(struct arena *arena, const struct text *written, size_t count) {
     struct strings names = {ARENA_NEW(arena, const char *, count), count};
     struct id_map taken = {.arena = arena};
     for (size_t i = 0; i < count; i++)
-        if (written[i].length && is_new_name(&taken, written[i].data)) names.items[i] = written[i].data;
+        if (written[i].length && id_is_new(&taken, text_id(written[i]))) names.items[i] = written[i].data;
     for (size_t i = 0, number = 2; i < count; i++) {
         if (i == 0 || !text_equal(written[i], written[i - 1])) number = 2;
         for (size_t place = i + 1; !names.items[i];) {
             const char *name = written[i].length ? arena_printf(arena, "%s_%zu", written[i].data, number++)
                                                  : arena_printf(arena, "column_%zu", place++);
-            if (is_new_name(&taken, name)) names.items[i] = name;
+            if (id_is_new(&taken, text_id(text_of(name)))) names.items[i] = name;
         }
     }
     return names;

@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <unistd.h>
 
-/* Many sources are opened only for their header, so the first read is short. */
+/* Reads start short and grow, since often only a header or one record is wanted. */
 enum { FIRST_READ = 16 * 1024, USUAL_CAPACITY = 128 * 1024, LARGEST_CAPACITY = LONGEST_LINE_MIB << 20 };
 
 void window_open(struct window *window, struct source source) {
@@ -38,14 +38,16 @@ bool window_advance(struct window *window, uint64_t offset) {
     if (dropped <= window->length && window->at_end) return false;
     size_t kept = dropped <= window->length ? window->length - dropped : 0;
     if (kept == LARGEST_CAPACITY) return false;
-    bool is_first = offset == 0 && kept == 0;
+    if (dropped > window->length + window->step || !window->step) window->step = FIRST_READ;
     if (kept == window->capacity) enlarge(window);
     /* Where there is room, what has been passed stays, since the caller may come back to it. */
     if (dropped > window->length || window->length > window->capacity / 2) {
         if (kept) memmove(window->data, window->data + dropped, kept);
         window->start = offset, window->length = kept;
     }
-    size_t got = read_source(window, is_first ? FIRST_READ : window->capacity - window->length);
+    size_t room = window->capacity - window->length;
+    size_t got = read_source(window, window->step < room ? window->step : room);
+    if (window->step < window->capacity) window->step *= 2;
     window->length += got;
     window->at_end = got == 0 || window->start + window->length >= window->source.length;
     window->data[window->length] = '\n';

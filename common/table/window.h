@@ -26,7 +26,7 @@ struct window {
     struct arena *arena;
     struct source source;
     char *data; /* the bytes from `start` on, then a newline */
-    size_t length, capacity;
+    size_t length, capacity, step;
     uint64_t start;
     bool at_end;
     int failure; /* the errno of a read that failed, which also ends the source */

@@ -1,0 +1,58 @@
+/* gauge.h: reads one metric's cells as numbers, for one thread, and keeps what speaks against them. */
+#ifndef QSWEEP_AGGREGATE_GAUGE_H
+#define QSWEEP_AGGREGATE_GAUGE_H
+
+#include "aggregate/groups.h"
+#include "common/table/number.h"
+
+/* A cell, and where it stands; `text` is NULL if there has been none. */
+struct sighting {
+    struct place place;
+    const char *text;
+};
+
+struct gauge {
+    const char *name;
+    struct place first; /* with its position among the part's metrics in place of a line */
+    bool is_asked_for;  /* by --metric or by a sweep, and not only tried because it is a column */
+    uint64_t numbers, words;
+    struct sighting word, ambiguous;
+    struct unit_record units;
+
+    /* Of the part at hand: */
+    unsigned marks; /* a bit for each enum mark seen */
+    bool saw_bare_number;
+    struct {
+        struct place place;
+        char text[NUMBER_SIZE];
+    } doubtful[2];
+    struct buffer unsettled; /* pointers to the values that were written like 2,816 */
+};
+
+void gauge_take_slowly(struct arena *arena, struct gauge *gauge, const struct cursor *cursor,
+                       struct binding binding, struct text cell, struct values *values);
+
+static inline void gauge_take(struct arena *arena, struct gauge *gauge, const struct cursor *cursor,
+                              struct binding binding, struct text cell, struct values *values) {
+    double value;
+    enum mark mark;
+    if (gauge->saw_bare_number && number_read_short(cell, &value, &mark)) {
+        if (binding.kind == BOUND_TO_CELL &&
+            cursor->table->comma_lines[binding.position] == cursor->table->line)
+            mark = MARK_COMMA;
+        if (gauge->marks >> mark & 1) {
+            gauge->numbers++, values_add(arena, values, value);
+            return;
+        }
+    }
+    if (cell.length) gauge_take_slowly(arena, gauge, cursor, binding, cell, values);
+}
+
+/* At the end of a part: its other numbers tell what 2,816 means, or else it is ambiguous. */
+void gauge_settle(struct arena *arena, struct gauge *gauge);
+/* Adds another thread's findings. */
+void gauge_merge(struct arena *arena, struct gauge *gauge, const struct gauge *other);
+/* Whether it is a column of numbers that can be summed up. If not, any problem is added to the dataset. */
+bool gauge_accept(struct dataset *data, const struct gauge *gauge);
+
+#endif

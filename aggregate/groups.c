@@ -1,0 +1,143 @@
+#include "aggregate/groups.h"
+
+enum { FIRST_CHUNK = 1, LARGEST_CHUNK = 256, WORD = sizeof(uint64_t) };
+
+struct value_chunk {
+    struct value_chunk *previous;
+    size_t capacity;
+    double values[];
+};
+
+void values_grow(struct arena *arena, struct values *values) {
+    size_t before = values->last ? values->last->capacity : 0;
+    size_t capacity = !before                  ? FIRST_CHUNK
+                      : before < 16            ? 4 * before
+                      : before < LARGEST_CHUNK ? before + 16
+                                               : before;
+    struct value_chunk *chunk = arena_alloc(arena, sizeof *chunk + capacity * sizeof(double));
+    chunk->previous = values->last, chunk->capacity = capacity;
+    values->last = chunk, values->next = chunk->values, values->end = chunk->values + capacity;
+}
+
+void values_gather(const struct values *values, struct buffer *all) {
+    for (const struct value_chunk *chunk = values->last; chunk; chunk = chunk->previous) {
+        size_t count = chunk == values->last ? (size_t)(values->next - chunk->values) : chunk->capacity;
+        buffer_append(all, (const char *)chunk->values, count * sizeof(double));
+    }
+}
+
+/* A key has the tags, each ended by a NUL, which no cell holds; IN_ROW stands for a column that is no tag.
+ * Then, from a whole word on, come those columns' cells, each filled up with NULs to whole words, so that
+ * keys are built, hashed and compared a word at a time. */
+#define IN_ROW "\1"
+#define A_TAG "\2"
+
+struct group_slot {
+    uint64_t hash;
+    struct group *group;
+};
+
+static inline uint64_t word_at(const char *bytes) {
+    uint64_t word;
+    memcpy(&word, bytes, WORD);
+    return word;
+}
+
+static inline uint64_t hash_words(uint64_t hash, const char *from, const char *end) {
+    for (; from < end; from += WORD) hash = (hash ^ word_at(from)) * 0x9e3779b97f4a7c15U, hash ^= hash >> 32;
+    return hash;
+}
+
+static void bind_columns(struct groups *groups, struct cursor *cursor) {
+    if (!groups->bindings) {
+        groups->bindings = ARENA_NEW(groups->arena, struct binding, groups->by.count);
+        groups->cells = ARENA_NEW(groups->arena, size_t, groups->by.count);
+        groups->key.arena = groups->arena;
+    }
+    groups->shape = cursor->shape, groups->cell_count = 0;
+    for (size_t i = 0; i < groups->by.count; i++) {
+        struct binding binding = groups->bindings[i] = cursor_bind(cursor, groups->by.items[i]);
+        if (binding.kind == BOUND_TO_CELL) groups->cells[groups->cell_count++] = binding.position;
+    }
+}
+
+void groups_enter(struct groups *groups, struct cursor *cursor) {
+    if (groups->shape != cursor->shape) bind_columns(groups, cursor);
+    struct buffer *key = &groups->key;
+    key->length = 0;
+    for (size_t i = 0; i < groups->by.count; i++) {
+        struct binding binding = groups->bindings[i];
+        struct text tag = binding.kind == BOUND_TO_TAG ? cursor->tags[binding.position] : text_of("");
+        char *to = buffer_reserve(key, tag.length + 2);
+        *to++ = *(binding.kind == BOUND_TO_CELL ? IN_ROW : A_TAG);
+        size_t length = 0;
+        for (; length < tag.length && tag.data[length]; length++) to[length] = tag.data[length];
+        to[length] = '\0', key->length += length + 2;
+    }
+    memset(buffer_reserve(key, WORD), 0, WORD);
+    groups->tags_length = key->length = (key->length + WORD - 1) / WORD * WORD;
+    groups->tags_hash = hash_words(0, key->data, key->data + key->length);
+    groups->last = NULL;
+}
+
+static struct group_slot *find_slot(const struct groups *groups, uint64_t hash, struct text key) {
+    for (uint64_t i = hash;; i++) {
+        struct group_slot *slot = &groups->slots[i & (groups->slot_count - 1)];
+        if (!slot->group ||
+            (slot->hash == hash && text_equal((struct text){slot->group->key, slot->group->key_length}, key)))
+            return slot;
+    }
+}
+
+static void add_slots(struct groups *groups) {
+    const struct group_slot *old = groups->slots;
+    size_t before = groups->slot_count;
+    groups->slot_count = before ? 2 * before : 256;
+    groups->slots = ARENA_NEW(groups->arena, struct group_slot, groups->slot_count);
+    for (size_t i = 0; i < before; i++)
+        if (old[i].group) *find_slot(groups, old[i].hash, (struct text){"", SIZE_MAX}) = old[i];
+}
+
+static struct group *look_up(struct groups *groups, struct text key) {
+    if (groups->count >= groups->slot_count / 2) add_slots(groups);
+    uint64_t hash = hash_words(groups->tags_hash, key.data + groups->tags_length, key.data + key.length);
+    struct group_slot *slot = find_slot(groups, hash, key);
+    if (slot->group) return slot->group;
+    struct group *group = arena_alloc(groups->arena, sizeof *group + key.length);
+    group->first_part = group->last_part = SIZE_MAX, group->key_length = (uint32_t)key.length;
+    memcpy(group->key, key.data, key.length);
+    *slot = (struct group_slot){hash, group};
+    return *ARENA_PUSH(groups->arena, groups->list, groups->count) = group;
+}
+
+struct group *groups_find(struct groups *groups, const struct table_row *row) {
+    static const unsigned char masks[2 * WORD] = {255, 255, 255, 255, 255, 255, 255, 255};
+    struct buffer *key = &groups->key;
+    size_t length = groups->tags_length;
+    uint64_t differences = !groups->last;
+    for (size_t i = 0; i < groups->cell_count; i++) {
+        struct text cell = row_cell(row, groups->cells[i]);
+        if (key->capacity - length <= cell.length + 2 * WORD)
+            key->length = length, buffer_reserve(key, cell.length + 2 * WORD), differences = 1;
+        /* The buffer still has the last row's key, and rows mostly come in runs of one group. */
+        for (size_t done = 0; done <= cell.length; done += WORD, length += WORD) {
+            size_t left = cell.length - done < WORD ? cell.length - done : WORD;
+            uint64_t word = word_at(cell.data + done) & word_at((const char *)masks + WORD - left);
+            differences |= word ^ word_at(key->data + length);
+            memcpy(key->data + length, &word, WORD);
+        }
+    }
+    return differences ? groups->last = look_up(groups, (struct text){key->data, length}) : groups->last;
+}
+
+void group_cells(const struct group *group, size_t column_count, struct text *cells) {
+    size_t at = 0;
+    for (size_t i = 0; i < column_count; at += cells[i++].length + 2)
+        cells[i] = group->key[at] == *IN_ROW ? (struct text){NULL, 0} : text_of(group->key + at + 1);
+    for (size_t i = 0; i < column_count; i++) {
+        if (cells[i].data) continue;
+        at = (at + WORD - 1) / WORD * WORD;
+        cells[i] = text_of(group->key + at);
+        at += cells[i].length + 1;
+    }
+}

@@ -1,0 +1,54 @@
+/* groups.h: one thread's groups of rows, each with the values of its metrics and nothing else. */
+#ifndef QSWEEP_AGGREGATE_GROUPS_H
+#define QSWEEP_AGGREGATE_GROUPS_H
+
+#include "aggregate/cursor.h"
+
+/* Values never move once they are added. Starts zeroed. */
+struct values {
+    double *next, *end;
+    struct value_chunk *last;
+    bool is_measured; /* a row of the group had this metric's column, if only an empty cell */
+};
+
+void values_grow(struct arena *arena, struct values *values);
+static inline double *values_add(struct arena *arena, struct values *values, double value) {
+    if (values->next == values->end) values_grow(arena, values);
+    *values->next = value;
+    return values->next++;
+}
+/* Appends them, as doubles. */
+void values_gather(const struct values *values, struct buffer *all);
+
+struct group {
+    struct values *values; /* by the thread's own numbering of metrics */
+    size_t first_part, last_part;
+    uint32_t value_count, key_length;
+    char key[];
+};
+
+/* Starts as {arena, names of the columns to group by}. */
+struct groups {
+    struct arena *arena;
+    struct strings by;
+    struct group **list;
+    size_t count;
+
+    struct group_slot *slots;
+    size_t slot_count;
+    struct binding *bindings;
+    size_t *cells, cell_count; /* the places in a row of the columns that are no tags */
+    struct buffer key;         /* the tags' part of it stays from row to row */
+    size_t tags_length;
+    uint64_t tags_hash, shape;
+    struct group *last;
+};
+
+/* Call it for each part, before its rows. */
+void groups_enter(struct groups *groups, struct cursor *cursor);
+/* A new group has SIZE_MAX for its parts, and no values. */
+struct group *groups_find(struct groups *groups, const struct table_row *row);
+/* Fills a cell for each of `by`. */
+void group_cells(const struct group *group, size_t column_count, struct text *cells);
+
+#endif

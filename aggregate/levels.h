@@ -1,0 +1,33 @@
+/* levels.h: the distinct values of a column, in natural order, and rows sorted by such columns. */
+#ifndef QSWEEP_AGGREGATE_LEVELS_H
+#define QSWEEP_AGGREGATE_LEVELS_H
+
+#include "common/base/id_map.h"
+#include "common/base/text.h"
+
+/* Starts as {.ids = {arena}}. */
+struct levels {
+    struct id_map ids;
+    struct strings values;
+    struct text last;
+    uint32_t last_position;
+};
+
+/* The value's position, counting up from 0 in order of first appearance. The value is copied to `arena`. */
+uint32_t levels_add(struct arena *arena, struct levels *levels, struct text value);
+/* Sorts the values: empty, then numbers by size, then text with its digits as numbers. Returns each old
+ * position's new one. */
+uint32_t *levels_sort(struct arena *scratch, struct levels *levels);
+
+/* The order of `count` rows by the chosen columns, the first one first. Row i has positions[i * width +
+ * column], which is below level_counts[column]. Equal rows keep their order. */
+struct ranking {
+    const uint32_t *positions;
+    size_t count, width;
+    const size_t *level_counts; /* 0 or 1 leaves a column out */
+};
+uint32_t *ranking_sort(struct arena *arena, struct ranking ranking);
+/* True if two rows are the same in the chosen columns. */
+bool ranking_ties(struct ranking ranking, size_t a, size_t b);
+
+#endif

@@ -1,0 +1,12 @@
+/* merge.h: puts the threads' tallies together, sorts the groups and works out their statistics. */
+#ifndef QSWEEP_AGGREGATE_MERGE_H
+#define QSWEEP_AGGREGATE_MERGE_H
+
+#include "aggregate/summary.h"
+#include "aggregate/tally.h"
+
+/* There are MOST_WORKERS tallies. Fills all of the summary but its directions. */
+void merge_tallies(struct arena *arena, struct dataset *data, const struct tally *tallies,
+                   struct summary *summary);
+
+#endif

@@ -1,0 +1,307 @@
+#include "aggregate/selection.h"
+
+#include "common/store/state.h"
+
+#include <stdlib.h>
+
+enum { SHORTEST_PREFIX = 4, MOST_LISTED = 8 };
+
+/* Every submitted series of the stores, while they are being chosen from. */
+struct offer {
+    struct chosen_series series;
+    size_t family; /* the copies of one store share it */
+    bool current, chosen, offered_by_default;
+};
+
+struct chooser {
+    struct arena *arena;
+    struct offer *offers;
+    size_t offer_count;
+    struct strings family_ids, paths;
+    size_t *path_families;
+    struct selection *selection;
+};
+
+static const char *label_of(struct arena *arena, const struct series_key *key) {
+    if (!*key->profile || same(key->label, key->profile)) return key->label;
+    return *key->label ? arena_printf(arena, "%s+%s", key->label, key->profile) : key->profile;
+}
+
+static const struct plan *latest_plan(const struct offer *offer) {
+    return offer->series.copies[0].series->latest;
+}
+
+static int compare_copies(const void *a, const void *b) {
+    const struct series_copy *left = a, *right = b;
+    int order = strcmp(right->series->latest->created, left->series->latest->created);
+    return order ? order : strcmp(left->store->path, right->store->path);
+}
+
+static void add_copy(struct chooser *chooser, size_t family, struct series_copy copy) {
+    struct offer *offer = chooser->offers, *end = offer ? offer + chooser->offer_count : NULL;
+    while (offer != end &&
+           !(offer->family == family && series_key_equal(offer->series.key, &copy.series->key)))
+        offer++;
+    if (offer == end) offer = ARENA_PUSH(chooser->arena, chooser->offers, chooser->offer_count);
+    struct chosen_series *series = &offer->series;
+    *ARENA_PUSH(chooser->arena, series->copies, series->copy_count) = copy;
+    qsort(series->copies, series->copy_count, sizeof *series->copies, compare_copies);
+    offer->family = family;
+    series->store = series->copies[0].store, series->key = &copy.series->key;
+    series->label = label_of(chooser->arena, series->key);
+    series->reading = &latest_plan(offer)->reading;
+}
+
+/* The store's family, or SIZE_MAX if it cannot be read. */
+static size_t open_store(struct chooser *chooser, const char *path) {
+    struct store *store = ARENA_NEW(chooser->arena, struct store, 1);
+    struct error err = {0};
+    if (store_open(chooser->arena, path, store, &err) < 0) {
+        strings_add(chooser->arena, &chooser->selection->problems, arena_strdup(chooser->arena, err.message));
+        error_clear(&err);
+        return SIZE_MAX;
+    }
+    if (strings_find(chooser->family_ids, store->id) < 0)
+        strings_add(chooser->arena, &chooser->family_ids, store->id);
+    size_t family = (size_t)strings_find(chooser->family_ids, store->id);
+    for (const struct series *series = store->series; series != store->series + store->series_count; series++)
+        if (series->submitted) add_copy(chooser, family, (struct series_copy){store, series});
+    return family;
+}
+
+static size_t family_of(struct chooser *chooser, const char *path) {
+    long known = strings_find(chooser->paths, path);
+    if (known >= 0) return chooser->path_families[known];
+    chooser->path_families[chooser->paths.count] = open_store(chooser, path);
+    strings_add(chooser->arena, &chooser->paths, path);
+    return chooser->path_families[chooser->paths.count - 1];
+}
+
+/* Within one copy the plans' numbers tell, whatever the clocks of the login nodes said. */
+static bool replaces(const struct offer *a, const struct offer *b) {
+    if (a == b || a->family != b->family || !series_key_competes(a->series.key, b->series.key)) return false;
+    if (a->series.store == b->series.store) return latest_plan(a)->number > latest_plan(b)->number;
+    return compare_copies(a->series.copies, b->series.copies) < 0;
+}
+
+static bool is_replaced(const struct chooser *chooser, const struct offer *offer, bool within_revision) {
+    for (size_t i = 0; i < chooser->offer_count; i++)
+        if (replaces(&chooser->offers[i], offer) &&
+            (!within_revision || same(chooser->offers[i].series.key->revision, offer->series.key->revision)))
+            return true;
+    return false;
+}
+
+static bool starts_hash(const char *selector, const char *hash) {
+    size_t length = strlen(selector);
+    return same(selector, hash) || (length >= SHORTEST_PREFIX && strncmp(selector, hash, length) == 0);
+}
+
+static bool is_a_label(const struct chooser *chooser, const char *selector) {
+    for (size_t i = 0; i < chooser->offer_count; i++)
+        if (same(chooser->offers[i].series.label, selector) ||
+            same(chooser->offers[i].series.key->profile, selector))
+            return true;
+    return false;
+}
+
+static bool choose(struct chooser *chooser, struct offer *offer, const char *selector) {
+    const struct series_key *key = offer->series.key;
+    bool matches, by_hash = false;
+    if (!selector)
+        matches = offer->current && !*key->profile, offer->offered_by_default = true;
+    else if (same(selector, "all"))
+        matches = by_hash = true;
+    else if (is_a_label(chooser, selector))
+        matches = offer->current &&
+                  (same(offer->series.label, selector) || (*selector && same(key->profile, selector)));
+    else
+        matches = by_hash =
+            !*key->profile && (starts_hash(selector, key->setup) ||
+                               (starts_hash(selector, key->revision) && !is_replaced(chooser, offer, true)));
+    offer->chosen |= matches, offer->series.revision_asked_for |= by_hash;
+    return matches;
+}
+
+static void add_once(struct arena *arena, struct strings *list, const char *item) {
+    if (!*item || strings_find(*list, item) >= 0 || list->count > MOST_LISTED) return;
+    strings_add(arena, list, list->count == MOST_LISTED ? "..." : item);
+}
+
+static int refuse_selector(const struct chooser *chooser, const char *selector, struct error *err) {
+    struct strings known = {0};
+    for (size_t i = chooser->offer_count; i-- > 0;) {
+        add_once(chooser->arena, &known, chooser->offers[i].series.label);
+        add_once(chooser->arena, &known, chooser->offers[i].series.key->revision);
+    }
+    strings_add(chooser->arena, &known, "all");
+    return error_mistake(err, "@%s is no revision or label of these runs; there is @%s", selector,
+                         strings_join(chooser->arena, known, ", @"));
+}
+
+static int apply_selectors(struct chooser *chooser, const struct inputs *inputs, struct error *err) {
+    for (size_t i = 0; i < inputs->store_count; i++) family_of(chooser, inputs->stores[i].path);
+    for (size_t i = 0; i < chooser->offer_count; i++)
+        chooser->offers[i].current = !is_replaced(chooser, &chooser->offers[i], false);
+    bool matched = false;
+    for (const struct input_store *input = inputs->stores; input != inputs->stores + inputs->store_count;
+         input++) {
+        size_t family = family_of(chooser, input->path);
+        matched |= family == SIZE_MAX;
+        for (size_t i = 0; i < chooser->offer_count; i++)
+            if (chooser->offers[i].family == family)
+                matched |= choose(chooser, &chooser->offers[i], input->selector);
+        if (input + 1 != inputs->stores + inputs->store_count && input[1].operand == input->operand) continue;
+        if (!matched && input->selector && !same(input->selector, "all"))
+            return refuse_selector(chooser, input->selector, err);
+        matched = false;
+    }
+    return 0;
+}
+
+enum { SERIES_COLUMNS = 6 };
+static const char *const series_columns[SERIES_COLUMNS] = {"sweep",     "site",  "partition",
+                                                           "toolchain", "label", "revision"};
+
+static const char *series_value(const struct chosen_series *series, size_t column) {
+    const struct series_key *key = series->key;
+    return (const char *[]){series->store->sweep, series->store->site, key->partition,
+                            key->toolchain,       series->label,       key->revision}[column];
+}
+
+static int compare_series(const void *a, const void *b) {
+    const struct chosen_series *left = a, *right = b;
+    int order = 0;
+    for (size_t i = 0; !order && i < SERIES_COLUMNS - 1; i++)
+        order = strverscmp(series_value(left, i), series_value(right, i));
+    if (!order) order = compare_copies(right->copies, left->copies);
+    return order ? order : strcmp(left->key->setup, right->key->setup);
+}
+
+static bool is_allowed(const struct filter *filter, const struct chosen_series *series) {
+    for (size_t i = 0; i < SERIES_COLUMNS; i++)
+        if (!filter_allows(filter, series_columns[i], series_value(series, i))) return false;
+    return true;
+}
+
+const char *series_name(struct arena *arena, const struct chosen_series *series) {
+    struct strings details = {0};
+    if (*series->key->partition) strings_add(arena, &details, series->key->partition);
+    if (*series->key->toolchain) strings_add(arena, &details, series->key->toolchain);
+    if (*series->label) strings_add(arena, &details, arena_printf(arena, "label %s", series->label));
+    return arena_printf(arena, details.count ? "%s/%s (%s)" : "%s/%s%s", series->store->sweep,
+                        series->store->site, strings_join(arena, details, ", "));
+}
+
+static int refuse_mixed_revisions(struct arena *arena, const struct selection *selection, struct error *err) {
+    const struct chosen_series *all = selection->series;
+    for (size_t i = 0; i < selection->count; i++) {
+        struct strings lines = {0};
+        bool mixed = false;
+        for (size_t j = i; j < selection->count && !all[i].revision_asked_for &&
+                           same(all[i].store->sweep, all[j].store->sweep);
+             j++) {
+            if (all[j].revision_asked_for || !same(all[i].label, all[j].label)) continue;
+            mixed |= !same(all[i].key->revision, all[j].key->revision);
+            strings_add(arena, &lines,
+                        arena_printf(arena, "  %s has revision %s", series_name(arena, &all[j]),
+                                     all[j].key->revision));
+        }
+        if (mixed)
+            return error_set(
+                err,
+                "the latest runs of %s differ in revision:\n%s\nrun them again with the same code, "
+                "or choose with PATH@REVISION or PATH@all",
+                all[i].store->sweep, strings_join(arena, lines, "\n"));
+    }
+    return 0;
+}
+
+/* What to put behind the @ to get a series that was left out. */
+static const char *selector_for(const struct chooser *chooser, const struct offer *offer) {
+    const struct series_key *key = offer->series.key;
+    if (*key->profile) return offer->series.label;
+    return is_replaced(chooser, offer, true) ? key->setup : key->revision;
+}
+
+int selection_make(struct arena *arena, const struct inputs *inputs, const struct filter *filter,
+                   struct selection *selection, struct error *err) {
+    *selection = (struct selection){0};
+    struct chooser chooser = {.arena = arena,
+                              .selection = selection,
+                              .path_families = ARENA_NEW(arena, size_t, inputs->store_count)};
+    if (!inputs->store_count) return 0;
+    if (apply_selectors(&chooser, inputs, err) < 0) return -1;
+    struct strings others = {0};
+    for (size_t i = chooser.offer_count; i-- > 0;) {
+        const struct offer *offer = &chooser.offers[i];
+        if (!offer->chosen && offer->offered_by_default)
+            add_once(arena, &others, selector_for(&chooser, offer));
+        if (offer->chosen && is_allowed(filter, &offer->series))
+            *ARENA_PUSH(arena, selection->series, selection->count) = offer->series;
+    }
+    if (selection->count)
+        qsort(selection->series, selection->count, sizeof *selection->series, compare_series);
+    if (others.count)
+        strings_add(arena, &selection->remarks,
+                    arena_printf(
+                        arena,
+                        "runs of an earlier revision or setup, or with a profiler, are left out; select them "
+                        "with PATH@%s or PATH@all",
+                        strings_join(arena, others, ", @")));
+    if (!chooser.offer_count && !selection->problems.count)
+        strings_add(arena, &selection->remarks, "nothing has been submitted in these stores");
+    return refuse_mixed_revisions(arena, selection, err);
+}
+
+/* Adds what an older or diverged copy knows to the points of the newer ones. */
+static void merge_copy(struct arena *arena, struct id_map *ids, const struct ledger *ledger,
+                       struct point **points, size_t *count) {
+    bool is_latest = *count == 0;
+    for (size_t i = 0; i < ledger->entry_count; i++) {
+        const struct entry *entry = &ledger->entries[i];
+        if (!is_latest && !entry->job) continue;
+        uint32_t position = id_map_add(ids, point_id(entry->row));
+        if (position == *count) *ARENA_PUSH(arena, *points, *count) = (struct point){entry, ledger};
+        const struct entry *known = (*points)[position].entry;
+        if (!known->done && (entry->done || !known->job) && point_same_allocation(known->row, entry->row))
+            (*points)[position] = (struct point){entry, ledger};
+    }
+}
+
+static void add_point(struct arena *arena, struct chosen_series *series, struct point point) {
+    if (point.entry->done)
+        *ARENA_PUSH(arena, series->done, series->done_count) = point;
+    else if (state_matters(point.entry))
+        *ARENA_PUSH(arena, series->missing, series->missing_count) = point;
+}
+
+int series_load(struct arena *arena, struct chosen_series *series, bool unjudged, struct error *err) {
+    series->done_count = series->missing_count = 0;
+    struct id_map ids = {.arena = arena};
+    struct point *merged = NULL;
+    size_t merged_count = 0;
+    for (size_t i = 0; i < series->copy_count; i++) {
+        struct ledger *ledger = ARENA_NEW(arena, struct ledger, 1);
+        struct ledger_request request = {.store = series->copies[i].store,
+                                         .series = series->copies[i].series,
+                                         .reading = series->reading,
+                                         .unjudged = unjudged};
+        if (ledger_read(arena, &request, ledger, err) < 0) return -1;
+        if (series->copy_count > 1) merge_copy(arena, &ids, ledger, &merged, &merged_count);
+        for (size_t j = 0; series->copy_count == 1 && j < ledger->entry_count; j++)
+            add_point(arena, series, (struct point){&ledger->entries[j], ledger});
+    }
+    for (size_t i = 0; i < merged_count; i++) add_point(arena, series, merged[i]);
+    return 0;
+}
+
+struct chosen_series series_of_ledger(struct arena *arena, const struct ledger *ledger) {
+    const struct series_key *key = &ledger->series->key;
+    struct chosen_series series = {
+        .store = ledger->store, .key = key, .label = label_of(arena, key), .reading = ledger->reading};
+    for (size_t i = 0; i < ledger->entry_count; i++)
+        if (ledger->entries[i].wanted && ledger->entries[i].done)
+            add_point(arena, &series, (struct point){&ledger->entries[i], ledger});
+    return series;
+}

@@ -1,0 +1,27 @@
+/* tally.h: what one thread gathers for a summary: its groups, and a gauge for each metric it has met. */
+#ifndef QSWEEP_AGGREGATE_TALLY_H
+#define QSWEEP_AGGREGATE_TALLY_H
+
+#include "aggregate/gauge.h"
+
+/* Starts zeroed, but for `groups.by` and `asked`. Free `arena` when done. */
+struct tally {
+    struct arena arena;
+    struct groups groups;
+    struct strings asked; /* the metrics of --metric; none for each part's own */
+    struct gauge *gauges;
+    size_t gauge_count;
+    bool pooled_rows; /* a point gave one group several rows */
+
+    struct id_map gauge_ids;
+    struct tally_metric *metrics; /* of the part at hand */
+    size_t metric_count, metric_room;
+    uint64_t shape;
+};
+
+/* Reads the rows of the cursor's part. */
+void tally_part(struct tally *tally, struct cursor *cursor);
+/* The number of the gauge with this name; a new one has `first`. */
+size_t tally_gauge(struct tally *tally, const char *name, struct place first);
+
+#endif
