@@ -22,11 +22,6 @@ struct chooser {
     struct selection *selection;
 };
 
-static const char *label_of(struct arena *arena, const struct series_key *key) {
-    if (!*key->profile || same(key->label, key->profile)) return key->label;
-    return *key->label ? arena_printf(arena, "%s+%s", key->label, key->profile) : key->profile;
-}
-
 static const struct plan *latest_plan(const struct offer *offer) {
     return offer->series.copies[0].series->latest;
 }
@@ -48,7 +43,7 @@ static void add_copy(struct chooser *chooser, size_t family, struct series_copy 
     qsort(series->copies, series->copy_count, sizeof *series->copies, compare_copies);
     offer->family = family;
     series->store = series->copies[0].store, series->key = &copy.series->key;
-    series->label = label_of(chooser->arena, series->key);
+
     series->reading = &latest_plan(offer)->reading;
 }
 
@@ -99,7 +94,7 @@ static bool starts_hash(const char *selector, const char *hash) {
 
 static bool is_a_label(const struct chooser *chooser, const char *selector) {
     for (size_t i = 0; i < chooser->offer_count; i++)
-        if (same(chooser->offers[i].series.label, selector) ||
+        if (same(chooser->offers[i].series.key->label, selector) ||
             same(chooser->offers[i].series.key->profile, selector))
             return true;
     return false;
@@ -114,7 +109,7 @@ static bool choose(struct chooser *chooser, struct offer *offer, const char *sel
         matches = by_hash = true;
     else if (is_a_label(chooser, selector))
         matches = offer->current &&
-                  (same(offer->series.label, selector) || (*selector && same(key->profile, selector)));
+                  (same(offer->series.key->label, selector) || (*selector && same(key->profile, selector)));
     else
         matches = by_hash =
             !*key->profile && (starts_hash(selector, key->setup) ||
@@ -131,7 +126,7 @@ static void add_once(struct arena *arena, struct strings *list, const char *item
 static int refuse_selector(const struct chooser *chooser, const char *selector, struct error *err) {
     struct strings known = {0};
     for (size_t i = chooser->offer_count; i-- > 0;) {
-        add_once(chooser->arena, &known, chooser->offers[i].series.label);
+        add_once(chooser->arena, &known, chooser->offers[i].series.key->label);
         add_once(chooser->arena, &known, chooser->offers[i].series.key->revision);
     }
     strings_add(chooser->arena, &known, "all");
@@ -166,7 +161,7 @@ static const char *const series_columns[SERIES_COLUMNS] = {"sweep",     "site", 
 static const char *series_value(const struct chosen_series *series, size_t column) {
     const struct series_key *key = series->key;
     return (const char *[]){series->store->sweep, series->store->site, key->partition,
-                            key->toolchain,       series->label,       key->revision}[column];
+                            key->toolchain,       series->key->label,  key->revision}[column];
 }
 
 static int compare_series(const void *a, const void *b) {
@@ -188,7 +183,8 @@ const char *series_name(struct arena *arena, const struct chosen_series *series)
     struct strings details = {0};
     if (*series->key->partition) strings_add(arena, &details, series->key->partition);
     if (*series->key->toolchain) strings_add(arena, &details, series->key->toolchain);
-    if (*series->label) strings_add(arena, &details, arena_printf(arena, "label %s", series->label));
+    if (*series->key->label)
+        strings_add(arena, &details, arena_printf(arena, "label %s", series->key->label));
     return arena_printf(arena, details.count ? "%s/%s (%s)" : "%s/%s%s", series->store->sweep,
                         series->store->site, strings_join(arena, details, ", "));
 }
@@ -201,7 +197,7 @@ static int refuse_mixed_revisions(struct arena *arena, const struct selection *s
         for (size_t j = i; j < selection->count && !all[i].revision_asked_for &&
                            same(all[i].store->sweep, all[j].store->sweep);
              j++) {
-            if (all[j].revision_asked_for || !same(all[i].label, all[j].label)) continue;
+            if (all[j].revision_asked_for || !same(all[i].key->label, all[j].key->label)) continue;
             mixed |= !same(all[i].key->revision, all[j].key->revision);
             strings_add(arena, &lines,
                         arena_printf(arena, "  %s has revision %s", series_name(arena, &all[j]),
@@ -220,7 +216,7 @@ static int refuse_mixed_revisions(struct arena *arena, const struct selection *s
 /* What to put behind the @ to get a series that was left out. */
 static const char *selector_for(const struct chooser *chooser, const struct offer *offer) {
     const struct series_key *key = offer->series.key;
-    if (*key->profile) return offer->series.label;
+    if (*key->profile) return offer->series.key->label;
     return is_replaced(chooser, offer, true) ? key->setup : key->revision;
 }
 
@@ -298,8 +294,7 @@ int series_load(struct arena *arena, struct chosen_series *series, bool unjudged
 
 struct chosen_series series_of_ledger(struct arena *arena, const struct ledger *ledger) {
     const struct series_key *key = &ledger->series->key;
-    struct chosen_series series = {
-        .store = ledger->store, .key = key, .label = label_of(arena, key), .reading = ledger->reading};
+    struct chosen_series series = {.store = ledger->store, .key = key, .reading = ledger->reading};
     for (size_t i = 0; i < ledger->entry_count; i++)
         if (ledger->entries[i].wanted && ledger->entries[i].done)
             add_point(arena, &series, (struct point){&ledger->entries[i], ledger});

@@ -20,7 +20,7 @@ struct point {
 struct chosen_series {
     const struct store *store;
     const struct series_key *key;
-    const char *label; /* as tables show it: with the profiler, if there is one */
+
     const struct reading *reading;
     struct series_copy *copies; /* the one with the latest plan first */
     size_t copy_count;

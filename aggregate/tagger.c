@@ -26,7 +26,7 @@ static void take_series(struct tagger *tagger, const struct chosen_series *serie
     set(tagger, FIELD_SITE, series->store->site);
     set(tagger, FIELD_PARTITION, series->key->partition);
     set(tagger, FIELD_TOOLCHAIN, series->key->toolchain);
-    set(tagger, FIELD_LABEL, series->label);
+    set(tagger, FIELD_LABEL, series->key->label);
     set(tagger, FIELD_REVISION, series->key->revision);
     set(tagger, FIELD_SETUP, series->key->setup);
     if (!tagger->value_places)

@@ -153,8 +153,8 @@ const struct queue *views_queue(struct arena *arena, struct views *views, struct
 
 static bool read_ledger(struct arena *arena, struct views *views, struct view *view,
                         const struct series *series, struct ledger *ledger) {
-    const struct ledger_request request = {&view->store, series, views_queue(arena, views, view, series),
-                                           NULL, NULL};
+    const struct ledger_request request = {
+        .store = &view->store, .series = series, .queue = views_queue(arena, views, view, series)};
     struct error err = {0};
     if (ledger_read(arena, &request, ledger, &err) == 0) return true;
     report_trouble(views, &err);
