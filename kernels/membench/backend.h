@@ -11,7 +11,7 @@ extern "C" {
 #endif
 
 /* Sum adds 32-bit integers into 64 bits. Triad sets output = input[0] + scalar * input[1], in doubles. */
-enum kernel { KERNEL_SUM, KERNEL_TRIAD };
+enum kernel { KERNEL_SUM, KERNEL_TRIAD, KERNELS };
 enum access { ACCESS_CONTIGUOUS, ACCESS_INTERLEAVED, ACCESS_TUNED };
 enum model {
     MODEL_HOST,     /* The host's own arrays, in place. */
@@ -23,7 +23,7 @@ enum model {
     MODEL_BUFFER,   /* SYCL buffers with accessors. */
 };
 
-enum { MAX_BLOCK = 1024, MAX_ARRAYS = 3, TRIAD_OUTPUT = 2 };
+enum { MAX_BLOCK = 1024, MAX_VARIANTS = 3, MAX_ARRAYS = 3, TRIAD_OUTPUT = 2 };
 
 /* `items` work-items take up to `per_item` elements each; the last ones may get fewer, or none. */
 struct shape {
@@ -36,6 +36,7 @@ struct job {
     enum model model;
     struct shape shape;
     size_t block;
+    int variant;        /* Of tuned access: an index into the back end's `variants`. */
     size_t bytes;       /* Of one array. */
     int inputs, arrays; /* Triad's output follows its inputs. */
     void *host[MAX_ARRAYS];
@@ -55,7 +56,11 @@ struct backend {
     const char *name;
     unsigned models; /* Bit N is set if model N is offered; the lowest is the default. */
     void (*open)(const struct job *job, struct device *device);
+    size_t (*default_block)(const struct job *job); /* NULL if the device has no blocks. */
     size_t (*default_items)(const struct job *job);
+    /* For each kernel, the names of the ways to run tuned access, if there are several. The driver keeps the
+     * fastest: which one that is depends on the device and the size. */
+    const char *variants[KERNELS][MAX_VARIANTS + 1];
     size_t sum_bytes_per_item; /* Memory that the sum needs beside its input. */
     void *(*allocate_host)(const struct job *job);
     void (*free_host)(const struct job *job, void *array);

@@ -16,7 +16,7 @@ cuda)
     # nvcc compiles the C too, so that one host compiler and one OpenMP runtime serve the whole program.
     nvcc="${NVCC:-nvcc} -arch=${CUDA_ARCH:-native}"
     compiler "$nvcc" -Xcompiler "$(IFS=,; echo "${c_flags[*]}"),-fopenmp" -c "${driver[@]}" "$src"/{cuda,staging}.c
-    compiler "$nvcc ${NVCCFLAGS:-}" -O3 -Xcompiler -fopenmp "$src/cuda_kernels.cu" "${objects[@]}" cuda.o staging.o \
+    compiler "$nvcc ${NVCCFLAGS:-}" -std=c++11 -O3 -Xcompiler -fopenmp "$src/cuda_kernels.cu" "${objects[@]}" cuda.o staging.o \
         -ldl -o membench
     ;;
 sycl)

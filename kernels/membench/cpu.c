@@ -20,7 +20,7 @@
 
 static void *arrays[MAX_ARRAYS];
 static uint64_t total;
-static size_t cache_bytes;
+enum { CACHED_STORES, STREAMING_STORES };
 
 /* Reads a number from a file of the first core's last-level cache. For the bit mask, counts its bits. */
 static size_t cache_fact(int index, const char *name, bool mask) {
@@ -51,7 +51,7 @@ static void open_cpu(const struct job *job, struct device *device) {
     (void)job;
     snprintf(device->name, sizeof device->name, "CPU (%d threads)", omp_get_max_threads());
     device->uses_host_memory = true;
-    device->cache_bytes = cache_bytes = last_level_cache_bytes();
+    device->cache_bytes = last_level_cache_bytes();
 }
 
 static size_t default_items(const struct job *job) {
@@ -118,7 +118,7 @@ static void launch_sum(const struct job *job) {
 }
 
 static void launch_triad(const struct job *job) {
-    const bool bypass_cache = MAX_ARRAYS * job->bytes > cache_bytes;
+    const bool bypass_cache = job->variant == STREAMING_STORES;
 #pragma omp parallel for schedule(static)
     for (size_t item = 0; item < job->shape.items; item++) {
         struct span span = item_span(job->shape, job->access == ACCESS_INTERLEAVED, item);
@@ -149,6 +149,9 @@ const struct backend backend = {
     .models = 1U << MODEL_HOST | 1U << MODEL_PAGEABLE,
     .open = open_cpu,
     .default_items = default_items,
+#ifdef __SSE2__
+    .variants[KERNEL_TRIAD] = {[CACHED_STORES] = "cached stores", [STREAMING_STORES] = "streaming stores"},
+#endif
     .allocate_host = pageable_array,
     .free_host = free_host,
     .allocate = allocate,

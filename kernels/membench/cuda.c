@@ -10,7 +10,7 @@ static void *arrays[MAX_ARRAYS];
 static unsigned long long *totals;
 static cudaStream_t stream;
 static cudaEvent_t started, finished;
-static size_t resident_threads;
+static size_t multiprocessors, multiprocessor_threads, multiprocessor_shared_bytes;
 
 static void open_gpu(const struct job *job, struct device *device) {
     if (gpu_count() == 0) fail("found no NVIDIA GPU; check the driver and CUDA_VISIBLE_DEVICES");
@@ -33,12 +33,27 @@ static void open_gpu(const struct job *job, struct device *device) {
     device->max_block = (size_t)gpu_attribute(&gpu, GPU_MAX_THREADS_PER_BLOCK);
     device->peak_gb_per_s = gpu.peak_gb_per_s;
     device->link_gb_per_s = gpu.link_gb_per_s;
-    resident_threads = (size_t)gpu_attribute(&gpu, GPU_MULTIPROCESSOR_COUNT) *
-                       (size_t)gpu_attribute(&gpu, GPU_MAX_THREADS_PER_MULTIPROCESSOR);
+    multiprocessors = (size_t)gpu_attribute(&gpu, GPU_MULTIPROCESSOR_COUNT);
+    multiprocessor_threads = (size_t)gpu_attribute(&gpu, GPU_MAX_THREADS_PER_MULTIPROCESSOR);
+    multiprocessor_shared_bytes = (size_t)gpu_attribute(&gpu, GPU_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR);
+}
+
+static size_t default_block(const struct job *job) {
+    return job->kernel == KERNEL_SUM ? 512 : 128;
 }
 
 static size_t default_items(const struct job *job) {
-    return job->access == ACCESS_TUNED ? kernels_tuned_items(job, resident_threads) : resident_threads;
+    if (job->access != ACCESS_TUNED) return multiprocessors * multiprocessor_threads;
+    return divide_up(job->bytes, (size_t)16 * (job->kernel == KERNEL_SUM ? SUM_LOADS : TRIAD_LOADS));
+}
+
+/* More requests in flight than the memory needs can slow a mix of reads and writes. Shared memory that a
+ * block reserves and never uses limits how many blocks run at once, to these sixteenths of the most. */
+static size_t idle_shared_bytes(const struct job *job) {
+    static const size_t sixteenths[MAX_VARIANTS] = {16, 12, 9};
+    if (job->variant == 0) return 0;
+    size_t blocks = multiprocessor_threads * sixteenths[job->variant] / 16 / job->block;
+    return smaller(multiprocessor_shared_bytes / (blocks + 1) + 1, 48 * KIB);
 }
 
 static void *allocate_host(const struct job *job) {
@@ -86,7 +101,7 @@ static void copy_in(const struct job *job) {
 }
 
 static void launch(const struct job *job) {
-    kernels_queue(job, arrays, totals, stream);
+    kernels_queue(job, arrays, totals, idle_shared_bytes(job), stream);
     CUDA(cudaStreamSynchronize(stream));
 }
 
@@ -94,7 +109,7 @@ static void launch(const struct job *job) {
 static double launch_on_device_clock(const struct job *job) {
     kernels_queue_pause(stream);
     CUDA(cudaEventRecord(started, stream));
-    kernels_queue(job, arrays, totals, stream);
+    kernels_queue(job, arrays, totals, idle_shared_bytes(job), stream);
     CUDA(cudaEventRecord(finished, stream));
     CUDA(cudaStreamSynchronize(stream));
     float elapsed_ms;
@@ -121,7 +136,9 @@ const struct backend backend = {
     .models = 1U << MODEL_PAGEABLE | 1U << MODEL_PINNED | 1U << MODEL_STAGED | 1U << MODEL_MAPPED |
               1U << MODEL_MANAGED,
     .open = open_gpu,
+    .default_block = default_block,
     .default_items = default_items,
+    .variants[KERNEL_TRIAD] = {"full occupancy", "3/4 occupancy", "9/16 occupancy"},
     .allocate_host = allocate_host,
     .free_host = free_host,
     .allocate = allocate,

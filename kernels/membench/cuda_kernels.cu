@@ -6,7 +6,6 @@ namespace {
 typedef unsigned long long total_t; // The type that atomicAdd takes.
 
 const unsigned WARP = 32;
-const int SUM_LOADS = 4; // Independent 16-byte loads that an item has in flight.
 
 __device__ size_t this_item() {
     return (size_t)blockIdx.x * blockDim.x + threadIdx.x;
@@ -64,6 +63,11 @@ __global__ void tuned_sum(shape work, const uint32_t *__restrict__ values, total
     add_to_total(sum, totals, round);
 }
 
+// Marks the line as the first to leave the cache. In PTX, because __stcs is not there for sm_30.
+__device__ void store_streaming(double *address, double first, double second) {
+    asm volatile("st.cs.v2.f64 [%0], {%1, %2};" : : "l"(address), "d"(first), "d"(second) : "memory");
+}
+
 __global__ void tuned_triad(shape work, double *__restrict__ a, const double *__restrict__ b,
                             const double *__restrict__ c, double scalar) {
     const size_t item = this_item(), count = work.elements / 2;
@@ -71,7 +75,7 @@ __global__ void tuned_triad(shape work, double *__restrict__ a, const double *__
     for (size_t i = item; item < work.items && i < count; i += work.items) {
         const double2 x = reinterpret_cast<const double2 *>(b)[i],
                       y = reinterpret_cast<const double2 *>(c)[i];
-        reinterpret_cast<double2 *>(a)[i] = make_double2(x.x + scalar * y.x, x.y + scalar * y.y);
+        store_streaming(a + 2 * i, x.x + scalar * y.x, x.y + scalar * y.y);
     }
     if (item == 0 && work.elements % 2) a[2 * count] = b[2 * count] + scalar * c[2 * count];
 }
@@ -82,12 +86,8 @@ __global__ void pause_stream(long long cycles) {
 
 } // namespace
 
-size_t kernels_tuned_items(const job *job, size_t resident_threads) {
-    if (job->kernel == KERNEL_TRIAD) return divide_up(job->bytes, sizeof(double2));
-    return smaller(divide_up(job->bytes, SUM_LOADS * sizeof(uint4)), resident_threads);
-}
-
-void kernels_queue(const job *job, void *const arrays[], total_t *totals, cudaStream_t stream) {
+void kernels_queue(const job *job, void *const arrays[], total_t *totals, size_t idle_bytes,
+                   cudaStream_t stream) {
     // In the order of enum access.
     static const decltype(&tuned_sum) sums[] = {plain_sum<false>, plain_sum<true>, tuned_sum};
     static const decltype(&tuned_triad) triads[] = {plain_triad<false>, plain_triad<true>, tuned_triad};
@@ -96,12 +96,12 @@ void kernels_queue(const job *job, void *const arrays[], total_t *totals, cudaSt
         refuse("%zu blocks are more than a grid holds; raise --block or --per-item", blocks);
     const dim3 grid((unsigned)blocks), block((unsigned)job->block);
     if (job->kernel == KERNEL_SUM)
-        sums[job->access]<<<grid, block, 0, stream>>>(job->shape, (const uint32_t *)arrays[0], totals,
-                                                      job->round);
+        sums[job->access]<<<grid, block, idle_bytes, stream>>>(job->shape, (const uint32_t *)arrays[0],
+                                                               totals, job->round);
     else
-        triads[job->access]<<<grid, block, 0, stream>>>(job->shape, (double *)arrays[TRIAD_OUTPUT],
-                                                        (const double *)arrays[0], (const double *)arrays[1],
-                                                        triad_scalar(job));
+        triads[job->access]<<<grid, block, idle_bytes, stream>>>(
+            job->shape, (double *)arrays[TRIAD_OUTPUT], (const double *)arrays[0], (const double *)arrays[1],
+            triad_scalar(job));
     cuda_check(cudaGetLastError(), "launching the kernel");
 }
 

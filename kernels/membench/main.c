@@ -23,7 +23,7 @@ static const char *const phase_columns[PHASES] = {"t_allocate_us", "t_copy_in_us
 static struct {
     int kernel, model, access, fresh, device_clock, fault;
     size_t bytes, items, per_item, block, datasets, iterations;
-} args = {.access = ACCESS_TUNED, .device_clock = true, .block = 256, .datasets = 1};
+} args = {.access = ACCESS_TUNED, .device_clock = true, .datasets = 1};
 
 static const struct option_row option_rows[] = {
     {"kernel", "add 32-bit integers, or compute a = b + scalar * c in doubles", kernel_names,
@@ -37,7 +37,8 @@ static const struct option_row option_rows[] = {
     {"items", "work-items; 0 follows from the size", .number = &args.items, .max = MAX_BYTES},
     {"per-item", "elements for each work-item; 0 follows from the size", .number = &args.per_item,
      .max = MAX_BYTES},
-    {"block", "threads in a block or work-group", .number = &args.block, .min = 1, .max = MAX_BLOCK},
+    {"block", "threads in a block or work-group; 0 leaves it to the back end", .number = &args.block,
+     .max = MAX_BLOCK},
     {"datasets", "data sets to run in turn, a row each", .number = &args.datasets, .min = 1, .max = 10000},
     {"iterations", "timed launches for each data set; 0 fills 0.2 s, with at least 5",
      .number = &args.iterations, .max = 1000000},
@@ -91,6 +92,7 @@ static struct job job_from_args(void) {
 
 static void divide_among_items(struct job *job) {
     struct shape *shape = &job->shape;
+    if (!job->block && backend.default_block) job->block = backend.default_block(job);
     if (args.items)
         shape->items = args.items;
     else if (args.per_item)
@@ -175,6 +177,8 @@ int main(int argc, char **argv) {
         csv_count("array_bytes", (double)job.bytes);
         csv_count("work_items", (double)job.shape.items);
         csv_count("elements_per_item", (double)job.shape.per_item);
+        csv_count("block_threads", backend.default_block ? (double)job.block : NAN);
+        csv_text("variant", timings[i].variant ? timings[i].variant : "");
         csv_text("device_name", device.name);
         csv_end_row();
     }

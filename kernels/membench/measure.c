@@ -1,10 +1,11 @@
 #include "measure.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 #include "data.h"
 
-enum { FEWEST_ITERATIONS = 5, MOST_ITERATIONS = 2000, TRANSFERS = 3 };
+enum { FEWEST_ITERATIONS = 5, MOST_ITERATIONS = 2000, TRANSFERS = 3, TRYOUTS = 5 };
 static const double WARM_UP_S = 0.03, MEASURE_S = 0.2;
 
 /* One data set's measurement. */
@@ -26,16 +27,18 @@ static void record(struct trial *trial, enum phase phase, double seconds) {
     trial->samples[phase][trial->counts[phase]++] = seconds;
 }
 
-static double launch_on_host_clock(struct job *job) {
+static double launch(struct job *job, bool device_clock) {
     job->round++;
-    return timed(backend.launch, job);
+    return device_clock ? backend.launch_on_device_clock(job) : timed(backend.launch, job);
 }
 
-static double launch(const struct trial *trial) {
-    trial->job->round++;
-    if (trial->method->fault == FAULT_LAUNCH) return 0;
-    if (trial->method->device_clock) return backend.launch_on_device_clock(trial->job);
-    return timed(backend.launch, trial->job);
+static void record_launch(struct trial *trial) {
+    if (trial->method->fault == FAULT_LAUNCH) {
+        trial->job->round++;
+        record(trial, PHASE_KERNEL, 0);
+    } else {
+        record(trial, PHASE_KERNEL, launch(trial->job, trial->method->device_clock));
+    }
 }
 
 static double read_back_and_verify(const struct trial *trial) {
@@ -52,19 +55,41 @@ static bool wants_more(const struct trial *trial, double start_s) {
     return done < FEWEST_ITERATIONS || (done < MOST_ITERATIONS && now_s() - start_s < MEASURE_S);
 }
 
-/* Both kinds of run return the time of the data set's first launch. */
+static void choose_variant(struct job *job, bool device_clock) {
+    int fastest = 0;
+    double fastest_s = INFINITY;
+    for (job->variant = 0; backend.variants[job->kernel][job->variant]; job->variant++) {
+        double samples_s[TRYOUTS];
+        for (int i = 0; i < TRYOUTS; i++) samples_s[i] = launch(job, device_clock);
+        double seconds = median(samples_s, TRYOUTS);
+        if (seconds >= fastest_s) continue;
+        fastest = job->variant;
+        fastest_s = seconds;
+    }
+    job->variant = fastest;
+}
+
+/* Returns the time of the data set's first launch, as do the two kinds of run. */
+static double warm_up(const struct trial *trial) {
+    struct job *job = trial->job;
+    double first_launch_s = launch(job, false);
+    read_back_and_verify(trial);
+    for (double start = now_s(); now_s() - start < WARM_UP_S;) launch(job, false);
+    if (job->access == ACCESS_TUNED) choose_variant(job, trial->method->device_clock);
+    return first_launch_s;
+}
+
 static double run_fresh(struct trial *trial) {
     struct job *job = trial->job;
     backend.allocate(job);
     backend.copy_in(job);
-    double first_launch_s = launch_on_host_clock(job);
-    read_back_and_verify(trial);
+    double first_launch_s = warm_up(trial);
     backend.release(job);
 
     for (double start = now_s(); wants_more(trial, start);) {
         record(trial, PHASE_ALLOCATE, timed(backend.allocate, job));
         record(trial, PHASE_COPY_IN, timed(backend.copy_in, job));
-        record(trial, PHASE_KERNEL, launch(trial));
+        record_launch(trial);
         record(trial, PHASE_READ_BACK, read_back_and_verify(trial));
         record(trial, PHASE_FREE, timed(backend.release, job));
     }
@@ -74,13 +99,11 @@ static double run_fresh(struct trial *trial) {
 static double run_reused(struct trial *trial) {
     struct job *job = trial->job;
     for (int i = 0; i < TRANSFERS; i++) record(trial, PHASE_COPY_IN, timed(backend.copy_in, job));
-    double first_launch_s = launch_on_host_clock(job);
-    read_back_and_verify(trial);
-    for (double start = now_s(); now_s() - start < WARM_UP_S;) launch_on_host_clock(job);
+    double first_launch_s = warm_up(trial);
 
     /* Reading triad's output between launches would empty the caches and move managed pages. */
     for (double start = now_s(); wants_more(trial, start);) {
-        record(trial, PHASE_KERNEL, launch(trial));
+        record_launch(trial);
         if (job->kernel == KERNEL_SUM) record(trial, PHASE_READ_BACK, read_back_and_verify(trial));
     }
     if (job->kernel == KERNEL_TRIAD) record(trial, PHASE_READ_BACK, read_back_and_verify(trial));
@@ -97,6 +120,7 @@ static struct timing measure_dataset(struct job *job, const struct method *metho
     for (int phase = 0; phase < PHASES; phase++)
         if (trial.counts[phase]) timing.phase_s[phase] = median(trial.samples[phase], trial.counts[phase]);
     timing.best_kernel_s = trial.samples[PHASE_KERNEL][0]; /* `median` sorted them. */
+    if (job->access == ACCESS_TUNED) timing.variant = backend.variants[job->kernel][job->variant];
     timing.iterations = trial.counts[PHASE_KERNEL];
     for (int phase = 0; phase < PHASES; phase++) free(trial.samples[phase]);
     return timing;

@@ -18,6 +18,7 @@ struct timing {
     double phase_s[PHASES]; /* The median of one pass through each. */
     double first_launch_s, best_kernel_s;
     size_t iterations;
+    const char *variant; /* NULL if there was no choice. */
 };
 
 /* Fills a timing for each of `datasets` data sets, or fails. */

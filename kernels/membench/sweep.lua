@@ -58,7 +58,7 @@ return {
     bytes = function(site) return { size("4MiB"), large_array(site) } end,
     items = { 0 },
     per_item = { 0 },
-    block = { 256 },
+    block = { 0 },
     datasets = { 1 },
     iterations = { 0 },
     clock = { "device" },

@@ -86,8 +86,12 @@ void open_device(const job *, device *facts) {
     if (!on_cpu) add_nvidia_facts(facts, name);
 }
 
+size_t default_block(const job *) {
+    return on_cpu ? 1 : 256;
+}
+
 size_t default_items(const job *job) {
-    return compute_units * (on_cpu ? job->block : 2048);
+    return compute_units * (on_cpu ? 16 * job->block : 2048);
 }
 
 void *require_allocated(void *memory, size_t bytes) {
@@ -154,7 +158,13 @@ template <typename Input, typename Output> struct item_kernel {
     void operator()(sycl::nd_item<1> position) const {
         const size_t item = position.get_global_id(0);
         if (item >= work.items) return;
-        const span mine = item_span(work, interleaved, item);
+        if (interleaved) // Two calls, so that the compiler knows a run's step is 1.
+            process(item, item_span(work, true, item));
+        else
+            process(item, item_span(work, false, item));
+    }
+
+    void process(size_t item, span mine) const {
         if (sum)
             reinterpret_cast<uint64_t *>(&output[0])[item] =
                 round + span_sum(mine, reinterpret_cast<const uint32_t *>(&first[0]));
@@ -218,6 +228,7 @@ constexpr struct backend sycl_backend() {
     table.models = 1U << MODEL_PAGEABLE | 1U << MODEL_PINNED | 1U << MODEL_MAPPED | 1U << MODEL_MANAGED |
                    1U << MODEL_BUFFER;
     table.open = guarded<open_device>;
+    table.default_block = default_block;
     table.default_items = default_items;
     table.sum_bytes_per_item = 2 * sizeof(uint64_t); // The partial sums, and their copy on the host.
     table.allocate_host = guarded<allocate_host>;
