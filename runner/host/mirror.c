@@ -24,7 +24,7 @@ struct part {
 
 struct update {
     struct arena arena;
-    const struct place *place;
+    const struct store_place *place;
     struct part *parts;
     size_t part_count;
     const char *staged; /* holds a file that must not be seen half written */
@@ -51,7 +51,7 @@ int mirror_origin(struct arena *arena, const char *path, struct mirror_origin *o
 }
 
 static int write_origin(struct update *update, struct error *err) {
-    const struct place *place = update->place;
+    const struct store_place *place = update->place;
     struct buffer lines = {.arena = &update->arena};
     field_line(&lines, "host", place->host->ssh_host);
     field_line(&lines, "jump", place->host->ssh_jump ? place->host->ssh_jump : "");
@@ -105,7 +105,7 @@ static int list_parts(struct update *update, bool with_kept, struct error *err) 
     return 0;
 }
 
-static int refuse_other_store(const struct place *place, struct error *err) {
+static int refuse_other_store(const struct store_place *place, struct error *err) {
     return error_set(err,
                      "%s is not a copy of %s:%s, which is another store or has been removed; keep it under "
                      "another name, or choose another --dir",
@@ -164,7 +164,7 @@ static int fetch_parts(struct update *update, const struct part *parts, size_t c
     return rc;
 }
 
-int mirror_update(const struct place *place, struct mirror_tally *tally, struct error *err) {
+int mirror_update(const struct store_place *place, struct mirror_tally *tally, struct error *err) {
     if (!host_is_remote(place->host)) return 0;
     struct update update = {.place = place};
     update.staged = arena_printf(&update.arena, "%s/.staged-%s", place->path, random_name(&update.arena));

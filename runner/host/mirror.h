@@ -20,6 +20,6 @@ struct mirror_tally {
 
 /* Brings what is new to `place->path`; does nothing for a store on this machine. The files that points
  * kept come only with a `tally`. */
-int mirror_update(const struct place *place, struct mirror_tally *tally, struct error *err);
+int mirror_update(const struct store_place *place, struct mirror_tally *tally, struct error *err);
 
 #endif

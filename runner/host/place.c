@@ -8,7 +8,7 @@
 
 enum { TAKEN = 1, HOST_SAYS_TAKEN = 3 };
 
-int place_locate(struct arena *arena, struct place *place, const char *home, struct error *err) {
+int place_locate(struct arena *arena, struct store_place *place, const char *home, struct error *err) {
     struct text lines;
     if (host_do(arena, place->host, arena_printf(arena, "introduce %s", home), (struct strings){0}, &lines,
                 err) < 0)
@@ -20,7 +20,7 @@ int place_locate(struct arena *arena, struct place *place, const char *home, str
     return 0;
 }
 
-int place_has(struct arena *arena, const struct place *place, const char *name, struct error *err) {
+int place_has(struct arena *arena, const struct store_place *place, const char *name, struct error *err) {
     const char *path = path_join(arena, place->home_path, name);
     if (!host_is_remote(place->host)) return file_exists(path);
     struct answer answer;
@@ -64,7 +64,7 @@ static int rename_staged(struct arena *arena, struct host *host, const char *sta
     return answer.status ? error_set(err, "%s: %s", host->ssh_host, answer.output.data) : 0;
 }
 
-int place_publish(struct arena *arena, const struct place *place, const struct parcel *parcel,
+int place_publish(struct arena *arena, const struct store_place *place, const struct parcel *parcel,
                   struct error *err) {
     const char *target =
         *parcel->target ? path_join(arena, place->home_path, parcel->target) : place->home_path;

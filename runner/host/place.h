@@ -4,7 +4,7 @@
 
 #include "runner/host/host.h"
 
-struct place {
+struct store_place {
     struct host *host;
     const char *path; /* where this machine reads it: the store itself, or its copy for a remote site */
     /* Filled by place_locate: */
@@ -15,7 +15,7 @@ struct place {
 };
 
 /* `home` is a shell word for the store's path on its host. */
-int place_locate(struct arena *arena, struct place *place, const char *home, struct error *err);
+int place_locate(struct arena *arena, struct store_place *place, const char *home, struct error *err);
 
 /* `load` gives the content when it is needed, so that a large tree is never in memory at once. */
 struct parcel_file {
@@ -34,9 +34,9 @@ struct parcel {
 };
 
 /* Makes the parcel appear whole or not at all. Returns 1, and changes nothing, if the folder is taken. */
-int place_publish(struct arena *arena, const struct place *place, const struct parcel *parcel,
+int place_publish(struct arena *arena, const struct store_place *place, const struct parcel *parcel,
                   struct error *err);
 /* 1 if the store has this file or folder, else 0. */
-int place_has(struct arena *arena, const struct place *place, const char *name, struct error *err);
+int place_has(struct arena *arena, const struct store_place *place, const char *name, struct error *err);
 
 #endif

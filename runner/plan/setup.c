@@ -33,7 +33,7 @@ static int hash_marks(struct arena *arena, struct hash *hash, struct host *host,
     return 0;
 }
 
-int setup_series_key(struct arena *arena, const struct campaign *campaign, const struct place *place,
+int setup_series_key(struct arena *arena, const struct campaign *campaign, const struct store_place *place,
                      bool offline, struct series_key *key, struct error *err) {
     const struct datum *site = campaign->site;
     struct hash hash = hash_start();

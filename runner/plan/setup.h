@@ -7,7 +7,7 @@
 
 /* Asks the place's host about `scripts` and `external`, unless `offline`. A missing external file is a
  * mistake. */
-int setup_series_key(struct arena *arena, const struct campaign *campaign, const struct place *place,
+int setup_series_key(struct arena *arena, const struct campaign *campaign, const struct store_place *place,
                      bool offline, struct series_key *key, struct error *err);
 /* The name of each build's folder. */
 struct strings setup_build_keys(struct arena *arena, const struct campaign *campaign,

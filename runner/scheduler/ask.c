@@ -8,7 +8,7 @@
  * scripts are withdrawn first. */
 enum { UNSEEN_SUBMITTER_S = 120 };
 
-int ask_queue(struct arena *arena, const struct place *place, const struct scheduler *scheduler,
+int ask_queue(struct arena *arena, const struct store_place *place, const struct scheduler *scheduler,
               const char *clusters, struct queue *queue, struct error *err) {
     struct answer answer;
     if (host_run(arena, place->host, arena_printf(arena, "without_scheduler_variables %s", scheduler->ask),
@@ -25,7 +25,7 @@ static bool awaits_submitting(const struct plan *plan) {
     return false;
 }
 
-int ask_submitters(struct arena *arena, const struct place *place, const struct store *store,
+int ask_submitters(struct arena *arena, const struct store_place *place, const struct store *store,
                    struct strings *submitting, struct error *err) {
     for (const struct plan *plan = store->plans; plan < store->plans + store->plan_count; plan++) {
         if (!awaits_submitting(plan) || same(plan->submitter_process, place->process)) continue;

@@ -28,7 +28,7 @@ static const char *unique_name(struct arena *arena, const char *sweep) {
 struct plan plan_of_draft(struct arena *arena, const struct session *session, const struct survey *survey,
                           const struct draft *draft) {
     const struct campaign *campaign = &session->campaign;
-    const struct place *place = &session->place;
+    const struct store_place *place = &session->place;
     const struct store *store = &survey->store;
     uint64_t number = store->plan_count ? store->plans[store->plan_count - 1].number + 1 : 1;
     return (struct plan){
@@ -73,7 +73,7 @@ static int publish_store(struct arena *arena, const struct session *session, str
                      session->place.home_path);
 }
 
-static int publish_once(struct arena *arena, const struct place *place, const struct parcel *parcel,
+static int publish_once(struct arena *arena, const struct store_place *place, const struct parcel *parcel,
                         struct error *err) {
     int has = place_has(arena, place, parcel->target, err);
     return has < 0 || (!has && place_publish(arena, place, parcel, err) < 0) ? -1 : 0;
@@ -104,7 +104,7 @@ static int load_script(struct arena *arena, const void *source, struct text *con
 
 int record_plan(struct arena *arena, struct session *session, struct plan *plan, const struct draft *draft,
                 struct error *err) {
-    struct place *place = &session->place;
+    struct store_place *place = &session->place;
     struct parcel_file list = {.content = session->campaign.points_file};
     if (publish_store(arena, session, err) < 0 ||
         (draft->script_count && publish_snapshot(arena, session, err) < 0) ||
@@ -112,7 +112,7 @@ int record_plan(struct arena *arena, struct session *session, struct plan *plan,
                      &(struct parcel){path_join(arena, "points", plan->points), false, &list, 1}, err) < 0)
         return -1;
     /* The store may be new, and after a dropped connection so is the shell. */
-    struct place current = *place;
+    struct store_place current = *place;
     if (place_locate(arena, &current, shell_word(arena, place->home_path), err) < 0) return -1;
     plan->home_inode = current.home_inode, plan->submitter_process = current.process;
 

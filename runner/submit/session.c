@@ -34,7 +34,7 @@ const struct cli_option sweep_options[] = {
 
 /* Without a connection, the store's copy tells what it can about the other machine. */
 static int locate_offline(struct arena *arena, struct session *session, const char *home, struct error *err) {
-    struct place *place = &session->place;
+    struct store_place *place = &session->place;
     place->home_host = place->home_inode = place->process = "";
     place->home_path = home;
     struct store store = {0};
@@ -52,7 +52,7 @@ static int locate(struct arena *arena, struct session *session, const char *root
         path_join(arena, datum_text(session->campaign.sweep, "name"), datum_text(site, "name"));
     session->host =
         (struct host){.ssh_host = datum_text(site, "ssh.host"), .ssh_jump = datum_text(site, "ssh.jump")};
-    session->place = (struct place){.host = &session->host, .path = path_join(arena, root, inside)};
+    session->place = (struct store_place){.host = &session->host, .path = path_join(arena, root, inside)};
     struct buffer home = {.arena = arena};
     if (host_is_remote(&session->host)) {
         const char *folder = datum_text(site, "ssh.dir");

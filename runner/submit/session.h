@@ -14,7 +14,7 @@ struct session {
     enum purpose purpose;
     struct campaign campaign;
     struct host host;
-    struct place place;
+    struct store_place place;
     bool offline; /* the site is remote, and only submitting connects to it */
     struct series_key key;
     struct strings build_keys;

@@ -104,7 +104,7 @@ int views_visit(struct arena *arena, const struct args *args, bool fetch_all, vi
 
 /* A move within a file system keeps the inode, and a copy does not. */
 static const char *absence_of(struct arena *arena, const struct view *view, const struct plan *plan) {
-    const struct place *place = &view->place;
+    const struct store_place *place = &view->place;
     const struct scheduler *scheduler = scheduler_find(plan->scheduler);
     if (view->absence) return view->absence;
     if (!scheduler) return arena_printf(arena, "this qsweep does not know the scheduler %s", plan->scheduler);

@@ -7,7 +7,7 @@
 #include "runner/host/place.h"
 
 struct view {
-    struct place place;
+    struct store_place place;
     struct store store;
     const char *name;    /* SWEEP/SITE */
     uint64_t only_plan;  /* the plan whose folder the path named, or 0 */

@@ -1,0 +1,46 @@
+#include "aggregate/summary.h"
+#include "runner/render/shell.h"
+#include "runner/submit/follow.h"
+#include "runner/track/reasons.h"
+
+static int conclude(struct arena *arena, const struct session *session, const struct round *round,
+                    struct table_target target, struct error *err) {
+    const struct survey *survey = &round->survey;
+    size_t total = session->campaign.points.row_count, done = survey->counts[STATE_DONE];
+    if (done && summary_of_ledger(arena, &survey->ledger, target, err) < 0) return -1;
+    note("%zu of %zu point%s done, in %s", done, total, plural(total), session->place.path);
+    if (done == total) return 0;
+    note_reasons(&survey->ledger, total, "");
+    const char *setback =
+        survey->queue.silence && !survey->counts[STATE_UNKNOWN] ? survey->queue.silence : round->setback;
+    if (round->left) note("%zu not submitted%s%s", round->left, setback ? ": " : "", setback ? setback : "");
+    if (survey->counts[STATE_FAILED])
+        note("for their output: qsweep logs %s", shell_word(arena, session->place.path));
+    return 1;
+}
+
+static int run(struct arena *arena, const struct args *args, struct error *err) {
+    struct arena rounds = {0};
+    struct session session;
+    struct round round;
+    int rc = session_open(arena, args, PURPOSE_SUBMIT, &session, err);
+    if (rc == 0) rc = table_target_check(arena, args_table_target(args), err);
+    if (rc == 0) rc = follow_campaign(&rounds, &session, &round, err);
+    if (rc == 0) rc = conclude(arena, &session, &round, args_table_target(args), err);
+    session_close(&session);
+    arena_free(&rounds);
+    return rc;
+}
+
+const struct command run_command = {
+    .name = "run",
+    .operands = "SWEEP",
+    .summary = "run a sweep's new and failed points, wait, and print the summary",
+    .details =
+        "SWEEP is a sweep file, its folder, or a kernel's name. Each point is tried once, and the queue is "
+        "topped up as jobs end. Ctrl-C stops local work; queued jobs go on, and the same command picks up "
+        "from there.",
+    .example = "qsweep run membench --site local",
+    .options = {sweep_options, site_options, table_options},
+    .run = run,
+};
