@@ -107,7 +107,7 @@ struct strings findings_column_names(struct findings *findings) {
 
 static void report_remarks(const struct findings *findings, struct dataset *data) {
     static const char *const words[REMARK_COUNT] = {
-        [REMARK_LOG_LINES] = "skipped %" PRIu64 " line%s of titles or logs (first, %s)",
+        [REMARK_LOG_LINES] = "skipped %" PRIu64 " line%s of titles, units, comments or logs (first, %s)",
         [REMARK_SHORT_ROWS] =
             "added empty cells to %" PRIu64 " short row%s closed by a separator (first, %s)",
         [REMARK_UNENDED] =

@@ -24,6 +24,7 @@ struct candidate {
 
 struct search {
     struct splitter *splitter;
+    struct layout_memory *memory;
     struct layout_hints hints;
     uint64_t start;
     bool has_content, saw_rows;
@@ -46,7 +47,9 @@ static bool next_fit(struct splitter *splitter, char separator, const struct pro
             patience -= lenient && row->kind == LINE_COMMENT;
         } else if (row->width > 1 || lenient || header->width == 1) {
             bool is_prose = aligned || row->spaced != header->spaced || row->sentence;
-            if (!is_prose && profile_is_names(row) && row->width > header->width) return false;
+            bool outranks =
+                header->spaced ? !row->spaced && !row->sentence : !is_prose && row->width > header->width;
+            if (!aligned && outranks && profile_is_names(row)) return false;
             *ragged |= !is_prose && row->numbers;
             patience--;
         }
@@ -61,7 +64,7 @@ static void pass_rows(struct splitter *splitter, size_t most, struct candidate *
     bool padded = false;
     for (uint64_t offset = layout->header.offset, lines = 0;
          candidate->rows < most && split_record(splitter, offset, layout->separator, &row) != SPLIT_END;) {
-        if (offset == layout->model.offset) padded = row.padded;
+        if (offset == layout->model.offset) padded = row.padded && layout->header.spaced;
         if (offset >= layout->model.offset) {
             bool fits = row.count == layout->model.count && (row.padded || !padded);
             if (!fits && row.count > 1 && offset > layout->model.offset) return;
@@ -174,12 +177,32 @@ static enum rank rank_one_column(const struct search *search, const struct layou
     return stands_alone && rank != RANK_NONE ? RANK_ONE_LINE : RANK_NONE;
 }
 
+static bool profile_header(struct search *search, uint64_t offset, char separator, struct profile *header) {
+    const struct layout_memory *memory = search->memory;
+    struct text view = window_from(&search->splitter->window, offset);
+    struct table_row row;
+    if (separator != memory->separator || view.length < memory->line.length ||
+        memcmp(view.data, memory->line.data, memory->line.length) != 0)
+        return profile_line(search->splitter, offset, separator, header, &row);
+    *header = memory->profile;
+    header->offset = offset, header->next = offset + memory->line.length;
+    return true;
+}
+
+static void remember_header(struct search *search, const struct layout *layout) {
+    struct layout_memory *memory = search->memory;
+    struct text view = window_from(&search->splitter->window, layout->header.offset);
+    size_t length = layout->header.next - layout->header.offset;
+    if (view.length < length || view.data[length - 1] != '\n') return;
+    memory->line.length = 0, memory->separator = layout->separator, memory->profile = layout->header;
+    buffer_append(&memory->line, view.data, length);
+}
+
 /* `layout` has the place and the separator to try. */
 static void consider(struct search *search, struct layout layout, uint64_t offset, bool one_column,
                      struct candidate *best) {
-    struct table_row row;
     const struct profile *header = &layout.header;
-    if (!profile_line(search->splitter, offset, layout.separator, &layout.header, &row) || !header->width ||
+    if (!profile_header(search, offset, layout.separator, &layout.header) || !header->width ||
         (header->width == 1) != one_column || (header->kind == LINE_COMMENT && search->hints.column_count))
         return;
     enum rank rank = rank_by_shape(search, &layout);
@@ -248,15 +271,17 @@ static const char *refuse_bytes(struct text head) {
     return zero && !starts_as_text ? "it is a binary file, not a table in text" : NULL;
 }
 
-const char *layout_find(struct splitter *splitter, struct layout_hints hints, struct layout *layout) {
+const char *layout_find(struct splitter *splitter, struct layout_memory *memory, struct layout_hints hints,
+                        struct layout *layout) {
     struct text head = window_from(&splitter->window, 0);
     const char *refusal = refuse_bytes(head);
     if (refusal) return refusal;
-    struct search search = {.splitter = splitter, .hints = hints, .best.rank = RANK_NONE};
+    struct search search = {.splitter = splitter, .memory = memory, .hints = hints, .best.rank = RANK_NONE};
     search.start = text_skip(&head, "\xef\xbb\xbf") ? 3 : 0;
     if (!search_lines(&search, consider_delimited, RANK_CERTAIN)) return "it has a line longer than 4 MiB";
     if (search.best.rank > RANK_ALIGNED) search_lines(&search, consider_undelimited, RANK_ALIGNED);
     *layout = search.best.layout;
+    if (search.best.rank == RANK_CERTAIN) remember_header(&search, layout);
     if (search.best.rank != RANK_NONE) return NULL;
     struct table_row row;
     if (split_record(splitter, search.start, ',', &row) == SPLIT_TOO_WIDE)

@@ -19,7 +19,16 @@ struct layout_hints {
     bool among_logs;     /* so a few lone words are not a table of one column */
 };
 
+/* The last header that was found, since most sources repeat it. It saves time and changes no result.
+ * Starts as {{arena}}. */
+struct layout_memory {
+    struct buffer line;
+    char separator;
+    struct profile profile;
+};
+
 /* Returns why there is no table, or NULL. */
-const char *layout_find(struct splitter *splitter, struct layout_hints hints, struct layout *layout);
+const char *layout_find(struct splitter *splitter, struct layout_memory *memory, struct layout_hints hints,
+                        struct layout *layout);
 
 #endif

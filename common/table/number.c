@@ -4,7 +4,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <strings.h>
 
 const double powers_of_ten[23] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
                                   1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18, 1e19, 1e20, 1e21, 1e22};
@@ -15,16 +14,20 @@ static bool is_digit(char c) {
     return c >= '0' && c <= '9';
 }
 
-static bool is_one_of(struct text text, const char *const *words) {
-    for (; *words; words++)
-        if (tolower((unsigned char)text.data[0]) == (unsigned char)**words && strlen(*words) == text.length &&
-            strncasecmp(text.data, *words, text.length) == 0)
-            return true;
+/* A word of a list, which ends in an empty one. Filled up with NULs, it compares in one step. */
+typedef char short_word[8];
+
+static bool is_one_of(struct text text, const short_word *words) {
+    short_word lower = "";
+    if (text.length > sizeof lower) return false;
+    for (size_t i = 0; i < text.length; i++) lower[i] = (char)tolower((unsigned char)text.data[i]);
+    for (; **words; words++)
+        if (memcmp(lower, *words, sizeof lower) == 0) return true;
     return false;
 }
 
 bool cell_is_missing(struct text cell) {
-    static const char *const words[] = {"n/a", "na", "nan", "-nan", "null", "none", "-", "--", "#n/a", NULL};
+    static const short_word words[] = {"n/a", "na", "nan", "-nan", "null", "none", "-", "--", "#n/a", ""};
     static const char *const from_nvidia_smi[] = {"[N/A]",       "[Not ",         "[Unknown", "[Insufficient",
                                                   "[Requested ", "[GPU requires", "[GPU is "};
     if (cell.length == 0) return true;
@@ -34,37 +37,37 @@ bool cell_is_missing(struct text cell) {
 }
 
 bool unit_is_known(struct text unit) {
-    static const char *const bases[] = {"%",
-                                        "s",
-                                        "sec",
-                                        "second",
-                                        "seconds",
-                                        "min",
-                                        "h",
-                                        "b",
-                                        "ib",
-                                        "byte",
-                                        "bytes",
-                                        "bit",
-                                        "bps",
-                                        "hz",
-                                        "w",
-                                        "j",
-                                        "v",
-                                        "flop",
-                                        "flops",
-                                        "cycle",
-                                        "cycles",
-                                        "op",
-                                        "ops",
-                                        "x",
-                                        "block",
-                                        "inst",
-                                        "thread",
-                                        "warp",
-                                        "\xc2\xb0"
-                                        "c",
-                                        NULL};
+    static const short_word bases[] = {"%",
+                                       "s",
+                                       "sec",
+                                       "second",
+                                       "seconds",
+                                       "min",
+                                       "h",
+                                       "b",
+                                       "ib",
+                                       "byte",
+                                       "bytes",
+                                       "bit",
+                                       "bps",
+                                       "hz",
+                                       "w",
+                                       "j",
+                                       "v",
+                                       "flop",
+                                       "flops",
+                                       "cycle",
+                                       "cycles",
+                                       "op",
+                                       "ops",
+                                       "x",
+                                       "block",
+                                       "inst",
+                                       "thread",
+                                       "warp",
+                                       "\xc2\xb0"
+                                       "c",
+                                       ""};
     unit = text_cut(&unit, '/');
     if (unit.length == 0) return false;
     if (is_one_of(unit, bases)) return true;
@@ -151,7 +154,7 @@ static bool may_be_unit(struct text unit) {
 }
 
 bool number_read(struct text cell, struct number *number) {
-    static const char *const infinities[] = {"inf", "infinity", NULL};
+    static const short_word infinities[] = {"inf", ""};
     *number = (struct number){0};
     if (number_read_short(cell, &number->value, &number->mark)) return true;
     if (cell.length == 0 || cell.length > LONGEST_NUMBER) return false;
@@ -159,10 +162,12 @@ bool number_read(struct text cell, struct number *number) {
     if (equals) text_cut(&cell, '='), number->labelled = true;
     cell = text_trim(cell);
     if (cell.length == 0) return false;
+    if (isalpha((unsigned char)cell.data[0]) && (cell.data[0] | 0x20) != 'i') return false;
     bool negative = !is_digit(cell.data[0]) && !text_skip(&cell, "+") &&
                     (text_skip(&cell, "-") || text_skip(&cell, "\xe2\x88\x92"));
     if (cell.length && !is_digit(cell.data[0]) && cell.data[0] != '.')
-        return number->value = negative ? -INFINITY : INFINITY, is_one_of(cell, infinities);
+        return number->value = negative ? -INFINITY : INFINITY,
+               is_one_of(cell, infinities) || text_is(cell, "Infinity");
     struct digits digits;
     digits.length = 0;
     if (!take_mantissa(&cell, &digits, &number->mark)) return false;

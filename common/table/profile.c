@@ -41,6 +41,7 @@ bool cell_is_number(struct text cell) {
 }
 
 static bool is_unit(struct text cell) {
+    if (cell.length == 1) return strchr("s%BWJV", cell.data[0]);
     bool bracketed = cell.length > 2 && (cell.data[0] == '(' || cell.data[0] == '[');
     return unit_is_known(bracketed ? (struct text){cell.data + 1, cell.length - 2} : cell);
 }
@@ -73,7 +74,7 @@ static void profile_cells(const struct table_row *row, struct profile *profile) 
         if (!cell.length) continue;
         if (!profile->width) {
             profile->lead = i;
-            profile->sentence = reads_like_sentence(cell);
+            profile->sentence = !profile->quoted && reads_like_sentence(cell);
             profile->phrase = memchr(cell.data, ' ', cell.length) || memchr(cell.data, '=', cell.length);
         }
         profile->width = i + 1;
@@ -95,8 +96,8 @@ bool profile_line(struct splitter *splitter, uint64_t offset, char separator, st
     if (profile->kind == LINE_BLANK || profile->kind == LINE_TOOL) return true;
     const char *first =
         separator == ',' || separator == ';' ? memchr(text.data, separator, text.length) : NULL;
-    profile->spaced = first && first[1] == ' ';
     profile->quoted = text.data[0] == '"';
+    profile->spaced = first && first[1] == ' ' && !memchr(text.data, '"', (size_t)(first - text.data));
     profile->closed_early = profile->quoted && line.ended && text.length > 2 &&
                             text.data[text.length - 2] == '"' && text.data[text.length - 1] == separator;
     size_t start = profile->kind == LINE_COMMENT ? comment_start(text) : 0;

@@ -13,6 +13,7 @@ struct table_state {
     struct table_reader_options options;
     struct splitter splitter;
     struct table_shape shape;
+    struct layout_memory memory;
     struct arena header_arena; /* holds what belongs to one header */
     struct buffer model_start;
     uint64_t offset, next_line;
@@ -25,7 +26,7 @@ struct table_reader *table_reader_new(struct arena *arena, struct table_reader_o
     struct table_reader *reader = ARENA_NEW(arena, struct table_reader, 1);
     reader->state = ARENA_NEW(arena, struct table_state, 1);
     reader->state->options = options;
-    reader->state->model_start.arena = arena;
+    reader->state->model_start.arena = reader->state->memory.line.arena = arena;
     splitter_init(arena, &reader->state->splitter);
     return reader;
 }
@@ -150,7 +151,7 @@ static void go_to_first_row(struct table_reader *reader) {
     const struct layout *layout = &shape->layout;
     state->offset = layout->has_header ? layout->header.next : layout->header.offset;
     state->next_line = layout->line + (layout->has_header ? layout->header.lines : 0);
-    state->in_other_table = shape->after_header = shape->after_gap = false;
+    state->in_other_table = shape->after_header = shape->after_gap = shape->has_mixed_columns = false;
     memset(reader->remarks, 0, sizeof reader->remarks);
     if (layout->skipped) remark(reader, REMARK_LOG_LINES, 1, layout->skipped);
     state->witness = NO_WITNESS;
@@ -178,7 +179,7 @@ bool table_reader_start(struct table_reader *reader, struct source source) {
     struct layout_hints hints = {state->options.columns.count, state->options.among_logs};
     reader->line = 0;
     state->shape.model_start = text_of("");
-    reader->fault = layout_find(&state->splitter, hints, layout);
+    reader->fault = layout_find(&state->splitter, &state->memory, hints, layout);
     if (state->splitter.window.failure) reader->fault = strerror(state->splitter.window.failure);
     if (reader->fault) return false;
     reader->line = layout->line;
@@ -299,6 +300,7 @@ static enum table_step read_stray(struct table_reader *reader, struct table_row 
     if ((kind == STRAY_ROW || kind == STRAY_SHORT_ROW) &&
         split_record(&state->splitter, state->offset, separator, row) == SPLIT_ROW) {
         if (kind == STRAY_SHORT_ROW) fill_short_row(reader, row);
+        shape->has_mixed_columns |= (line.word_bits & shape->layout.model.number_bits) != 0;
         return give_row(reader, row);
     }
     reader->line = state->next_line;
@@ -306,7 +308,7 @@ static enum table_step read_stray(struct table_reader *reader, struct table_row 
     if (kind == STRAY_HEADER || kind == STRAY_UNITS) shape->after_header = kind == STRAY_HEADER;
     shape->after_gap = kind == STRAY_NOTHING || kind == STRAY_LOG;
     state->in_other_table |= kind == STRAY_OTHER_TABLE;
-    if (kind == STRAY_LOG) remark(reader, REMARK_LOG_LINES, reader->line, 1);
+    if (kind == STRAY_LOG || kind == STRAY_UNITS) remark(reader, REMARK_LOG_LINES, reader->line, 1);
     return kind >= STRAY_OTHER_TABLE ? word_fault(reader, kind, &line) : TABLE_END;
 }
 

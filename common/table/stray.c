@@ -27,16 +27,26 @@ static bool is_like_model(const struct profile *model, const struct profile *lin
     return (line->number_bits & model->number_bits) && !(line->word_bits & model->number_bits);
 }
 
-static bool is_prose(const struct profile *model, const struct profile *line, bool fits) {
-    bool like_model = is_like_model(model, line),
-         starts_with_number = model->number_bits >> model->lead % 64 & 1;
-    bool oddly_spaced = line->spaced && !model->spaced, odd_phrase = line->phrase && !model->phrase;
-    if (line->sentence && !model->sentence) return !like_model || oddly_spaced || !fits;
-    if (fits && (!model->numbers || (line->number_bits & model->number_bits)))
-        return oddly_spaced && odd_phrase && (!model->numbers || !like_model);
-    if (fits)
-        return (line->word_bits & model->number_bits) && (oddly_spaced || (odd_phrase && starts_with_number));
-    return !like_model && (oddly_spaced || odd_phrase);
+/* A line with the right number of cells is a row, unless both its wording and its cells speak against that.
+ */
+static bool fits_by_chance(const struct profile *model, const struct profile *line) {
+    int in_place = __builtin_popcountll(line->number_bits & model->number_bits);
+    int misplaced = __builtin_popcountll(line->word_bits & model->number_bits);
+    bool oddly_spaced = line->spaced && !model->spaced,
+         odd_phrase = line->phrase && !model->phrase && !line->quoted;
+    if (in_place > 1 && in_place > misplaced) return false;
+    if (line->sentence && !model->sentence) return oddly_spaced || misplaced;
+    if (!model->numbers) return false;
+    if (in_place) return misplaced && oddly_spaced && odd_phrase;
+    return misplaced &&
+           (oddly_spaced || (odd_phrase && model->number_bits >> model->lead % 64 & 1 && !line->numbers));
+}
+
+static bool is_prose(const struct profile *model, const struct profile *line) {
+    if (line->sentence && !model->sentence) return true;
+    bool oddly_spaced = line->spaced && !model->spaced,
+         odd_phrase = line->phrase && !model->phrase && !line->quoted;
+    return !is_like_model(model, line) && (oddly_spaced || (odd_phrase && model->numbers));
 }
 
 /* Names, with a row of their shape below. This moves the window. */
@@ -76,9 +86,10 @@ static enum stray judge_fitting(struct splitter *splitter, const struct table_sh
         bool starts_oddly = (misplaced & 1) || (line->sentence && !model->sentence);
         return lacks_numbers || (starts_oddly && line->words >= line->numbers) ? STRAY_LOG : STRAY_ROW;
     }
-    if (is_prose(model, line, true)) return STRAY_LOG;
-    bool may_be_header =
-        lacks_numbers && !repeats_a_word(row) && (shape->after_gap || misplaced & (misplaced - 1));
+    if (fits_by_chance(model, line)) return STRAY_LOG;
+    bool may_be_header = lacks_numbers && !shape->has_mixed_columns &&
+                         line->words == shape->width - shape->lead && !repeats_a_word(row) &&
+                         (shape->after_gap || misplaced & (misplaced - 1));
     return may_be_header && heads_a_table(splitter, separator, line, true) ? STRAY_OTHER_TABLE : STRAY_ROW;
 }
 
@@ -98,7 +109,7 @@ static enum stray judge_misfit(struct splitter *splitter, const struct table_sha
     if (splits_at_blanks(separator)) {
         bool like_row = (is_like_model(model, line) && 2 * line->numbers >= line->count) || !line->words;
         if (like_row && (!line->sentence || model->sentence)) return STRAY_RAGGED;
-    } else if (is_prose(model, line, false)) {
+    } else if (is_prose(model, line)) {
         bool is_names = !line->sentence && line->spaced == model->spaced;
         return is_names && heads_a_table(splitter, separator, line, false) ? STRAY_OTHER_TABLE : STRAY_LOG;
     }
@@ -136,7 +147,9 @@ enum stray stray_judge(struct splitter *splitter, const struct table_shape *shap
     if (line->kind == LINE_COMMENT) {
         bool is_header = layout->header.kind == LINE_COMMENT && line->width == shape->width &&
                          profile_is_names(line) && shares_a_name(shape, &row);
-        return is_header ? STRAY_OTHER_TABLE : STRAY_NOTHING;
+        bool is_like_row =
+            line->numbers && line->count > 1 && !splits_at_blanks(*separator) && fits_table(shape, line);
+        return is_header ? STRAY_OTHER_TABLE : is_like_row ? STRAY_LOG : STRAY_NOTHING;
     }
     if (line->split != SPLIT_ROW) return STRAY_FAULT;
     if (splits_at_blanks(*separator) && line->count != shape->width)

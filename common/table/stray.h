@@ -23,6 +23,7 @@ struct table_shape {
     struct text *written, *units; /* as in the source, for each column; `units` may be NULL */
     struct text model_start;      /* the first cell of the model row */
     bool after_header, after_gap;
+    bool has_mixed_columns; /* a row had a word where the model has a number */
 };
 
 /* Fills `line`; for a row of an aligned table, also sets the separator that fits it. */

@@ -33,6 +33,12 @@ static void enlarge(struct window *window) {
     window->data = data, window->capacity = after;
 }
 
+/* Saves the read that would only find the end. A network file system may cut a read short, but at a page. */
+static bool ends_like_a_file(const struct window *window) {
+    return window->source.length == UNKNOWN_LENGTH && window->data[window->length - 1] == '\n' &&
+           (window->start + window->length) % 512 != 0;
+}
+
 bool window_advance(struct window *window, uint64_t offset) {
     uint64_t dropped = offset - window->start;
     if (dropped <= window->length && window->at_end) return false;
@@ -46,10 +52,11 @@ bool window_advance(struct window *window, uint64_t offset) {
         window->start = offset, window->length = kept;
     }
     size_t room = window->capacity - window->length;
-    size_t got = read_source(window, window->step < room ? window->step : room);
+    size_t wanted = window->step < room ? window->step : room, got = read_source(window, wanted);
     if (window->step < window->capacity) window->step *= 2;
     window->length += got;
-    window->at_end = got == 0 || window->start + window->length >= window->source.length;
+    window->at_end = got == 0 || (got < wanted && ends_like_a_file(window)) ||
+                     window->start + window->length >= window->source.length;
     window->data[window->length] = '\n';
     return got > 0;
 }
