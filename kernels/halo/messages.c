@@ -72,6 +72,7 @@ void exchange_post(struct exchange *exchange, unsigned faces) {
 
 void exchange_wait(struct exchange *exchange) {
     MPI_Status statuses[2 * MAX_FACES];
+    /* NOLINTNEXTLINE(clang-analyzer-optin.mpi.MPI-Checker): it cannot see the posts behind a pointer. */
     MPI(Waitall(exchange->request_count, exchange->requests, statuses));
     exchange_lap(exchange, PHASE_WAIT);
 }
