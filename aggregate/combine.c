@@ -75,7 +75,7 @@ static inline char *copy_run(char *to, const struct table_row *row, const struct
             *(to = copy_wide(to, row->cells[i].data, row->cells[i].length)) = ',', to++;
         return to - 1;
     }
-    uint32_t start = row->starts[run->first];
+    size_t start = row->starts[run->first];
     char *end = copy_wide(to, row->data + start, row->starts[run->end] - start - 1);
     if (run->end - run->first > 1 && row->data[row->starts[run->first + 1] - 1] != ',')
         for (size_t i = run->first + 1; i < run->end; i++) to[row->starts[i] - start - 1] = ',';

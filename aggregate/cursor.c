@@ -214,18 +214,20 @@ static bool next_of_point(struct cursor *cursor, struct table_row *row) {
     return true;
 }
 
+static __attribute__((noinline)) void add_fault(struct cursor *cursor) {
+    char words[300];
+    snprintf(words, sizeof words, "%s; left out", cursor->table->fault);
+    add_problem(cursor, cursor->table->line, words);
+}
+
 static inline bool next_of_file(struct cursor *cursor, struct table_row *row) {
-    struct table_reader *reader = cursor->state->file_reader;
     enum table_step step;
-    while ((step = table_reader_next(reader, row)) == TABLE_FAULT) {
-        char words[300];
-        snprintf(words, sizeof words, "%s; left out", reader->fault);
-        add_problem(cursor, reader->line, words);
-    }
+    while ((step = table_reader_next(cursor->state->file_reader, row)) == TABLE_FAULT) add_fault(cursor);
     return step == TABLE_ROW;
 }
 
-static bool row_is_allowed(const struct cursor *cursor, const struct table_row *row) {
+static __attribute__((noinline)) bool row_is_allowed(const struct cursor *cursor,
+                                                     const struct table_row *row) {
     const struct filter *filter = &cursor->state->data->filter;
     for (size_t i = 0; i < filter->count; i++) {
         struct binding binding = cursor->state->bindings[i];

@@ -32,14 +32,13 @@ struct gauge {
 void gauge_take_slowly(struct arena *arena, struct gauge *gauge, const struct cursor *cursor,
                        struct binding binding, struct text cell, struct values *values);
 
+/* For a cell of a row. */
 static inline void gauge_take(struct arena *arena, struct gauge *gauge, const struct cursor *cursor,
                               struct binding binding, struct text cell, struct values *values) {
     double value;
     enum mark mark;
-    if (gauge->saw_bare_number && number_read_short(cell, &value, &mark)) {
-        if (binding.kind == BOUND_TO_CELL &&
-            cursor->table->comma_lines[binding.position] == cursor->table->line)
-            mark = MARK_COMMA;
+    if (gauge->saw_bare_number && number_read_in_row(cell, &value, &mark)) {
+        if (cursor->table->comma_lines[binding.position] == cursor->table->line) mark = MARK_COMMA;
         if (gauge->marks >> mark & 1) {
             gauge->numbers++, values_add(arena, values, value);
             return;

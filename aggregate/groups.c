@@ -1,6 +1,7 @@
 #include "aggregate/groups.h"
 
-enum { FIRST_CHUNK = 1, LARGEST_CHUNK = 256, WORD = sizeof(uint64_t) };
+enum { FIRST_CHUNK = 1, LARGEST_CHUNK = 256, WORD = 16 };
+typedef uint64_t word __attribute__((vector_size(WORD)));
 
 struct value_chunk {
     struct value_chunk *previous;
@@ -37,14 +38,18 @@ struct group_slot {
     struct group *group;
 };
 
-static inline uint64_t word_at(const char *bytes) {
-    uint64_t word;
-    memcpy(&word, bytes, WORD);
-    return word;
+static inline word word_at(const void *bytes) {
+    word value;
+    memcpy(&value, bytes, WORD);
+    return value;
 }
 
 static inline uint64_t hash_words(uint64_t hash, const char *from, const char *end) {
-    for (; from < end; from += WORD) hash = (hash ^ word_at(from)) * 0x9e3779b97f4a7c15U, hash ^= hash >> 32;
+    for (; from < end; from += WORD) {
+        word next = word_at(from);
+        hash = (hash ^ next[0]) * 0x9e3779b97f4a7c15U, hash ^= hash >> 32;
+        hash = (hash ^ next[1]) * 0x9e3779b97f4a7c15U, hash ^= hash >> 32;
+    }
     return hash;
 }
 
@@ -75,7 +80,7 @@ void groups_enter(struct groups *groups, struct cursor *cursor) {
         to[length] = '\0', key->length += length + 2;
     }
     memset(buffer_reserve(key, WORD), 0, WORD);
-    groups->tags_length = key->length = (key->length + WORD - 1) / WORD * WORD;
+    key->length = (key->length + WORD - 1) / WORD * WORD;
     groups->tags_hash = hash_words(0, key->data, key->data + key->length);
     groups->last = NULL;
 }
@@ -98,9 +103,9 @@ static void add_slots(struct groups *groups) {
         if (old[i].group) *find_slot(groups, old[i].hash, (struct text){"", SIZE_MAX}) = old[i];
 }
 
-static struct group *look_up(struct groups *groups, struct text key) {
+static __attribute__((noinline)) struct group *look_up(struct groups *groups, struct text key) {
     if (groups->count >= groups->slot_count / 2) add_slots(groups);
-    uint64_t hash = hash_words(groups->tags_hash, key.data + groups->tags_length, key.data + key.length);
+    uint64_t hash = hash_words(groups->tags_hash, key.data + groups->key.length, key.data + key.length);
     struct group_slot *slot = find_slot(groups, hash, key);
     if (slot->group) return slot->group;
     struct group *group = arena_alloc(groups->arena, sizeof *group + key.length);
@@ -110,24 +115,34 @@ static struct group *look_up(struct groups *groups, struct text key) {
     return *ARENA_PUSH(groups->arena, groups->list, groups->count) = group;
 }
 
+/* Returns the bits in which the new word differs from the one that it replaces. */
+static inline word replace_word(char *place, word value) {
+    word before = word_at(place);
+    memcpy(place, &value, WORD);
+    return before ^ value;
+}
+
 struct group *groups_find(struct groups *groups, const struct table_row *row) {
-    static const unsigned char masks[2 * WORD] = {255, 255, 255, 255, 255, 255, 255, 255};
+    static const uint64_t masks[4] = {UINT64_MAX, UINT64_MAX};
     struct buffer *key = &groups->key;
-    size_t length = groups->tags_length;
-    uint64_t differences = !groups->last;
-    for (size_t i = 0; i < groups->cell_count; i++) {
-        struct text cell = row_cell(row, groups->cells[i]);
-        if (key->capacity - length <= cell.length + 2 * WORD)
-            key->length = length, buffer_reserve(key, cell.length + 2 * WORD), differences = 1;
-        /* The buffer still has the last row's key, and rows mostly come in runs of one group. */
-        for (size_t done = 0; done <= cell.length; done += WORD, length += WORD) {
-            size_t left = cell.length - done < WORD ? cell.length - done : WORD;
-            uint64_t word = word_at(cell.data + done) & word_at((const char *)masks + WORD - left);
-            differences |= word ^ word_at(key->data + length);
-            memcpy(key->data + length, &word, WORD);
-        }
+    size_t room = row->length + WORD * groups->cell_count;
+    for (size_t i = 0; !row->length && i < groups->cell_count; i++)
+        room += row_cell(row, groups->cells[i]).length;
+    if (key->capacity - key->length <= room) buffer_reserve(key, room), groups->last = NULL;
+    /* The buffer still has the last row's key, and rows mostly come in runs of one group. */
+    char *to = key->data + key->length;
+    word differences = {!groups->last};
+    const struct table_row own = {.data = row->data, .starts = row->starts, .cells = row->cells};
+    for (const size_t *column = groups->cells, *end = column + groups->cell_count; column < end; column++) {
+        struct text cell = row_cell(&own, *column);
+        for (; __builtin_expect(cell.length >= WORD, 0); cell.data += WORD, cell.length -= WORD, to += WORD)
+            differences |= replace_word(to, word_at(cell.data));
+        differences |=
+            replace_word(to, word_at(cell.data) & word_at((const char *)masks + WORD - cell.length));
+        to += WORD;
     }
-    return differences ? groups->last = look_up(groups, (struct text){key->data, length}) : groups->last;
+    if (!(differences[0] | differences[1])) return groups->last;
+    return groups->last = look_up(groups, (struct text){key->data, (size_t)(to - key->data)});
 }
 
 void group_cells(const struct group *group, size_t column_count, struct text *cells) {

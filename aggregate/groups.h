@@ -38,8 +38,8 @@ struct groups {
     size_t slot_count;
     struct binding *bindings;
     size_t *cells, cell_count; /* the places in a row of the columns that are no tags */
-    struct buffer key;         /* the tags' part of it stays from row to row */
-    size_t tags_length;
+    struct buffer key;         /* its length is that of the tags' part, which stays from row to row */
+
     uint64_t tags_hash, shape;
     struct group *last;
 };

@@ -17,8 +17,19 @@ static struct grids grids_for(size_t count) {
     return (struct grids){{1.5 * headroom, 1.5 * headroom * finer, 1.5 * headroom * finer * finer}};
 }
 
-static inline double add_slice(double *sum, double term, double rounder) {
-    double slice = (term + rounder) - rounder;
+/* Two values are summed side by side. */
+typedef double pair __attribute__((vector_size(2 * sizeof(double))));
+
+static inline pair pair_at(const double *values, size_t position, size_t count, double filler) {
+    return (pair){values[position], position + 1 < count ? values[position + 1] : filler};
+}
+
+static inline long double total(pair sum) {
+    return sum[0] + sum[1];
+}
+
+static inline pair add_slice(pair *sum, pair term, double rounder) {
+    pair slice = (term + rounder) - rounder;
     *sum += slice;
     return term - slice;
 }
@@ -31,26 +42,28 @@ static double scale_for(double size) {
 }
 
 static double mean_of(const double *values, size_t count, double scale, struct grids grids) {
-    double high = 0, middle = 0, low = 0;
-    for (size_t i = 0; i < count; i++)
+    pair high = {0}, middle = {0}, low = {0};
+    for (size_t i = 0; i < count; i += 2)
         add_slice(&low,
-                  add_slice(&middle, add_slice(&high, values[i] * scale, grids.rounder[0]), grids.rounder[1]),
+                  add_slice(&middle, add_slice(&high, pair_at(values, i, count, 0) * scale, grids.rounder[0]),
+                            grids.rounder[1]),
                   grids.rounder[2]);
-    return (double)(((long double)high + middle + low) / (long double)count / scale);
+    return (double)((total(high) + total(middle) + total(low)) / (long double)count / scale);
 }
 
 /* Sums the distances from the mean, so that large close values lose nothing. */
 static double stddev_of(const double *values, const struct statistics *known, double scale,
                         struct grids grids) {
     double mean = known->mean * scale, spread = scale_for(known->max * scale - known->min * scale);
-    double high = 0, low = 0, square_high = 0, square_low = 0;
-    for (size_t i = 0; i < known->count; i++) {
-        double distance = (values[i] * scale - mean) * spread, square = distance * distance;
+    pair high = {0}, low = {0}, square_high = {0}, square_low = {0};
+    for (size_t i = 0; i < known->count; i += 2) {
+        pair distance = (pair_at(values, i, known->count, known->mean) * scale - mean) * spread,
+             square = distance * distance;
         add_slice(&low, add_slice(&high, distance, grids.rounder[0]), grids.rounder[1]);
         add_slice(&square_low, add_slice(&square_high, square, grids.rounder[0]), grids.rounder[1]);
     }
-    long double count = (long double)known->count, sum = (long double)high + low;
-    long double squares = (long double)square_high + square_low - sum * sum / count;
+    long double count = (long double)known->count, sum = total(high) + total(low);
+    long double squares = total(square_high) + total(square_low) - sum * sum / count;
     return (double)(sqrtl(squares / (count - 1)) / spread / scale);
 }
 

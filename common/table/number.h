@@ -4,6 +4,8 @@
 
 #include "common/base/text.h"
 
+#include <endian.h>
+
 /* What a number shows about the decimal mark of its column. */
 enum mark {
     MARK_NONE,
@@ -58,6 +60,29 @@ static inline bool number_read_short(struct text cell, double *value, enum mark 
     if (first != cell.data) *value = -*value;
     bool may_group = point && end - point == 4 && (size_t)(point - first - 1) < 3 && *first != '0';
     *mark = may_group ? MARK_POINT_OR_THOUSANDS : point ? MARK_POINT : MARK_NONE;
+    return true;
+}
+
+/* The same, with no loop, for up to eight characters of a cell that may be read past its end. */
+static inline bool number_read_in_row(struct text cell, double *value, enum mark *mark) {
+    const uint64_t ones = 0x0101010101010101;
+    if (cell.length - 2 >= 7 || cell.data[0] == '-') return number_read_short(cell, value, mark);
+    uint64_t digits;
+    memcpy(&digits, cell.data, sizeof digits);
+    digits = (le64toh(digits) ^ ones * '0') << 8 * (8 - cell.length);
+    uint64_t others = ((digits + ones * (0x80 - 10)) | digits) & ones * 0x80, decimals = 0;
+    *mark = MARK_NONE;
+    if (others) {
+        unsigned place = (unsigned)__builtin_ctzll(others) - 7;
+        if (others & (others - 1) || (digits >> place & 0xff) != ('.' ^ '0')) return false;
+        digits = (digits & ((others >> 7) - 1)) << 8 | (digits & -(others << 1));
+        decimals = 7 - place / 8;
+        bool may_group = decimals == 3 && cell.length - 5 < 3 && cell.data[0] != '0';
+        *mark = may_group ? MARK_POINT_OR_THOUSANDS : MARK_POINT;
+    }
+    digits = (digits * 10 + (digits >> 8)) & 0x00ff00ff00ff00ff;
+    digits = (digits * 100 + (digits >> 16)) & 0x0000ffff0000ffff;
+    *value = (double)(uint32_t)(digits * 10000 + (digits >> 32)) / powers_of_ten[decimals];
     return true;
 }
 

@@ -37,6 +37,7 @@ static bool is_number(const struct number *number) {
 
 bool cell_is_number(struct text cell) {
     struct number number;
+    if (number_read_short(cell, &number.value, &number.mark)) return true;
     return number_read(cell, &number) && !number.labelled && is_number(&number);
 }
 

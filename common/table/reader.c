@@ -19,6 +19,7 @@ struct table_state {
     uint64_t offset, next_line;
     size_t witness; /* a column of numbers: a line with a number there is no header and no prose */
     bool in_other_table;
+    bool is_regular; /* the last line was a row after the model, and rows need nothing but a scan */
     char message[200];
 };
 
@@ -151,7 +152,8 @@ static void go_to_first_row(struct table_reader *reader) {
     const struct layout *layout = &shape->layout;
     state->offset = layout->has_header ? layout->header.next : layout->header.offset;
     state->next_line = layout->line + (layout->has_header ? layout->header.lines : 0);
-    state->in_other_table = shape->after_header = shape->after_gap = shape->has_mixed_columns = false;
+    state->is_regular = state->in_other_table = shape->after_header = shape->after_gap =
+        shape->has_mixed_columns = false;
     memset(reader->remarks, 0, sizeof reader->remarks);
     if (layout->skipped) remark(reader, REMARK_LOG_LINES, 1, layout->skipped);
     state->witness = NO_WITNESS;
@@ -198,15 +200,21 @@ static bool has_model_number(const struct table_shape *shape, const struct table
     return false;
 }
 
-/* The quick test that nearly every row passes. Whatever fails it goes to stray_judge. */
-static inline bool is_plainly_row(const struct table_state *state, const struct table_row *row) {
-    const struct table_shape *shape = &state->shape;
-    const struct profile *model = &shape->layout.model;
-    if (row->count != model->count || row->count < shape->width) return false;
+static bool margins_are_empty(const struct table_shape *shape, const struct table_row *row) {
     for (size_t i = shape->width; i < row->count; i++)
         if (row_cell(row, i).length) return false;
     for (size_t i = 0; i < shape->lead; i++)
         if (row_cell(row, i).length) return false;
+    return row->count >= shape->width;
+}
+
+/* The quick test that nearly every row passes. Whatever fails it goes to stray_judge. */
+static inline __attribute__((always_inline)) bool is_plainly_row(const struct table_state *state,
+                                                                 const struct table_row *row) {
+    const struct table_shape *shape = &state->shape;
+    const struct profile *model = &shape->layout.model;
+    if (row->count != model->count) return false;
+    if (shape->width - shape->lead != row->count && !margins_are_empty(shape, row)) return false;
     struct text first = row_cell(row, shape->lead);
     if (first.data[0] == '#' || first.data[0] == '=') return false;
     if (state->witness == NO_WITNESS)
@@ -254,6 +262,8 @@ static inline enum table_step give_row(struct table_reader *reader, struct table
     reader->line = state->next_line;
     state->offset += row->length, state->next_line += row->lines;
     shape->after_header = shape->after_gap = false;
+    state->is_regular = state->offset > shape->layout.model.offset && !shape->lead &&
+                        !splits_at_blanks(shape->layout.separator);
     if (row->cells)
         row->cells += shape->lead;
     else
@@ -293,6 +303,7 @@ static enum table_step read_stray(struct table_reader *reader, struct table_row 
     struct table_state *state = reader->state;
     struct table_shape *shape = &state->shape;
     struct profile line = {.next = UNKNOWN_LENGTH};
+    state->is_regular = false;
     char separator;
     enum stray kind = stray_judge(&state->splitter, shape, state->offset, &line, &separator);
     if (kind == STRAY_HEADER) state->in_other_table = false;
@@ -312,7 +323,8 @@ static enum table_step read_stray(struct table_reader *reader, struct table_row 
     return kind >= STRAY_OTHER_TABLE ? word_fault(reader, kind, &line) : TABLE_END;
 }
 
-enum table_step table_reader_next(struct table_reader *reader, struct table_row *row) {
+static __attribute__((noinline)) enum table_step read_any(struct table_reader *reader,
+                                                          struct table_row *row) {
     struct table_state *state = reader->state;
     struct window *window = &state->splitter.window;
     for (;;) {
@@ -328,4 +340,21 @@ enum table_step table_reader_next(struct table_reader *reader, struct table_row 
         enum table_step step = read_stray(reader, row);
         if (step != TABLE_END) return step;
     }
+}
+
+/* Does for the commonest row what read_any does, with all in one frame. */
+enum table_step table_reader_next(struct table_reader *reader, struct table_row *row) {
+    struct table_state *state = reader->state;
+    struct splitter *splitter = &state->splitter;
+    uint64_t passed = state->offset - splitter->window.start;
+    if (passed >= splitter->window.length || !state->is_regular) return read_any(reader, row);
+    struct text view = {splitter->window.data + passed, splitter->window.length - passed};
+    char separator = state->shape.layout.separator;
+    if (!scan_record(view, separator, splitter->space, row) || !is_plainly_row(state, row))
+        return read_any(reader, row);
+    reader->line = state->next_line++;
+    state->offset += row->length;
+    row->count = state->shape.width;
+    if (row->commas && separator == ';') convert_decimal_commas(reader, row);
+    return TABLE_ROW;
 }

@@ -10,10 +10,10 @@ enum { MOST_COLUMNS = 10000 };
 struct table_row {
     /* Either the cells lie as written from `data` on, a separator apart, or `cells` lists them. */
     const char *data;
-    const uint32_t *starts; /* count + 1 of them */
+    const uint16_t *starts; /* count + 1 of them */
     const struct text *cells;
     size_t count;
-    uint32_t length; /* in the source, with the line end */
+    uint32_t length; /* in the source, with the line end; 0 for a row that was put together */
     uint32_t lines;
     uint32_t commas; /* how many there are inside cells */
     bool needs_care; /* a cell may hold a quote or a line end, or start or end with a blank */
@@ -24,7 +24,8 @@ struct table_row {
 
 static inline struct text row_cell(const struct table_row *row, size_t column) {
     if (row->cells) return row->cells[column];
-    return (struct text){row->data + row->starts[column], row->starts[column + 1] - row->starts[column] - 1};
+    return (struct text){row->data + row->starts[column],
+                         (size_t)row->starts[column + 1] - row->starts[column] - 1};
 }
 
 #endif

@@ -4,13 +4,16 @@
 
 #include "common/table/row.h"
 
+enum { LONGEST_SCANNED = 65000 };
+
 struct scan_space {
-    uint32_t starts[MOST_COLUMNS + 40];
+    uint16_t starts[LONGEST_SCANNED + 64];
     struct text cells[MOST_COLUMNS + 40];
+    char unquoted[16 * 1024];
 };
 
-/* Reads the record at the start of a window's `view`. False if it does not end in the view, or if a cell
- * holds a separator, a quote, a line end or a NUL. */
+/* Reads the record at the start of a window's `view`. False unless it is one well-formed line with no NUL
+ * that ends in the view, and is not very long. */
 bool scan_record(struct text view, char separator, struct scan_space *space, struct table_row *row);
 
 #endif
