@@ -12,8 +12,14 @@ cd "$work"
 export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
 MIB=$((1 << 20))
 
-# column NAME COMMAND...: that cell of the command's first row.
-column() { "${@:2}" | awk -F, -v name="$1" 'NR == 1 { while ($++at != name && at <= NF); } NR == 2 { print $at }'; }
+# column NAME COMMAND...: the cell under that heading in what the command prints.
+column() {
+    "${@:2}" | awk -F, -v name="$1" '
+        at && !found { print $at; found = 1 }
+        !at { for (i = 1; i <= NF; i++) if ($i == name) at = i }
+        END { exit !found }'
+}
+
 median() { sort -g | awk '{ value[NR] = $1 } END { print value[int((NR + 1) / 2)] }'; }
 
 # compare TITLE "OURS" "THEIRS": each command prints a rate in GB/s, or "-".
