@@ -85,6 +85,12 @@ without_scheduler_variables() {
     "$@"
 }
 
+# On the command line, -E would replace the script's own.
+test_ccc_msub() {
+    local script
+    script=$(<"$1") && echo "$script"$'\n''#MSUB -E "--test-only"' >"$1" && timeout 120 ccc_msub "$1"
+}
+
 # A queue is listed as the time, then ID|STATE|END|NODES|REASON|NAME for each job.
 ask_slurm() {
     SLURM_TIME_FORMAT=%s SLURM_BITSTR_LEN=0 timeout 120 squeue --noheader --all --array --states=all \

@@ -124,7 +124,7 @@ end
 
 ---@param site LoadedSite
 ---@return boolean
-local function claims_this_host(site)
+function files.claims_this_host(site)
   for _, pattern in ipairs(not site.keys.ssh and site.keys.hosts or {}) do
     if native.matches(pattern, native.host) or native.matches(pattern, native.host:match("^[^.]*")) then
       return true
@@ -138,7 +138,7 @@ local function site_of_this_host()
   local chosen, folder
   for _, file in ipairs(files.visible()) do
     local site = (not chosen or file.folder == folder) and files.load(file.name, { file = file.path })
-    if site and claims_this_host(site) then
+    if site and files.claims_this_host(site) then
       if chosen then
         mistakes.fatal({ file = "--site" }, "both %s and %s list this host, %s; name one", chosen.path, site.path,
           native.host)

@@ -12,6 +12,7 @@ struct scheduler {
     bool gpus_follow_cores;
     /* Commands, or functions of templates/host.sh: */
     const char *submit; /* takes the script's name */
+    const char *test;   /* the same, but only asks whether it would be accepted; NULL without a queue */
     const char *ask;    /* takes the store's path and the clusters */
     const char *cancel; /* takes ids */
     /* Makes a job wait for others to end: this, then their ids. */

@@ -146,7 +146,9 @@ static void stop_following(struct arena *arena, struct session *session) {
     struct error err = {0};
     struct survey survey;
     const char *store = shell_word(arena, session->place.path);
-    if (session->campaign.scheduler->queued || host_is_remote(&session->host)) {
+    if (session->abandon) {
+        session->abandon(arena, session);
+    } else if (session->campaign.scheduler->queued || host_is_remote(&session->host)) {
         note("interrupted; submitted jobs go on, and the same command picks up from here\nto stop them: "
              "qsweep cancel %s",
              store);

@@ -18,6 +18,8 @@ struct session {
     bool offline; /* the site is remote, and only submitting connects to it */
     struct series_key key;
     struct strings build_keys;
+    /* Optional: what follow_campaign does on a signal, in place of letting queued jobs go on. */
+    void (*abandon)(struct arena *arena, struct session *session);
 
     /* Learnt on the way: */
     bool has_surveyed;
