@@ -21,7 +21,7 @@ struct level {
 };
 
 /* So that 512KiB comes before 1MiB, and 900us before 2ms. */
-static bool read_size(const char *value, double *size) {
+bool level_size(const char *value, double *size) {
     static const char prefixes[] = "num KMGT";
     struct number number;
     if (!number_read(text_of(value), &number) || number.labelled) return false;
@@ -48,9 +48,9 @@ uint32_t *levels_sort(struct arena *scratch, struct levels *levels) {
     struct level *sorted = ARENA_NEW(scratch, struct level, count);
     for (size_t i = 0; i < count; i++) {
         sorted[i] = (struct level){.position = (uint32_t)i, .value = levels->values.items[i]};
-        sorted[i].kind = !*sorted[i].value                             ? EMPTY
-                         : read_size(sorted[i].value, &sorted[i].size) ? NUMBER
-                                                                       : TEXT;
+        sorted[i].kind = !*sorted[i].value                              ? EMPTY
+                         : level_size(sorted[i].value, &sorted[i].size) ? NUMBER
+                                                                        : TEXT;
     }
     qsort(sorted, count, sizeof *sorted, compare_levels);
     uint32_t *ranks = ARENA_NEW(scratch, uint32_t, count);
@@ -84,4 +84,16 @@ bool ranking_ties(struct ranking ranking, size_t a, size_t b) {
             ranking.positions[a * ranking.width + i] != ranking.positions[b * ranking.width + i])
             return false;
     return true;
+}
+
+size_t ranking_number(struct ranking ranking, uint32_t *numbers) {
+    struct arena scratch = {0};
+    const uint32_t *order = ranking_sort(&scratch, ranking);
+    size_t count = 0;
+    for (size_t i = 0; i < ranking.count; i++) {
+        count += i == 0 || !ranking_ties(ranking, order[i - 1], order[i]);
+        numbers[order[i]] = (uint32_t)count - 1;
+    }
+    arena_free(&scratch);
+    return count;
 }

@@ -24,19 +24,6 @@ static double unshared_part(struct arena *arena, const struct summary *summary, 
     return 1 - (double)shared / (double)levels;
 }
 
-/* Numbers the distinct rows of a ranking, in its order, and returns how many there are. */
-static size_t number_distinct(struct ranking ranking, uint32_t *numbers) {
-    struct arena scratch = {0};
-    const uint32_t *order = ranking_sort(&scratch, ranking);
-    size_t count = 0;
-    for (size_t i = 0; i < ranking.count; i++) {
-        count += i == 0 || !ranking_ties(ranking, order[i - 1], order[i]);
-        numbers[order[i]] = (uint32_t)count - 1;
-    }
-    arena_free(&scratch);
-    return count;
-}
-
 /* Two sweeps never stand for each other, nor do two counts of nodes or GPUs on different sites. */
 static bool may_be_left_out(const struct summary *summary, size_t column, size_t other, unsigned may_follow) {
     const struct summary_column *own = &summary->columns[other];
@@ -65,11 +52,11 @@ struct families families_find(struct arena *arena, const struct summary *summary
             if (unshared[i] >= unshared[next]) next = i;
         if (unshared[next] == 0) break;
         unshared[next] = 0, level_counts[next] = 0;
-        families.is_left_out[next] = number_distinct(ranking, families.of_group) == summary->group_count;
+        families.is_left_out[next] = ranking_number(ranking, families.of_group) == summary->group_count;
         if (!families.is_left_out[next]) level_counts[next] = summary->columns[next].levels.count;
     }
     level_counts[column] = 0, families.is_left_out[column] = true;
-    families.count = number_distinct(ranking, families.of_group);
+    families.count = ranking_number(ranking, families.of_group);
     return families;
 }
 

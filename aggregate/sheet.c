@@ -45,8 +45,8 @@ void sheet_add_group(struct sheet *sheet, const struct summary *summary, size_t 
         sheet_add_text(sheet, summary_value(summary, group, sheet->columns[i]));
 }
 
-/* Four significant digits, or the whole part if that has more. */
-static struct text rounded(double value, char space[NUMBER_SIZE]) {
+struct text sheet_rounded(double value, char space[NUMBER_SIZE]) {
+    if (!isnormal(value)) return number_format(value, space);
     double size = fabs(value);
     if (size < 1e-5 || size >= 1e15) return snprintf(space, NUMBER_SIZE, "%.4g", value), text_of(space);
     int decimals = 0;
@@ -57,7 +57,7 @@ static struct text rounded(double value, char space[NUMBER_SIZE]) {
 void sheet_add_number(struct sheet *sheet, double value) {
     char *space = sheet->spaces[sheet->filled];
     sheet->cells[sheet->filled++] =
-        sheet->is_for_reading && isnormal(value) ? rounded(value, space) : number_format(value, space);
+        sheet->is_for_reading ? sheet_rounded(value, space) : number_format(value, space);
 }
 
 void sheet_end_row(struct sheet *sheet) {

@@ -36,5 +36,7 @@ void sheet_end_row(struct sheet *sheet);
 /* The metric's name; for reading, with its unit. */
 const char *sheet_metric_name(struct arena *arena, const struct sheet *sheet,
                               const struct summary_metric *metric);
+/* Four significant digits, or the whole part if that has more; nothing for NaN. */
+struct text sheet_rounded(double value, char space[NUMBER_SIZE]);
 
 #endif

@@ -178,7 +178,8 @@ int summary_make(struct arena *arena, struct dataset *data, const struct summary
         add_once(arena, &asked, metric_parse(arena, request->metrics.items[i], &ignored));
 
     struct tally *tallies = ARENA_NEW(arena, struct tally, MOST_WORKERS);
-    int rc = gather(data, tallies, (struct tally){.groups.by = by, .asked = asked}, err);
+    struct tally start = {.groups.by = by, .asked = asked, .also_measures = request->also_measures};
+    int rc = gather(data, tallies, start, err);
     if (rc == 0 && ((!request->is_exact && check_columns(data, "by", request->by, err) < 0) ||
                     check_columns(data, NULL, request->also_by, err) < 0 ||
                     check_columns(data, "metric", asked, err) < 0))

@@ -15,6 +15,7 @@ struct summary_request {
     /* NAME, NAME=higher or NAME=lower. None for each sweep's `metrics`; where it has none, and for plain
      * files, every result column of numbers that is no key and no group. */
     struct strings metrics;
+    bool (*also_measures)(const char *column); /* optional: result columns to add to those metrics */
     bool is_exact; /* `by` stands even if it is empty, and may name columns that these inputs lack */
 };
 

@@ -51,6 +51,18 @@ static void add_every_result(struct plan_of_part *plan) {
     if (!own.count) add_metric(plan, elapsed, cursor_bind(cursor, elapsed), true);
 }
 
+static void add_others(struct plan_of_part *plan) {
+    struct tally *tally = plan->tally;
+    struct strings results = plan->cursor->results;
+    for (size_t i = 0; i < results.count; i++) {
+        bool is_wanted =
+            tally->also_measures(results.items[i]) && strings_find(tally->groups.by, results.items[i]) < 0;
+        for (size_t j = 0; is_wanted && j < plan->count; j++)
+            is_wanted = !same(tally->gauges[tally->metrics[j].gauge].name, results.items[i]);
+        if (is_wanted) add_metric(plan, results.items[i], (struct binding){BOUND_TO_CELL, i}, false);
+    }
+}
+
 static void choose_metrics(struct tally *tally, struct cursor *cursor) {
     struct plan_of_part plan = {tally, cursor, 0};
     struct strings declared = cursor->series ? cursor->series->reading->metrics : (struct strings){0};
@@ -61,6 +73,7 @@ static void choose_metrics(struct tally *tally, struct cursor *cursor) {
         add_metric(&plan, tally->asked.items[i], cursor_bind(cursor, tally->asked.items[i]), true);
     if (!tally->asked.count && declared.count) add_declared(&plan, declared);
     if (!tally->asked.count && !declared.count) add_every_result(&plan);
+    if (tally->also_measures) add_others(&plan);
     tally->metric_count = plan.count, tally->shape = cursor->shape;
 }
 

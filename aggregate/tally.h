@@ -9,6 +9,7 @@ struct tally {
     struct arena arena;
     struct groups groups;
     struct strings asked; /* the metrics of --metric; none for each part's own */
+    bool (*also_measures)(const char *column);
     struct gauge *gauges;
     size_t gauge_count;
     bool pooled_rows; /* a point gave one group several rows */
