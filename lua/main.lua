@@ -127,4 +127,37 @@ function main.sweep_list()
   end)
 end
 
+---@param options Options
+---@return table
+function main.check_kernel(options)
+  local kernels = sweep_file.kernels()
+  for _, name in ipairs(kernels) do
+    if name == options.from then
+      return {}
+    end
+  end
+  mistakes.add({ file = "--from" }, 'unknown kernel "%s"; %s', options.from, mistakes.suggest(options.from, kernels))
+  return mistakes.raise() --[[@as table]]
+end
+
+-- These load their modules only when called, so that no other command pays for them.
+
+---@param options Options
+---@return table
+function main.site_request(options)
+  return require("site.new").request(options)
+end
+
+---@param options Options
+---@return table
+function main.site_new(options)
+  return require("site.new").site(options)
+end
+
+---@param options Options
+---@return table
+function main.site_choices(options)
+  return require("site.choices").list(options)
+end
+
 return main

@@ -1,0 +1,132 @@
+#include "runner/render/shell.h"
+#include "runner/scheduler/replies.h"
+#include "runner/site/proofs.h"
+#include "runner/submit/record.h"
+
+#include <inttypes.h>
+
+enum { NO_SUCH_COMMAND = 127 };
+
+struct request {
+    uint64_t cores, gpus, memory_mib;
+};
+
+struct tester {
+    struct arena *arena;
+    struct session *session;
+    struct answer answer; /* to the last request */
+    struct submit_reply reply;
+};
+
+/* Returns 1 if the scheduler would take the request, else 0. */
+static int is_accepted(struct tester *tester, struct request request, struct error *err) {
+    struct arena *arena = tester->arena;
+    struct session *session = tester->session;
+    const struct scheduler *scheduler = session->campaign.scheduler;
+    struct resources job = {.nodes = 1,
+                            .tasks = 1,
+                            .cpus_per_task = request.cores,
+                            .reserved_cpus = request.cores,
+                            .gpus = request.gpus,
+                            .memory_mib = request.memory_mib,
+                            .time_s = campaign_resources(&session->campaign, 0)->time_s};
+    struct draft draft = {
+        .scripts = &(struct script){.name = "test"}, .allocations = &job, .script_count = 1};
+    struct plan plan = plan_of_draft(arena, session, &(struct survey){0}, &draft);
+    struct parcel_file file = {.name = "test.sh",
+                               .content = plan_script_text(arena, session, &plan, &draft, 0)};
+    struct store_place beside = session->place; /* the store's own folder must stay free */
+    beside.home_path = arena_printf(arena, "%s.%s", beside.home_path, random_name(arena));
+    if (place_publish(arena, &beside, &(struct parcel){"", true, &file, 1}, err) < 0) return -1;
+
+    const char *command = arena_printf(arena, "in_folder %s without_scheduler_variables %s",
+                                       shell_word(arena, beside.home_path), scheduler->test);
+    if (host_run(arena, &session->host, command, STRINGS(file.name), &tester->answer, err) < 0) return -1;
+    tester->reply = reply_to_submit(arena, tester->answer.status, tester->answer.output);
+    /* A site's own wrapper may drop the option that makes this a test. */
+    if (tester->reply.outcome == OUTCOME_ACCEPTED &&
+        host_do(arena, &session->host,
+                arena_printf(arena, "without_scheduler_variables %s", scheduler->cancel),
+                STRINGS(tester->reply.text), NULL, err) < 0)
+        return -1;
+    return tester->answer.status == 0;
+}
+
+static const char *describe(struct arena *arena, struct request request) {
+    struct buffer text = {.arena = arena};
+    buffer_printf(&text, "%" PRIu64 " core%s", request.cores, plural(request.cores));
+    if (request.gpus) buffer_printf(&text, ", %" PRIu64 " GPU%s", request.gpus, plural(request.gpus));
+    if (request.memory_mib) buffer_printf(&text, ", %" PRIu64 " MiB", request.memory_mib);
+    return text.data;
+}
+
+/* For a scheduler that refuses even the smallest job. */
+static struct site_finding blame_by_words(struct site_finding finding, const char *words) {
+    static const struct {
+        const char *words, *key, *advice;
+    } causes[] = {
+        {"invalid account", "account", "give one of your projects with account = \"PROJECT\" or --account"},
+        {"invalid partition", "partitions", "correct its name, or remove it"},
+        {"invalid qos", "qos", "correct qos, or remove it"},
+    };
+    finding.advice = "correct the partition's name, account, qos, filesystems or directives";
+    for (size_t i = COUNT_OF(causes); i-- > 0;)
+        if (strcasestr(words, causes[i].words))
+            finding.key = causes[i].key, finding.advice = causes[i].advice;
+    return finding;
+}
+
+/* Schedulers seldom say which figure is too large, so each is tried on the smallest job that they take. */
+static int find_culprit(struct tester *tester, struct request whole, struct site_finding *finding,
+                        struct error *err) {
+    struct request least = {.cores = 1};
+    int accepted = is_accepted(tester, least, err);
+    if (accepted == 0 && whole.gpus) least.gpus = 1, accepted = is_accepted(tester, least, err);
+    if (accepted <= 0) return *finding = blame_by_words(*finding, tester->reply.text), accepted;
+    const struct {
+        struct request request;
+        const char *key, *advice;
+    } steps[] = {
+        {{whole.cores, least.gpus, 0}, "cores", "lower cores to what one job can have of a node"},
+        {{whole.cores, whole.gpus, 0},
+         "gpus",
+         "lower gpus to what one job can have of a node, or correct gpu_type"},
+    };
+    finding->key = "memory", finding->advice = "lower memory to what one job can have of a node";
+    for (size_t i = 0; i < COUNT_OF(steps); i++) {
+        if ((accepted = is_accepted(tester, steps[i].request, err)) > 0) continue;
+        finding->key = steps[i].key, finding->advice = steps[i].advice;
+        return accepted;
+    }
+    return 0;
+}
+
+int prove_directives(struct arena *arena, struct trial *trial, struct site_findings *findings,
+                     struct error *err) {
+    const struct datum *site = findings->site;
+    const struct request whole = {datum_is_set(site, "cores") ? datum_count(site, "cores") : 1,
+                                  datum_count(site, "gpus"), datum_count(site, "memory") >> 20};
+    struct tester tester = {.arena = arena, .session = &trial->session};
+    int accepted = is_accepted(&tester, whole, err);
+    if (accepted < 0) return -1;
+    const char *name = datum_text(site, "scheduler"), *job = describe(arena, whole);
+    struct site_finding finding = {
+        "failed", "directives",
+        arena_printf(arena, "%s refuses a job of %s: %s", name, job, tester.reply.text), ""};
+    if (accepted) {
+        finding.result = "ok", finding.detail = arena_printf(arena, "%s accepts a job of %s", name, job);
+    } else if (tester.answer.status == NO_SUCH_COMMAND) {
+        finding = (struct site_finding){
+            "failed", "scheduler", tester.reply.text,
+            "correct scheduler, or run this on the login node, or add ssh = { host = \"NAME\" }"};
+    } else if (tester.reply.outcome == OUTCOME_UNCERTAIN) {
+        finding =
+            (struct site_finding){"failed", "scheduler", tester.reply.text, "try again when it answers"};
+    } else if (tester.reply.outcome == OUTCOME_DEFERRED || strstr(tester.reply.text, "drained or reserved")) {
+        finding.result = "warning", finding.advice = "that should pass, so try again later";
+    } else if (find_culprit(&tester, whole, &finding, err) < 0) {
+        return -1;
+    }
+    site_findings_add(arena, findings, finding);
+    return 0;
+}

@@ -1,0 +1,41 @@
+#include "runner/site/findings.h"
+
+void site_findings_add(struct arena *arena, struct site_findings *findings, struct site_finding finding) {
+    *ARENA_PUSH(arena, findings->items, findings->count) = finding;
+    findings->has_failed |= same(finding.result, "failed");
+    if (same(finding.result, "ok")) return;
+    struct buffer where = {.arena = arena};
+    buffer_add(&where, datum_text(findings->site, "path"));
+    const char *const layers[] = {"partition", "toolchain"};
+    for (size_t i = 0; i < COUNT_OF(layers); i++)
+        if (*datum_text(findings->site, layers[i]))
+            buffer_printf(&where, ", %s %s", layers[i], datum_text(findings->site, layers[i]));
+    note("%s%s: %s: %s; %s", same(finding.result, "warning") ? "warning: " : "", where.data, finding.key,
+         finding.detail, finding.advice);
+}
+
+void site_findings_read(struct arena *arena, struct site_findings *findings, struct text output) {
+    while (output.length) {
+        struct text line = text_cut(&output, '\n');
+        if (!text_skip(&line, "finding\t")) continue;
+        struct strings fields = strings_split(arena, text_string(arena, line), '\t');
+        if (fields.count == 4)
+            site_findings_add(
+                arena, findings,
+                (struct site_finding){fields.items[0], fields.items[1], fields.items[2], fields.items[3]});
+    }
+}
+
+struct table_writer *site_findings_open_table(struct arena *arena, struct table_target target,
+                                              struct error *err) {
+    static const char *columns[] = {"partition", "toolchain", "check", "result", "detail"};
+    return table_writer_open(arena, target, (struct strings){columns, COUNT_OF(columns)}, err);
+}
+
+void site_findings_write(const struct site_findings *findings, struct table_writer *writer) {
+    for (const struct site_finding *item = findings->items; item < findings->items + findings->count; item++)
+        table_writer_row(writer,
+                         (struct text[]){text_of(datum_text(findings->site, "partition")),
+                                         text_of(datum_text(findings->site, "toolchain")), text_of(item->key),
+                                         text_of(item->result), text_of(item->detail)});
+}

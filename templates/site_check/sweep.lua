@@ -1,0 +1,27 @@
+-- The proofs of `site check`, as a sweep of one point, so that they get just the environment that any job gets.
+-- Neither script fails over a failed proof: each prints its findings.
+return {
+  sources = { "findings.sh", "build.sh", "run.sh", "ranks.c" },
+  build_params = {
+    named = { "named:" }, -- the compilers that the file names, as in named:cc:nvcc:
+    stage = { "login" }, -- or "job"
+    site_gpus = function(site) return { site.gpus } end,
+    site_arch = function(site) return { site.cuda.arch or "" } end,
+  },
+  build = [[bash "$SRC/build.sh" >findings]],
+  build_time = "5m",
+  params = {
+    site_cores = function(site) return { site.cores or 0 } end,
+    scheduler = function(site) return { site.scheduler } end,
+    has_launcher = function(site) return { site.launcher ~= nil } end,
+  },
+  resources = function(_, site)
+    local tasks = math.min(site.cores or 2, 2)
+    return { tasks = tasks, cpus_per_task = (site.cores or 2) // tasks, gpus = site.gpus,
+      time = math.min(site.max_time or 240, 240) .. "s" }
+  end,
+  run = [[
+    cat "$BUILD/findings"
+    [ "$stage" = login ] || bash "$SRC/run.sh"
+  ]],
+}
