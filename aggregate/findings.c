@@ -110,6 +110,7 @@ static void report_remarks(const struct findings *findings, struct dataset *data
         [REMARK_LOG_LINES] = "skipped %" PRIu64 " line%s of titles, units, comments or logs (first, %s)",
         [REMARK_SHORT_ROWS] =
             "added empty cells to %" PRIu64 " short row%s closed by a separator (first, %s)",
+        [REMARK_TOTAL] = "kept %" PRIu64 " last row%s that may be a total and no measurement (first, %s)",
         [REMARK_UNENDED] =
             "kept %" PRIu64 " last row%s with no line end, whose last value may be cut (first, %s)",
     };

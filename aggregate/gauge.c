@@ -51,11 +51,11 @@ void gauge_take_slowly(struct arena *arena, struct gauge *gauge, const struct cu
         buffer_append(&gauge->unsettled, (const char *)&kept, sizeof kept);
 }
 
-void gauge_settle(struct arena *arena, struct gauge *gauge) {
+void gauge_settle(struct arena *arena, struct gauge *gauge, const struct table_reader *table) {
     bool point = gauge->marks >> MARK_POINT & 1, comma = gauge->marks >> MARK_COMMA & 1;
     if (gauge->unsettled.length && point == comma)
         sight(arena, &gauge->ambiguous, gauge->doubtful[1].place, text_of(gauge->doubtful[1].text));
-    else if (comma && gauge->marks >> MARK_POINT_OR_THOUSANDS & 1)
+    else if ((comma || (table->has_decimal_commas && !point)) && gauge->marks >> MARK_POINT_OR_THOUSANDS & 1)
         sight(arena, &gauge->ambiguous, gauge->doubtful[0].place, text_of(gauge->doubtful[0].text));
     for (size_t at = 0; comma && at < gauge->unsettled.length; at += sizeof(double *)) {
         double *value;

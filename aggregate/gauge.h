@@ -48,7 +48,7 @@ static inline void gauge_take(struct arena *arena, struct gauge *gauge, const st
 }
 
 /* At the end of a part: its other numbers tell what 2,816 means, or else it is ambiguous. */
-void gauge_settle(struct arena *arena, struct gauge *gauge);
+void gauge_settle(struct arena *arena, struct gauge *gauge, const struct table_reader *table);
 /* Adds another thread's findings. */
 void gauge_merge(struct arena *arena, struct gauge *gauge, const struct gauge *other);
 /* Whether it is a column of numbers that can be summed up. If not, any problem is added to the dataset. */

@@ -114,5 +114,5 @@ void tally_part(struct tally *tally, struct cursor *cursor) {
     }
     tally->pooled_rows |= pooled && cursor->series;
     for (const struct tally_metric *metric = tally->metrics; metric < end; metric++)
-        gauge_settle(&tally->arena, &tally->gauges[metric->gauge]);
+        gauge_settle(&tally->arena, &tally->gauges[metric->gauge], cursor->table);
 }

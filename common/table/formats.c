@@ -167,7 +167,10 @@ static bool is_json_number(struct text cell) {
     const char *end = cell.data + cell.length, *from = cell.data + (cell.length && cell.data[0] == '-');
     const char *at = skip_digits(from, end);
     if (at == from || (*from == '0' && at - from > 1)) return false;
-    if (at < end && *at == '.' && (from = at + 1, at = skip_digits(from, end)) == from) return false;
+    if (at < end && *at == '.') {
+        from = at + 1, at = skip_digits(from, end);
+        if (at == from) return false;
+    }
     if (at == end || (*at | 0x20) != 'e') return at == end;
     from = at + 1 + (at + 1 < end && (at[1] == '+' || at[1] == '-'));
     return skip_digits(from, end) == end && end > from && end - from <= 3;

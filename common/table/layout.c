@@ -76,15 +76,20 @@ static void pass_rows(struct splitter *splitter, size_t most, struct candidate *
 }
 
 /* True if `upper` is a title, a setting or a log line that only happens to fit the names below it. */
-static bool is_title(struct splitter *splitter, char separator, const struct profile *upper,
+static bool is_title(const struct search *search, char separator, const struct profile *upper,
                      const struct profile *names) {
     if (upper->sentence || (upper->spaced && !names->spaced)) return true;
     if (profile_filled(names) > profile_filled(upper) && upper->width < upper->count) return true;
     struct profile below;
     struct table_row row;
-    return (names->offset != upper->next || profile_filled(upper) == 1) &&
-           profile_line(splitter, names->next, separator, &below, &row) && below.kind == LINE_CONTENT &&
-           (below.number_bits & names->word_bits);
+    if (!profile_line(search->splitter, names->next, separator, &below, &row) || below.kind != LINE_CONTENT)
+        return false;
+    uint64_t above_numbers = below.number_bits & names->word_bits;
+    /* Otherwise the lower line may as well be a first row whose run has failed. */
+    return above_numbers &&
+           (names->offset != upper->next || profile_filled(upper) == 1 ||
+            (upper->phrase && !names->phrase && !below.phrase && upper->count == 2) ||
+            (search->hints.among_logs && above_numbers == names->word_bits && names->words > 1));
 }
 
 static bool is_units_row(const struct profile *header, const struct profile *line,
@@ -96,22 +101,23 @@ static bool is_units_row(const struct profile *header, const struct profile *lin
 }
 
 /* Takes the first row with a number as the model, where one comes soon. */
-static enum rank rank_names(struct splitter *splitter, struct layout *layout) {
+static enum rank rank_names(const struct search *search, struct layout *layout) {
     const struct profile *header = &layout->header;
     char separator = layout->separator;
     struct profile first = layout->model, below = first;
     bool ragged = false, in_comment = header->kind == LINE_COMMENT;
     for (size_t i = 0; !below.numbers && !in_comment && i < LOOKAHEAD; i++) {
-        if (!next_fit(splitter, separator, header, below.next, &below, &ragged)) break;
+        if (!next_fit(search->splitter, separator, header, below.next, &below, &ragged)) break;
         if (i == 0) layout->has_units = is_units_row(header, &first, &below);
         if (below.numbers && profile_fits(header, &below)) layout->model = below;
     }
     if (layout->has_units) layout->units = first;
-    if (!layout->has_units && profile_is_names(&first) && is_title(splitter, separator, header, &first))
+    if (!layout->has_units && profile_is_names(&first) && is_title(search, separator, header, &first))
         return RANK_NONE;
     if (header->sentence && first.sentence) return RANK_NONE;
-    if (!layout->model.numbers)
-        return in_comment ? RANK_NONE : header->spaced ? RANK_PROSE_LIKE : RANK_DELIMITED;
+    if (!layout->model.numbers && (in_comment || (header->spaced && search->hints.among_logs)))
+        return RANK_NONE;
+    if (!layout->model.numbers) return header->spaced ? RANK_PROSE_LIKE : RANK_DELIMITED;
     return in_comment || header->spaced || header->sentence ? RANK_LIKELY : RANK_CERTAIN;
 }
 
@@ -122,7 +128,7 @@ static enum rank rank_by_shape(struct search *search, struct layout *layout) {
         next_fit(search->splitter, layout->separator, header, header->next, &layout->model, &ragged);
     if (!has_row) layout->model = (struct profile){0};
     if (profile_is_names(header)) {
-        enum rank rank = has_row                               ? rank_names(search->splitter, layout)
+        enum rank rank = has_row                               ? rank_names(search, layout)
                          : header->kind == LINE_COMMENT        ? RANK_NONE
                          : ragged && !header->spaced && !named ? RANK_DELIMITED
                                                                : RANK_ONE_LINE;

@@ -3,17 +3,18 @@
 #include "common/table/number.h"
 
 static bool is_ruled_or_empty(struct text line, char separator) {
-    size_t marks = 0, longest = 0, run = 0;
+    size_t marks = 0, dashes = 0, longest = 0, run = 0;
     for (size_t i = 0; i < line.length; i++) {
         char c = line.data[i];
         bool is_mark = c == '-' || c == '=' || c == '_' || c == '*' || c == '.';
         if (!is_mark && c != separator && c != ' ' && c != '\t' && c != '+' && c != '|' && c != ':')
             return false;
         marks += c != separator && c != ' ' && c != '\t';
+        dashes += c == '-';
         run = is_mark ? run + 1 : 0;
         if (run > longest) longest = run;
     }
-    return marks == 0 || longest >= 3;
+    return marks == dashes || longest >= 3;
 }
 
 enum line_kind line_kind_of(struct text line, char separator) {

@@ -6,6 +6,7 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <strings.h>
 
 #define NO_WITNESS SIZE_MAX
 
@@ -27,6 +28,7 @@ struct table_reader *table_reader_new(struct arena *arena, struct table_reader_o
     struct table_reader *reader = ARENA_NEW(arena, struct table_reader, 1);
     reader->state = ARENA_NEW(arena, struct table_state, 1);
     reader->state->options = options;
+    reader->state->shape.among_logs = options.among_logs;
     reader->state->model_start.arena = reader->state->memory.line.arena = arena;
     splitter_init(arena, &reader->state->splitter);
     return reader;
@@ -154,6 +156,7 @@ static void go_to_first_row(struct table_reader *reader) {
     state->next_line = layout->line + (layout->has_header ? layout->header.lines : 0);
     state->is_regular = state->in_other_table = shape->after_header = shape->after_gap =
         shape->has_mixed_columns = false;
+    reader->has_decimal_commas = false;
     memset(reader->remarks, 0, sizeof reader->remarks);
     if (layout->skipped) remark(reader, REMARK_LOG_LINES, 1, layout->skipped);
     state->witness = NO_WITNESS;
@@ -166,6 +169,7 @@ static void go_to_first_row(struct table_reader *reader) {
 static bool is_one_table(struct table_reader *reader) {
     struct table_row row;
     while (!reader->state->in_other_table && table_reader_next(reader, &row) != TABLE_END) continue;
+    reader->line = 0;
     if (reader->state->in_other_table)
         return fault(reader, "it is not one table, but blocks with headers of their own"), false;
     struct window *window = &reader->state->splitter.window;
@@ -248,7 +252,17 @@ static void convert_decimal_commas(struct table_reader *reader, struct table_row
         *comma = '.';
         row->commas--;
         reader->comma_lines[i] = reader->line;
+        reader->has_decimal_commas = true;
     }
+}
+
+/* Whether it is a measurement or a spreadsheet's sum cannot be told, so it stays, with a remark. */
+static bool is_a_total(struct text cell) {
+    static const char *const words[] = {"total", "totals", "sum", "mean", "average"};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        if (cell.length == strlen(words[i]) && strncasecmp(cell.data, words[i], cell.length) == 0)
+            return true;
+    return false;
 }
 
 static inline enum table_step give_row(struct table_reader *reader, struct table_row *row) {
@@ -269,6 +283,8 @@ static inline enum table_step give_row(struct table_reader *reader, struct table
     else
         row->starts += shape->lead;
     row->count = shape->width - shape->lead;
+    if (window_ends_near(&state->splitter.window, state->offset) && is_a_total(row_cell(row, 0)))
+        remark(reader, REMARK_TOTAL, reader->line, 1);
     if (row->unended) remark(reader, REMARK_UNENDED, reader->line, 1);
     if (row->commas && shape->layout.separator == ';') convert_decimal_commas(reader, row);
     return TABLE_ROW;
@@ -350,7 +366,8 @@ enum table_step table_reader_next(struct table_reader *reader, struct table_row 
     if (passed >= splitter->window.length || !state->is_regular) return read_any(reader, row);
     struct text view = {splitter->window.data + passed, splitter->window.length - passed};
     char separator = state->shape.layout.separator;
-    if (!scan_record(view, separator, splitter->space, row) || !is_plainly_row(state, row))
+    if (!scan_record(view, separator, splitter->space, row) || !is_plainly_row(state, row) ||
+        view.length - row->length <= NEAR_END)
         return read_any(reader, row);
     reader->line = state->next_line++;
     state->offset += row->length;

@@ -11,7 +11,7 @@ struct table_reader_options {
 };
 
 /* Things that are no fault, but that a user may want to hear of. */
-enum table_remark { REMARK_LOG_LINES, REMARK_SHORT_ROWS, REMARK_UNENDED, REMARK_COUNT };
+enum table_remark { REMARK_LOG_LINES, REMARK_SHORT_ROWS, REMARK_UNENDED, REMARK_TOTAL, REMARK_COUNT };
 
 /* For one thread, and one source after another. Its users read these fields and write none. */
 struct table_reader {
@@ -22,6 +22,7 @@ struct table_reader {
     const char *fault;
     /* For each column, the last line in which its decimal comma was made a point. */
     uint64_t *comma_lines;
+    bool has_decimal_commas; /* in any column so far */
     struct {
         uint64_t count, first_line;
     } remarks[REMARK_COUNT];

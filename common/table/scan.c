@@ -44,7 +44,7 @@ __attribute__((constructor)) static void list_bit_positions(void) {
 }
 
 static inline uint16_t *list_starts(uint16_t *starts, size_t mask, positions base) {
-    *(positions *)starts = *(const positions *)__builtin_assume_aligned(bit_positions[mask], 16) + base;
+    *(positions *)starts = *(const positions *)bit_positions[mask] + base;
     return starts + bit_counts[mask];
 }
 

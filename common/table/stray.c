@@ -87,10 +87,14 @@ static enum stray judge_fitting(struct splitter *splitter, const struct table_sh
         return lacks_numbers || (starts_oddly && line->words >= line->numbers) ? STRAY_LOG : STRAY_ROW;
     }
     if (fits_by_chance(model, line)) return STRAY_LOG;
-    bool may_be_header = lacks_numbers && !shape->has_mixed_columns &&
+    bool may_be_header = lacks_numbers && !shape->has_mixed_columns && line->offset > model->offset &&
                          line->words == shape->width - shape->lead && !repeats_a_word(row) &&
                          (shape->after_gap || misplaced & (misplaced - 1));
-    return may_be_header && heads_a_table(splitter, separator, line, true) ? STRAY_OTHER_TABLE : STRAY_ROW;
+    if (may_be_header && heads_a_table(splitter, separator, line, true)) return STRAY_OTHER_TABLE;
+    return shape->among_logs && lacks_numbers && misplaced == line->word_bits &&
+                   misplaced >> shape->lead % 64 & 1 && !line->numbers
+               ? STRAY_LOG
+               : STRAY_ROW;
 }
 
 static enum stray judge_lone_cell(const struct table_shape *shape, const struct profile *line,

@@ -22,7 +22,7 @@ struct table_shape {
     size_t lead, width;           /* the columns are the cells from `lead` up to `width` */
     struct text *written, *units; /* as in the source, for each column; `units` may be NULL */
     struct text model_start;      /* the first cell of the model row */
-    bool after_header, after_gap;
+    bool among_logs, after_header, after_gap;
     bool has_mixed_columns; /* a row had a word where the model has a number */
 };
 

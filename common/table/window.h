@@ -48,6 +48,11 @@ static inline struct text window_from(struct window *window, uint64_t offset) {
         return (struct text){"", 0};
     return (struct text){window->data + (offset - window->start), window->length - (offset - window->start)};
 }
+/* True if at most a line end or two follow `offset`. */
+enum { NEAR_END = 2 };
+static inline bool window_ends_near(const struct window *window, uint64_t offset) {
+    return window->at_end && offset + NEAR_END >= window->start + window->length;
+}
 /* False at the end. */
 bool window_line(struct window *window, uint64_t offset, struct line *line);
 
