@@ -25,9 +25,10 @@ static void take_mark(struct gauge *gauge, enum mark mark, struct place place, s
     gauge->marks |= 1U << mark;
 }
 
-void gauge_take_slowly(struct arena *arena, struct gauge *gauge, const struct cursor *cursor,
+void gauge_take_slowly(struct slab *slab, struct gauge *gauge, const struct cursor *cursor,
                        struct binding binding, struct text cell, struct values *values) {
     const struct table_reader *table = cursor->table;
+    struct arena *arena = slab->arena;
     struct place place = {cursor->part, table->line};
     struct number number;
     bool is_number = number_read(cell, &number) && isfinite(number.value) &&
@@ -45,7 +46,7 @@ void gauge_take_slowly(struct arena *arena, struct gauge *gauge, const struct cu
     unit_record_add(arena, &gauge->units, number.unit, place);
     take_mark(gauge, number.mark, place, cell);
     gauge->numbers++;
-    double *kept = values_add(arena, values, number.value);
+    double *kept = values_add(slab, values, number.value);
     gauge->unsettled.arena = arena;
     if (number.mark == MARK_COMMA_OR_THOUSANDS)
         buffer_append(&gauge->unsettled, (const char *)&kept, sizeof kept);

@@ -29,22 +29,22 @@ struct gauge {
     struct buffer unsettled; /* pointers to the values that were written like 2,816 */
 };
 
-void gauge_take_slowly(struct arena *arena, struct gauge *gauge, const struct cursor *cursor,
+void gauge_take_slowly(struct slab *slab, struct gauge *gauge, const struct cursor *cursor,
                        struct binding binding, struct text cell, struct values *values);
 
 /* For a cell of a row. */
-static inline void gauge_take(struct arena *arena, struct gauge *gauge, const struct cursor *cursor,
+static inline void gauge_take(struct slab *slab, struct gauge *gauge, const struct cursor *cursor,
                               struct binding binding, struct text cell, struct values *values) {
     double value;
     enum mark mark;
     if (gauge->saw_bare_number && number_read_in_row(cell, &value, &mark)) {
         if (cursor->table->comma_lines[binding.position] == cursor->table->line) mark = MARK_COMMA;
         if (gauge->marks >> mark & 1) {
-            gauge->numbers++, values_add(arena, values, value);
+            gauge->numbers++, values_add(slab, values, value);
             return;
         }
     }
-    if (cell.length) gauge_take_slowly(arena, gauge, cursor, binding, cell, values);
+    if (cell.length) gauge_take_slowly(slab, gauge, cursor, binding, cell, values);
 }
 
 /* At the end of a part: its other numbers tell what 2,816 means, or else it is ambiguous. */

@@ -1,5 +1,8 @@
 #include "aggregate/groups.h"
 
+#include <sys/mman.h>
+
+enum { FIRST_PIECE = 16 << 10, HUGE_PAGE = 2 << 20, LARGEST_PIECE = 4 * HUGE_PAGE };
 enum { FIRST_CHUNK = 1, LARGEST_CHUNK = 256, WORD = 16 };
 typedef uint64_t word __attribute__((vector_size(WORD)));
 
@@ -9,13 +12,33 @@ struct value_chunk {
     double values[];
 };
 
-void values_grow(struct arena *arena, struct values *values) {
+/* Faults on small pages, and freeing those, would take a tenth of a large summary's time. */
+static void *take_piece(struct arena *arena, size_t size) {
+    char *piece = arena_alloc(arena, size);
+    size_t skipped = -(uintptr_t)piece % HUGE_PAGE;
+    if (size >= skipped + HUGE_PAGE)
+        madvise(piece + skipped, (size - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+    return piece;
+}
+
+void *slab_take(struct slab *slab, size_t size) {
+    if (size > slab->left) {
+        if (slab->piece_size < LARGEST_PIECE)
+            slab->piece_size = slab->piece_size ? 2 * slab->piece_size : FIRST_PIECE;
+        slab->left = size > slab->piece_size ? size : slab->piece_size;
+        slab->next = take_piece(slab->arena, slab->left);
+    }
+    slab->left -= size;
+    return (slab->next += size) - size;
+}
+
+void values_grow(struct slab *slab, struct values *values) {
     size_t before = values->last ? values->last->capacity : 0;
     size_t capacity = !before                  ? FIRST_CHUNK
                       : before < 16            ? 4 * before
                       : before < LARGEST_CHUNK ? before + 16
                                                : before;
-    struct value_chunk *chunk = arena_alloc(arena, sizeof *chunk + capacity * sizeof(double));
+    struct value_chunk *chunk = slab_take(slab, sizeof *chunk + capacity * sizeof(double));
     chunk->previous = values->last, chunk->capacity = capacity;
     values->last = chunk, values->next = chunk->values, values->end = chunk->values + capacity;
 }
@@ -57,7 +80,7 @@ static void bind_columns(struct groups *groups, struct cursor *cursor) {
     if (!groups->bindings) {
         groups->bindings = ARENA_NEW(groups->arena, struct binding, groups->by.count);
         groups->cells = ARENA_NEW(groups->arena, size_t, groups->by.count);
-        groups->key.arena = groups->arena;
+        groups->key.arena = groups->slab.arena = groups->arena;
     }
     groups->shape = cursor->shape, groups->cell_count = 0;
     for (size_t i = 0; i < groups->by.count; i++) {
@@ -98,7 +121,7 @@ static void add_slots(struct groups *groups) {
     const struct group_slot *old = groups->slots;
     size_t before = groups->slot_count;
     groups->slot_count = before ? 2 * before : 256;
-    groups->slots = ARENA_NEW(groups->arena, struct group_slot, groups->slot_count);
+    groups->slots = take_piece(groups->arena, groups->slot_count * sizeof *groups->slots);
     for (size_t i = 0; i < before; i++)
         if (old[i].group) *find_slot(groups, old[i].hash, (struct text){"", SIZE_MAX}) = old[i];
 }
@@ -108,7 +131,7 @@ static __attribute__((noinline)) struct group *look_up(struct groups *groups, st
     uint64_t hash = hash_words(groups->tags_hash, key.data + groups->key.length, key.data + key.length);
     struct group_slot *slot = find_slot(groups, hash, key);
     if (slot->group) return slot->group;
-    struct group *group = arena_alloc(groups->arena, sizeof *group + key.length);
+    struct group *group = slab_take(&groups->slab, sizeof *group + key.length);
     group->first_part = group->last_part = SIZE_MAX, group->key_length = (uint32_t)key.length;
     memcpy(group->key, key.data, key.length);
     *slot = (struct group_slot){hash, group};

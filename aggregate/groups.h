@@ -4,6 +4,15 @@
 
 #include "aggregate/cursor.h"
 
+/* Memory for millions of small things, taken from an arena in pieces that grow. Starts as {arena}. */
+struct slab {
+    struct arena *arena;
+    char *next;
+    size_t left, piece_size;
+};
+/* Zeroed. `size` is a multiple of 8. */
+void *slab_take(struct slab *slab, size_t size);
+
 /* Values never move once they are added. Starts zeroed. */
 struct values {
     double *next, *end;
@@ -11,9 +20,9 @@ struct values {
     bool is_measured; /* a row of the group had this metric's column, if only an empty cell */
 };
 
-void values_grow(struct arena *arena, struct values *values);
-static inline double *values_add(struct arena *arena, struct values *values, double value) {
-    if (values->next == values->end) values_grow(arena, values);
+void values_grow(struct slab *slab, struct values *values);
+static inline double *values_add(struct slab *slab, struct values *values, double value) {
+    if (values->next == values->end) values_grow(slab, values);
     *values->next = value;
     return values->next++;
 }
@@ -24,7 +33,7 @@ struct group {
     struct values *values; /* by the thread's own numbering of metrics */
     size_t first_part, last_part;
     uint32_t value_count, key_length;
-    char key[];
+    _Alignas(8) char key[];
 };
 
 /* Starts as {arena, names of the columns to group by}. */
@@ -34,6 +43,7 @@ struct groups {
     struct group **list;
     size_t count;
 
+    struct slab slab;
     struct group_slot *slots;
     size_t slot_count;
     struct binding *bindings;

@@ -82,7 +82,7 @@ static void enter_group(struct tally *tally, const struct cursor *cursor, struct
     if (group->first_part == SIZE_MAX) group->first_part = cursor->part;
     group->last_part = cursor->part;
     if (group->value_count < tally->gauge_count) {
-        struct values *values = ARENA_NEW(&tally->arena, struct values, tally->gauge_count);
+        struct values *values = slab_take(&tally->groups.slab, tally->gauge_count * sizeof *values);
         if (group->value_count) memcpy(values, group->values, group->value_count * sizeof *values);
         group->values = values, group->value_count = (uint32_t)tally->gauge_count;
     }
@@ -90,7 +90,7 @@ static void enter_group(struct tally *tally, const struct cursor *cursor, struct
         struct tally_metric metric = tally->metrics[i];
         group->values[metric.gauge].is_measured = true;
         if (metric.binding.kind == BOUND_TO_TAG)
-            gauge_take_slowly(&tally->arena, &tally->gauges[metric.gauge], cursor, metric.binding,
+            gauge_take_slowly(&tally->groups.slab, &tally->gauges[metric.gauge], cursor, metric.binding,
                               cursor->tags[metric.binding.position], &group->values[metric.gauge]);
     }
 }
@@ -109,7 +109,7 @@ void tally_part(struct tally *tally, struct cursor *cursor) {
             pooled = true;
         for (const struct tally_metric *metric = tally->metrics; metric < end; metric++)
             if (metric->binding.kind == BOUND_TO_CELL)
-                gauge_take(&tally->arena, &tally->gauges[metric->gauge], cursor, metric->binding,
+                gauge_take(&tally->groups.slab, &tally->gauges[metric->gauge], cursor, metric->binding,
                            row_cell(&row, metric->binding.position), &group->values[metric->gauge]);
     }
     tally->pooled_rows |= pooled && cursor->series;
