@@ -53,7 +53,10 @@ make_build() {
     if [[ $qs_exit == 0 ]]; then
         describe_compilers >"$BUILD/.qsweep-compilers"
         ln -sT "${BUILD##*/}" "$link" 2>/dev/null && return
-        [[ -e $link ]] || { ln -sfT "${BUILD##*/}" "$link" && return; } || stop "cannot write $link"
+        if [[ ! -e $link ]]; then # a link to a build that was deleted
+            ln -sfT "${BUILD##*/}" "$link" || stop "cannot write $link"
+            return
+        fi
     elif [[ $qs_exit != interrupted ]]; then
         qs_failed_builds[$1]="the build failed with $qs_reason$(telling_line "$log")"
         qs_failed_builds[$1]=${qs_failed_builds[$1]/failed with timed/timed}
@@ -78,6 +81,7 @@ use_build() {
     fi
     qs_build_failure=${qs_failed_builds[$1]-}
     [[ -z $qs_build_failure ]] || return 0
-    BUILD=$(readlink -e "$link") && export BUILD || stop "the build $link has gone"
+    BUILD=$(readlink -e "$link") || stop "the build $link has gone"
+    export BUILD
     [[ ! -s $BUILD/.qsweep-compilers ]] || record "$(<"$BUILD/.qsweep-compilers")"
 }

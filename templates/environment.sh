@@ -68,7 +68,8 @@ describe_node() {
     [[ -n $qs_build ]] || record "$(describe_compilers)"
     if [[ -n $qs_uses_gpus ]]; then
         [[ -z ${CUDA_VISIBLE_DEVICES+set} ]] || record_fact visible_gpus "$CUDA_VISIBLE_DEVICES"
-        list_gpus >"$qs_work/gpus" && print_section gpus "$qs_work/gpus" >>"$qs_results_file" || give_up_writing
+        list_gpus >"$qs_work/gpus" || give_up_writing
+        print_section gpus "$qs_work/gpus" >>"$qs_results_file" || give_up_writing
     fi
     prepare_points
 }

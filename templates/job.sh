@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2034,SC2154
+# shellcheck shell=bash disable=SC2034,SC2154,SC2317
 # The job's own variables start with qs_, so that a site's scripts do not overwrite them.
 qs_signal='' qs_child='' qs_results_file='' qs_last_word='' qs_build_failure='' qs_scratch=''
 declare -A qs_ended=() qs_failed_builds=()
@@ -29,7 +29,7 @@ stop_if_signalled() {
 kill_strays() {
     local file
     [[ -n $1 ]] || return 0
-    for file in $(grep -lszxF "QSWEEP_JOB=$1" /proc/[0-9]*/environ 2>/dev/null); do
+    grep -lszxF "QSWEEP_JOB=$1" /proc/[0-9]*/environ 2>/dev/null | while read -r file; do
         kill -KILL "${file//[!0-9]/}" 2>/dev/null
     done
 }
@@ -59,7 +59,8 @@ open_results() {
 
 # Paths are relative to the plan's folder, so that results follow a store that is moved under the job.
 begin_job() {
-    cd "$qs_plan" && [[ -e plan ]] || { echo "qsweep: no plan in $qs_plan; has the store moved?" >&2 && exit 1; }
+    [[ -e $qs_plan/plan ]] || { echo "qsweep: no plan in $qs_plan; has the store moved?" >&2 && exit 1; }
+    cd "$qs_plan" || exit
     trap 'qs_signal=TERM' TERM
     trap 'qs_signal=INT' INT
     trap 'qs_signal=HUP' HUP
@@ -69,7 +70,8 @@ begin_job() {
     exec </dev/null >>"$qs_script.${qs_task:-0}.log" 2>&1 || give_up_writing
     record_fact job_id "$qs_job_id"
     [[ ! -e $qs_script.withdrawn ]] || stop withdrawn
-    mkdir "$qs_work" && await_turn || stop "cannot write in ${qs_plan%/*}"
+    mkdir "$qs_work" || stop "cannot write in $qs_plan"
+    await_turn || stop 'cannot take a turn among the local jobs; is the disk full?'
     stop_if_signalled
 }
 

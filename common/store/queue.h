@@ -23,8 +23,8 @@ struct queue {
     size_t live_count;         /* of all the user's jobs, each array task counting as one */
     struct strings submitting; /* the names of plans whose submitter is still at work */
     bool is_stale;             /* files have been written since, so a pending job may have started */
-    int64_t now;
-    int64_t watched_s; /* since this command saw a job vanish from the queue; -1 if it has not */
+    int64_t now;               /* just before the question */
+    int64_t watched_s;         /* since this command saw a job vanish from the queue; -1 if it has not */
 };
 
 void queue_sort(struct queue *queue);

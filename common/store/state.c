@@ -48,14 +48,17 @@ static struct verdict state_off_queue(struct arena *arena, const struct queue *q
                                       const struct entry *entry) {
     const struct job *job = entry->job;
     const struct attempt *last = job_last_attempt(job);
-    bool seen = last || job->queued;
-    if (!seen && job->script->outcome == OUTCOME_REFUSED) return verdict(STATE_FAILED, job->script->reply);
+    if (!last && !job->queued && job->script->outcome == OUTCOME_REFUSED)
+        return verdict(STATE_FAILED, job->script->reply);
     if (!queue) return verdict(STATE_UNKNOWN, "the scheduler was not asked");
     if (queue->silence) return verdict(STATE_UNKNOWN, queue->silence);
-    if (!seen && job->script->outcome != OUTCOME_ACCEPTED) {
+    if (!job->queued && job->script->outcome != OUTCOME_ACCEPTED) {
         if (job->script->outcome == OUTCOME_NONE && strings_find(queue->submitting, job->plan->name) >= 0)
             return verdict(STATE_QUEUED, "being submitted");
-        return verdict(STATE_NEW, "");
+        if (!last) return verdict(STATE_NEW, "");
+        /* With no id on record before the queue was asked, it may have been submitted since. */
+        if (!last->stop_reason && last->modified >= queue->now - 1)
+            return verdict(STATE_UNKNOWN, "its job has just turned up");
     }
     if (!(last && last->stop_reason) && files_may_lag(queue, job))
         return verdict(STATE_UNKNOWN, "its job has just gone, and files may lag");

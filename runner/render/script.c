@@ -21,6 +21,9 @@ static const char *render_settings(struct arena *arena, const struct script_requ
     const struct campaign *campaign = request->campaign;
     const struct datum *sweep = campaign->sweep;
     struct buffer script = {.arena = arena};
+    buffer_add(
+        &script,
+        "# shellcheck disable=SC1078,SC1079,SC2016,SC2317,SC2329 # quoted text; functions for traps\n");
     buffer_printf(&script,
                   "\n# Written by qsweep for revision %s. The site's software and the points come last.\n",
                   campaign->revision);

@@ -22,7 +22,7 @@ void shell_quote(struct buffer *script, struct text text) {
         if (byte == '\'')
             buffer_add(script, "'\\''");
         else if (before_comment)
-            buffer_add(script, "\n''");
+            buffer_add(script, "'$'\\n''");
         else if (iscntrl(byte) && byte != '\n' && byte != '\t') /* sbatch refuses a script with a CR */
             buffer_printf(script, "'$'\\x%02x''", byte);
         else

@@ -10,11 +10,11 @@ enum { UNSEEN_SUBMITTER_S = 120 };
 
 int ask_queue(struct arena *arena, const struct store_place *place, const struct scheduler *scheduler,
               const char *clusters, struct queue *queue, struct error *err) {
+    *queue = (struct queue){.now = time(NULL), .watched_s = -1};
     struct answer answer;
     if (host_run(arena, place->host, arena_printf(arena, "without_scheduler_variables %s", scheduler->ask),
                  STRINGS(place->home_path, clusters), &answer, err) < 0)
         return -1;
-    *queue = (struct queue){.now = time(NULL), .watched_s = -1};
     reply_to_ask(arena, answer.status, answer.output, queue);
     return 0;
 }

@@ -1,6 +1,7 @@
 #include "runner/submit/round.h"
 
 #include "common/base/files.h"
+#include "runner/host/mirror.h"
 #include "runner/submit/handover.h"
 #include "runner/submit/record.h"
 
@@ -152,6 +153,7 @@ static int submit_draft(struct arena *arena, struct session *session, struct rou
     round->jobs += handover.jobs, round->points += handover.points;
     round->failed += handover.refused_points;
     round->left -= handover.points + handover.refused_points;
+    if (mirror_update(&session->place, NULL, err) < 0) return -1;
     return learn_from(session, &handover, round);
 }
 

@@ -16,11 +16,6 @@ static const char *const trailing[] = {"nodes", "tasks",  "cpus_per_task", "gpus
                                        "state", "reason", "kept_in"};
 enum { RESOURCE_COLUMNS = 4 };
 
-struct filter {
-    size_t column;
-    struct strings values;
-};
-
 static void add_value_names(struct arena *arena, struct point_table *table, const struct ledger *ledger) {
     const struct point_list *previous = NULL;
     for (const struct entry *entry = ledger->entries; entry < ledger->entries + ledger->entry_count;
@@ -38,17 +33,16 @@ static void add_value_names(struct arena *arena, struct point_table *table, cons
     }
 }
 
-static int add_filter(struct arena *arena, struct point_table *table, const char *option, struct error *err) {
-    const char *equals = strchr(option, '=');
-    if (!equals) return error_mistake(err, "--where %s: expected COLUMN=V1,V2", option);
-    const char *name = arena_copy(arena, option, (size_t)(equals - option));
-    long column = strings_find(table->columns, name);
-    if (column < 0)
-        return error_mistake(err, "--where %s: there is no such column among %s", name,
-                             strings_join(arena, table->columns, ", "));
-    struct filter *filter = ARENA_PUSH(arena, table->filters, table->filter_count);
-    *filter = (struct filter){(size_t)column, strings_split(arena, equals + 1, ',')};
-    strings_add(arena, &filter->values, equals + 1);
+static int take_filter(struct arena *arena, struct point_table *table, struct strings where,
+                       struct error *err) {
+    if (filter_parse(arena, where, &table->filter, err) < 0) return -1;
+    table->filtered = ARENA_NEW(arena, long, table->filter.count);
+    for (size_t i = 0; i < table->filter.count; i++) {
+        const char *name = table->filter.conditions[i].column;
+        if ((table->filtered[i] = strings_find(table->columns, name)) < 0)
+            return error_mistake(err, "--where %s: there is no such column among %s", name,
+                                 strings_join(arena, table->columns, ", "));
+    }
     return 0;
 }
 
@@ -60,10 +54,7 @@ int point_table_open(struct arena *arena, const struct args *args, const struct 
     for (size_t i = 0; i < COUNT_OF(trailing); i++) strings_add(arena, &table->columns, trailing[i]);
     table->cells = ARENA_NEW(arena, struct text, table->columns.count);
     table->positions = ARENA_NEW(arena, long, table->value_names.count + RESOURCE_COLUMNS);
-    struct strings options = args_values(arena, args, "where");
-    for (size_t i = 0; i < options.count; i++)
-        if (add_filter(arena, table, options.items[i], err) < 0) return -1;
-    return 0;
+    return take_filter(arena, table, args_values(arena, args, "where"), err);
 }
 
 const char *job_id_of(struct arena *arena, const struct job *job) {
@@ -99,12 +90,6 @@ static const char *kept_in(struct arena *scratch, const struct entry *entry) {
     return arena_printf(scratch, "%s/keep/%u", plan->path, (unsigned)entry->job_row);
 }
 
-static bool passes(const struct point_table *table, const struct filter *filter) {
-    for (size_t i = 0; i < filter->values.count; i++)
-        if (text_is(table->cells[filter->column], filter->values.items[i])) return true;
-    return false;
-}
-
 bool point_table_row(struct arena *scratch, struct point_table *table, const struct view_ledger *from,
                      const struct entry *entry, struct verdict *verdict) {
     uint64_t only_plan = from->view->only_plan;
@@ -125,7 +110,7 @@ bool point_table_row(struct arena *scratch, struct point_table *table, const str
     for (size_t i = 0; i < COUNT_OF(last); i++)
         table->cells[table->columns.count - COUNT_OF(last) + i] = text_of(last[i]);
     fill_values(scratch, table, entry);
-    for (size_t i = 0; i < table->filter_count; i++)
-        if (!passes(table, &table->filters[i])) return false;
+    for (size_t i = 0; i < table->filter.count; i++)
+        if (!condition_holds(&table->filter.conditions[i], table->cells[table->filtered[i]])) return false;
     return true;
 }

@@ -2,6 +2,7 @@
 #ifndef QSWEEP_POINT_TABLE_H
 #define QSWEEP_POINT_TABLE_H
 
+#include "aggregate/filter.h"
 #include "runner/track/views.h"
 
 extern const struct cli_option point_options[];
@@ -12,8 +13,8 @@ struct point_table {
     /* Private: */
     size_t first_value;
     struct strings value_names;
-    struct filter *filters;
-    size_t filter_count;
+    struct filter filter;
+    long *filtered;                  /* the column of each condition */
     const struct point_list *mapped; /* the list that `positions` is for */
     long *positions;
 };

@@ -1,0 +1,247 @@
+# Running again does only what is new or failed, whatever happened before. These run on this machine.
+# shellcheck disable=SC2016 # the sweeps' commands expand later
+load helpers
+load sweeps
+
+setup() { enter_sandbox; }
+teardown() { qsweep cancel . 2>/dev/null || true; }
+
+# Point 2 waits for the file `go`.
+gated_sweep() { counting_sweep "$1" '' 'while [[ $n == 2 && ! -e $TALLY/go ]]; do sleep 0.05; done'; }
+
+@test "a second run, a new value and a new repeat run only what is new" {
+    counting_sweep 3
+    expect 0 run count.lua --site local
+    expect 0 run count.lua --site local
+    equals "$(ls -d runs/count/local/[0-9]*)" runs/count/local/1
+    sed -i 's/range(1, 3)/{ 4, 3, 2, 1 }, }, resources = { time = "1m"/' count.lua
+    expect 0 run count.lua --site local
+    each_point_once 4
+    expect 0 plan count.lua --site local --repeats 2
+    has_columns 'points done to_run' '8 4 4'
+    expect 0 run count.lua --site local --repeats 2
+    equals "$(starts)" 8
+}
+
+@test "a failed point is tried once for each run" {
+    counting_sweep 3 '' '[[ $n != 2 || -e $TALLY/mended ]]'
+    expect 1 run count.lua --site local
+    equals "$(starts)" 3
+    touch "$TALLY/mended"
+    expect 0 run count.lua --site local
+    equals "$(starts)" 4
+    each_point_once 3
+}
+
+@test "an edited source is a new revision, and going back runs nothing" {
+    mkdir code
+    echo 1 >code/value
+    echo 'return { sources = { "." }, run = [[cat "$SRC/value"]], extract = { v = "(.+)" } }' >code/sweep.lua
+    cd code
+    expect 0 run . --site local
+    mkdir .git && touch .git/HEAD .sweep.lua.swp && echo '-- a comment' >>sweep.lua
+    expect 0 run . --site local
+    lacks "$stderr" submitted
+    echo 2 >value
+    expect 0 run . --site local
+    expect 0 aggregate runs
+    has_columns 'sweep v' 'code 2'
+    echo 1 >value
+    expect 0 run . --site local
+    lacks "$stderr" submitted
+    expect 0 aggregate runs
+    has_columns v 1
+    expect 0 aggregate runs@all
+    has_columns v 1 2
+}
+
+@test "a label, the environment, a script's content and an external file each measure afresh" {
+    counting_sweep 1 'external = { "big" },'
+    mkdir big && touch big/input vars.sh
+    site() { echo "return { scheduler = 'local', scripts = 'vars.sh', $1 }" >x.lua; }
+    runs_so_far() { expect 0 run count.lua --site x.lua "${@:2}" && equals "$(starts)" "$1"; }
+    site '' && runs_so_far 1
+    site 'description = "same setup", limits = { poll = "5s" }' && runs_so_far 1
+    runs_so_far 2 --label night
+    runs_so_far 2 --label night
+    site 'env = { A = "1" }' && runs_so_far 3
+    echo 'B=1' >vars.sh && runs_so_far 4
+    echo more >big/input && runs_so_far 5
+    runs_so_far 5
+}
+
+@test "asking for other memory measures afresh and replaces the row" {
+    counting_sweep 1 'resources = { memory = "10MiB" },'
+    expect 0 run count.lua --site local
+    sed -i 's/10MiB/20MiB/' count.lua
+    expect 0 run count.lua --site local
+    equals "$(starts)" 2
+    expect 0 aggregate runs
+    has_columns n 1
+}
+
+@test "mending a pattern reruns nothing" {
+    counting_sweep 2 'expect = "cube",'
+    expect 1 run count.lua --site local
+    sed -i 's/"cube"/"square"/' count.lua
+    expect 0 run count.lua --site local
+    each_point_once 2
+}
+
+@test "a rendered script works by hand, and its points are not run again" {
+    counting_sweep 2
+    expect 0 render count.lua --site local
+    states_are 'new new'
+    (cd / && bash "$OLDPWD/$output")
+    expect 0 run count.lua --site local
+    each_point_once 2
+}
+
+@test "a submit outlives its terminal's session, and a second one adds nothing" {
+    gated_sweep 3
+    setsid -w bash -c '"$QSWEEP" submit count.lua --site local; kill -HUP 0' 3>&- || true
+    await has_started 2
+    states_are 'done running running'
+    expect 0 submit count.lua --site local
+    says '1 were done and 2 in the queue already'
+    touch "$TALLY/go"
+    expect 0 run count.lua --site local
+    each_point_once 3
+}
+
+@test "local jobs of different sweeps take turns" {
+    for name in a b c; do
+        sweep $name <<<"params = { n = { 1, 2 } }, run = [[mkdir '$PWD/busy'; sleep 0.2; rmdir '$PWD/busy']]"
+        qsweep submit $name.lua --site local &
+    done
+    wait
+    await no_point_is_live
+    states_are 'done done done done done done'
+}
+
+@test "cancel stops a local job, and keeps what is done" {
+    gated_sweep 3
+    expect 0 submit count.lua --site local
+    await has_started 2
+    expect 0 cancel
+    says 'cancelled 1 job'
+    expect 1 status --points
+    has_columns 'n reason' '1 ' '2 the job was stopped during this point' '3 the job was stopped before this point'
+    touch "$TALLY/go"
+    expect 0 run count.lua --site local
+    each_point_once 3
+}
+
+@test "Ctrl-C stops local work" {
+    gated_sweep 3
+    "$QSWEEP" run count.lua --site local 2>said 3>&- &
+    await has_started 2
+    kill -INT $!
+    wait $! || true
+    holds "$(<said)" interrupted
+    states_are 'done failed failed'
+}
+
+@test "after kill -9 of a local job, its point is killed before the next job starts" {
+    gated_sweep 3
+    expect 0 submit count.lua --site local
+    await has_started 2
+    expect 0 status --points --where n=1
+    kill -KILL "$(columns job_id)"
+    await states_are 'done failed failed'
+    expect 0 submit count.lua --site local
+    await eval '(($(starts) == 3))'
+    touch "$TALLY/go"
+    expect 0 run count.lua --site local
+    each_point_once 3
+    [[ -z $(find runs -name '*.tmp') ]]
+}
+
+@test "eight runs at once run each point once" {
+    counting_sweep 20
+    local runners=()
+    for _ in {1..8}; do
+        qsweep run count.lua --site local >/dev/null &
+        runners+=($!)
+    done
+    for runner in "${runners[@]}"; do wait "$runner"; done
+    each_point_once 20
+}
+
+@test "a results file cut at any byte gives only whole, right rows" {
+    counting_sweep 2
+    expect 0 run count.lua --site local
+    local file=runs/count/local/1/job-1.0.1.csv length ends
+    cp $file whole
+    for ((length = $(grep -abm1 '^#begin' whole | cut -d: -f1); length < $(wc -c <whole); length += 3)); do
+        head -c $length whole >$file
+        ends=$(head -n "$(wc -l <$file)" $file | grep -c '^#end' || true)
+        equals "$(qsweep aggregate runs --partial 2>/dev/null | tail -n +2 | cut -d, -f11,16-)" "$(printf '1,1,2\n2,4,4\n' | head -n "$ends")"
+    done
+}
+
+@test "a job that cannot write its results stops, and gives no cut row" {
+    counting_sweep 40 '' 'head -c 2000 /dev/zero | tr "\0" . >&2'
+    (ulimit -f 40 && expect 1 run count.lua --site local)
+    (($(starts) < 40))
+    expect 1 aggregate runs
+    local kept
+    kept=$(columns n | wc -l)
+    head -n "$kept" "$TALLY/finished" >recorded && mv recorded "$TALLY/finished"
+    expect 0 run count.lua --site local
+    each_point_once 40
+}
+
+@test "on a full disk qsweep says so and submits nothing, and a job passes no cut output" {
+    unshare -rm true || skip 'no user namespaces'
+    counting_sweep 3 '' '[[ $n != 2 || -e $TALLY/room ]] || { yes 7,7 || exit 0; }'
+    mkdir disk
+    cat >steps <<'END'
+mount -t tmpfs -o size=400k none disk
+cat /dev/zero >disk/filler 2>/dev/null
+"$QSWEEP" run count.lua --site local --dir disk/runs; echo "full: $? $(wc -l <"$TALLY/started")"
+rm disk/filler
+"$QSWEEP" run count.lua --site local --dir disk/runs >/dev/null; echo "filling: $?"
+touch "$TALLY/room"
+"$QSWEEP" run count.lua --site local --dir disk/runs >/dev/null; echo "room: $?"
+cp -a disk/runs runs
+END
+    run --separate-stderr unshare -rm bash steps
+    prints 'full: 1 0' 'filling: 1' 'room: 0'
+    says 'No space left on device'
+    each_point_once 3
+}
+
+@test "a store that is moved under its job loses nothing, and builds again" {
+    counting_sweep 3 'build = [[pwd >home]],' \
+        'test -d "$(<"$BUILD/home")"; while [[ $n == 2 && ! -e $TALLY/go ]]; do sleep 0.05; done'
+    expect 0 submit count.lua --site local
+    await has_started 2
+    mv runs 'moved 100%'
+    states_are 'done running running' 'moved 100%'
+    touch "$TALLY/go"
+    await no_point_is_live 'moved 100%'
+    expect 0 run count.lua --site local --dir 'moved 100%'
+    each_point_once 3 'moved 100%'
+}
+
+@test "a store of a later format, or with a damaged plan, is refused and left alone" {
+    counting_sweep 1
+    expect 0 run count.lua --site local
+    sed -i '$d' runs/count/local/1/plan
+    expect 1 run count.lua --site local
+    says 'runs/count/local/1/plan: the plan is cut short'
+    sed -i '1s/1$/99/' runs/count/local/store
+    expect 1 status
+    says 'format 99' 'newer qsweep'
+    equals "$(starts)" 1
+}
+
+@test "a terminal gets a progress bar, and a pipe plain lines" {
+    counting_sweep 4 '' 'sleep 0.8'
+    run script -qec "$QSWEEP run count.lua --site local" /dev/null
+    holds "$output" $'\r[#####' '/4 done'
+    expect 0 run count.lua --site local --label again
+    says '/4 done, '
+    lacks "$stderr" $'\r'
+}
