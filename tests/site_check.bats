@@ -16,7 +16,9 @@ setup() {
         --list-gpu-code) printf "sm_80\nsm_75\n" ;;
         *sm_35*) echo "nvcc fatal   : Unsupported gpu architecture" && exit 1 ;;
     esac'
-    ! command -v nvidia-smi >/dev/null || stand_in nvidia-smi '[[ $1 == -L ]] && printf "GPU %d: A (UUID: GPU-a)\n" 0 1 2 3'
+    if command -v nvidia-smi >/dev/null; then
+        stand_in nvidia-smi 'printf "GPU %d: A (UUID: GPU-a)\n" 0 1 2 3'
+    fi
 }
 
 teardown() { empty_queue; }

@@ -109,7 +109,8 @@ has() {
     stand_in ccc_mpinfo "cat '$LISTINGS/ccc_mpinfo.txt'"
     stand_in ccc_mqinfo "cat '$LISTINGS/ccc_mqinfo.txt'"
     expect 0 site new lab
-    has '' scheduler,ccc_msub partition,thin cores,64 memory,128GiB nodes,100 max_time,24h qos,normal \
+    has '' partition,batch max_time,24h
+    has thin scheduler,ccc_msub cores,64 memory,128GiB nodes,100 max_time,24h qos,normal \
         limits.max_jobs,200 limits.poll,1m
     has accel cores,40 gpus,4 max_time,12h limits.max_jobs,50
     holds "$(<sites/lab.lua)" 'Left out: retired'

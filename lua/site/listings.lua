@@ -281,9 +281,10 @@ end
 ---@return Cluster
 function listings.read(texts)
   local cluster = { partitions = {}, by_name = {}, normal_qos = {} } ---@type Cluster
-  for _, text in ipairs(texts) do
-    local lines = {}
-    for line in text:gsub("^\239\187\191", ""):gsub("\27%[[%d;]*m", ""):gmatch("[^\r\n]+") do
+  for _, saved in ipairs(texts) do
+    -- A byte order mark, no-break spaces from a web page, and colours.
+    local text, lines = saved:gsub("^\239\187\191", ""):gsub("\194\160", " "):gsub("\27%[[%d;]*m", ""), {}
+    for line in text:gmatch("[^\r\n]+") do
       lines[#lines + 1] = line
     end
     read_records(cluster, lines)

@@ -19,7 +19,17 @@ function survey.read(text)
   return answers
 end
 
----Bridge counts cores in its own way, so its listing is not mixed with Slurm's.
+---@param ... integer|false|nil
+---@return integer?
+local function least(...)
+  local found
+  for _, value in pairs({ ... }) do
+    found = value and math.min(value, found or value) or found
+  end
+  return found
+end
+
+---Bridge counts cores in its own way, so Slurm's listing only fills in the time limits and the default.
 ---@param answers Survey
 ---@param scheduler string
 ---@return Cluster
@@ -30,17 +40,14 @@ function survey.cluster(answers, scheduler)
     texts[#texts + 1] = told[name]
   end
   texts[#texts + 1] = told.config
-  return listings.read(texts)
-end
-
----@param ... integer|false|nil
----@return integer?
-local function least(...)
-  local found
-  for _, value in pairs({ ... }) do
-    found = value and math.min(value, found or value) or found
+  local cluster = listings.read(texts)
+  for _, listed in ipairs(uses_bridge and listings.read({ told.partitions }).partitions or {}) do
+    local partition = cluster.by_name[listed.name]
+    if partition then
+      partition.max_time, partition.is_default = least(partition.max_time, listed.max_time), listed.is_default
+    end
   end
-  return found
+  return cluster
 end
 
 ---What one job can ask of a node. A field is nil where the listings do not tell.
