@@ -10,5 +10,5 @@ return {
   run = [[launch --no-gpu-bind "$BUILD/devices" --bytes "$bytes" --expect-gpus "$GPUS"]],
   results = "stdout",
   keys = { "device", "peer" },
-  metrics = { copy_gb_per_s = "higher", peak_gb_per_s = "higher" },
+  metrics = { copy_gb_per_s = "higher" },
 }

@@ -28,10 +28,13 @@ return {
     nodes = { 1 },
     tasks = default_tasks,
   },
-  where = function(p) return p.tasks >= p.nodes and (p.method ~= "shared" or p.buffers == "host") end,
+  where = function(p) return p.method ~= "shared" or p.buffers == "host" end,
   resources = function(p, site)
-    local gpus = math.max(1, math.min(site.gpus, p.tasks // p.nodes))
-    return { nodes = p.nodes, tasks = p.tasks, gpus = p.buffers == "host" and 0 or gpus, time = "2m" }
+    local gpus = 0
+    if p.buffers == "staged" or p.buffers == "direct" then
+      gpus = math.max(1, math.min(site.gpus, p.tasks // math.max(p.nodes, 1)))
+    end
+    return { nodes = p.nodes, tasks = p.tasks, gpus = gpus, time = "2m" }
   end,
   run = [[
     launch "$BUILD/halo" --method "$method" --bytes "$bytes" --sizes "$sizes" --dims "$dims" \

@@ -28,6 +28,7 @@ enum { MAX_BLOCK = 1024, MAX_VARIANTS = 3, MAX_ARRAYS = 3, TRIAD_OUTPUT = 2 };
 /* `items` work-items take up to `per_item` elements each; the last ones may get fewer, or none. */
 struct shape {
     size_t elements, items, per_item;
+    size_t whole_rows, last_row; /* elements / items and its remainder, which a GPU is slow to work out. */
 };
 
 struct job {

@@ -2,6 +2,7 @@
 #include <omp.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 #ifdef __SSE2__
 #include <emmintrin.h>
@@ -59,6 +60,14 @@ static size_t default_items(const struct job *job) {
     return (size_t)omp_get_max_threads();
 }
 
+/* Huge pages spare the address translation that would otherwise bound the rate. Without them it still works.
+ */
+static void *allocate_array(const struct job *job) {
+    void *array = pageable_array(job);
+    madvise(array, job->bytes, MADV_HUGEPAGE);
+    return array;
+}
+
 static void free_host(const struct job *job, void *array) {
     (void)job;
     free(array);
@@ -66,7 +75,7 @@ static void free_host(const struct job *job, void *array) {
 
 static void allocate(const struct job *job) {
     for (int i = 0; i < job->arrays; i++)
-        arrays[i] = job->model == MODEL_HOST ? job->host[i] : pageable_array(job);
+        arrays[i] = job->model == MODEL_HOST ? job->host[i] : allocate_array(job);
 }
 
 static void copy_in(const struct job *job) {
@@ -75,57 +84,62 @@ static void copy_in(const struct job *job) {
 }
 
 /* One core keeps more cache lines in flight on several distant streams than on one. */
-WIDEST_VECTORS static uint64_t tuned_sum(struct span span, const uint32_t *values) {
+WIDEST_VECTORS static uint64_t tuned_sum(const uint32_t *values, size_t count) {
     enum { STREAMS = 4, LINE = 16 };
-    if (span.first >= span.end) return 0;
-    const size_t length = (span.end - span.first) / STREAMS / LINE * LINE;
-    const uint32_t *start = values + span.first;
+    const size_t length = count / STREAMS / LINE * LINE;
     uint64_t sum = 0;
 #pragma omp simd reduction(+ : sum)
     for (size_t i = 0; i < length; i++)
-        sum += (uint64_t)start[i] + start[i + length] + start[i + 2 * length] + start[i + 3 * length];
-    span.first += STREAMS * length;
-    return sum + span_sum(span, values);
+        sum += (uint64_t)values[i] + values[i + length] + values[i + 2 * length] + values[i + 3 * length];
+    return sum + span_sum((struct span){STREAMS * length, count - STREAMS * length, 1}, values);
 }
 
 /* An ordinary store first reads the line it overwrites, a fourth stream; a streaming store does not. */
-WIDEST_VECTORS static void tuned_triad(struct span span, double *a, const double *b, const double *c,
-                                       double scalar, bool bypass_cache) {
+WIDEST_VECTORS static void tuned_triad(size_t i, size_t end, double *a, const double *b, const double *c,
+                                       double scalar, int variant) {
 #ifdef __SSE2__
-    if (bypass_cache && span.first < span.end) {
-        span_triad((struct span){span.first, span.first + span.first % 2, 1}, a, b, c, scalar);
+    if (variant == STREAMING_STORES) {
+        span_triad((struct span){i, i % 2, 1}, a, b, c, scalar); /* Up to a 16-byte boundary. */
         const __m128d factor = _mm_set1_pd(scalar);
-        size_t i = span.first + span.first % 2;
-        for (; i + 2 <= span.end; i += 2)
+        for (i += i % 2; i + 2 <= end; i += 2)
             _mm_stream_pd(a + i, _mm_load_pd(b + i) + factor * _mm_load_pd(c + i));
         _mm_sfence();
-        span.first = i;
     }
 #else
-    (void)bypass_cache;
+    (void)variant;
 #endif
-    span_triad((struct span){span.first, span.end, 1}, a, b, c, scalar);
+    span_triad((struct span){i, end - i, 1}, a, b, c, scalar);
 }
 
 static void launch_sum(const struct job *job) {
+    const uint32_t *values = arrays[0];
     uint64_t sum = 0;
 #pragma omp parallel for schedule(static) reduction(+ : sum)
     for (size_t item = 0; item < job->shape.items; item++) {
         struct span span = item_span(job->shape, job->access == ACCESS_INTERLEAVED, item);
-        sum += job->access == ACCESS_TUNED ? tuned_sum(span, arrays[0]) : span_sum(span, arrays[0]);
+        if (job->access != ACCESS_TUNED)
+            sum += span_sum(span, values);
+        else if (span.count)
+            sum += tuned_sum(values + span.first, span.count);
     }
     total = sum + job->round;
 }
 
+/* The threads get copies: following pointers into the job would cost each of them a cache miss. */
 static void launch_triad(const struct job *job) {
-    const bool bypass_cache = job->variant == STREAMING_STORES;
-#pragma omp parallel for schedule(static)
-    for (size_t item = 0; item < job->shape.items; item++) {
-        struct span span = item_span(job->shape, job->access == ACCESS_INTERLEAVED, item);
-        if (job->access == ACCESS_TUNED)
-            tuned_triad(span, arrays[TRIAD_OUTPUT], arrays[0], arrays[1], triad_scalar(job), bypass_cache);
-        else
-            span_triad(span, arrays[TRIAD_OUTPUT], arrays[0], arrays[1], triad_scalar(job));
+    const double scalar = triad_scalar(job);
+    const int variant = job->variant;
+    const enum access access = job->access;
+    const struct shape shape = job->shape;
+    double *a = arrays[TRIAD_OUTPUT];
+    const double *b = arrays[0], *c = arrays[1];
+#pragma omp parallel for schedule(static) firstprivate(shape)
+    for (size_t item = 0; item < shape.items; item++) {
+        struct span span = item_span(shape, access == ACCESS_INTERLEAVED, item);
+        if (access != ACCESS_TUNED)
+            span_triad(span, a, b, c, scalar);
+        else if (span.count)
+            tuned_triad(span.first, span.first + span.count, a, b, c, scalar, variant);
     }
 }
 
@@ -152,7 +166,7 @@ const struct backend backend = {
 #ifdef __SSE2__
     .variants[KERNEL_TRIAD] = {[CACHED_STORES] = "cached stores", [STREAMING_STORES] = "streaming stores"},
 #endif
-    .allocate_host = pageable_array,
+    .allocate_host = allocate_array,
     .free_host = free_host,
     .allocate = allocate,
     .copy_in = copy_in,

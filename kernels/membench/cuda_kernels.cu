@@ -59,7 +59,7 @@ __global__ void tuned_sum(shape work, const uint32_t *__restrict__ values, total
         for (int k = 0; k < SUM_LOADS; k++)
             sum += (total_t)loaded[k].x + loaded[k].y + loaded[k].z + loaded[k].w;
     }
-    if (item == 0) sum += span_sum(span{count * 4, work.elements, 1}, values);
+    if (item == 0) sum += span_sum(span{count * 4, work.elements % 4, 1}, values);
     add_to_total(sum, totals, round);
 }
 

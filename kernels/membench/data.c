@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 /* Triad's inputs are whole numbers from 1 to 65536: its results are exact, with or without fused
  * multiply-add, and change with the scalar. */
@@ -67,8 +66,6 @@ void *pageable_array(const struct job *job) {
     const size_t huge_page = 2 * MIB, bytes = divide_up(job->bytes, huge_page) * huge_page;
     void *array = aligned_alloc(huge_page, bytes);
     if (!array) fail("cannot allocate %zu bytes of host memory", bytes);
-    /* Only where the CPU computes on it: a source of copies stays what an application's malloc would give. */
-    if (job->model == MODEL_HOST) madvise(array, bytes, MADV_HUGEPAGE);
     return array;
 }
 

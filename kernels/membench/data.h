@@ -18,7 +18,7 @@ struct dataset dataset_fill(const struct job *job, size_t number);
 /* Fails unless `sum`, or every element of triad's output, is exactly right for the job's round. */
 void dataset_verify(const struct dataset *dataset, const struct job *job, uint64_t sum);
 
-/* Ordinary host memory for one array, to be released with `free`. */
+/* Ordinary host memory for one array, aligned to a huge page, to be released with `free`. */
 void *pageable_array(const struct job *job);
 
 /* memcpy on all threads, each taking the part that it would compute on. */

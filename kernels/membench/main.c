@@ -15,7 +15,7 @@ static const char *const model_names[] = {"host",    "pageable", "pinned", "stag
                                           "managed", "buffer",   "shared", NULL};
 enum { MODEL_SHARED = MODEL_BUFFER + 1 }; /* SYCL's word for managed. */
 static const char *const allocation_names[] = {"reused", "fresh", NULL};
-static const char *const clock_names[] = {"host", "device", NULL};
+static const char *const clock_names[] = {"host", "auto", NULL};
 static const char *const fault_names[] = {"none", "value", "launch", NULL};
 static const char *const phase_columns[PHASES] = {"t_allocate_us", "t_copy_in_us", "t_kernel_us",
                                                   "t_read_back_us", "t_free_us"};
@@ -100,6 +100,8 @@ static void divide_among_items(struct job *job) {
     else
         shape->items = smaller(backend.default_items(job), shape->elements);
     shape->per_item = args.per_item ? args.per_item : divide_up(shape->elements, shape->items);
+    shape->whole_rows = shape->elements / shape->items;
+    shape->last_row = shape->elements % shape->items;
 }
 
 /* Managed memory counts on both sides, and is never oversubscribed: that can hang a GPU. */
@@ -148,7 +150,7 @@ static void print_times(const struct method *method, const struct timing *timing
     csv_number("iteration_us", 1e6 * iteration_s);
     csv_number("first_launch_us", 1e6 * timing->first_launch_s);
     csv_count("timed_launches", (double)timing->iterations);
-    csv_text("kernel_clock", clock_names[method->device_clock]);
+    csv_text("kernel_clock", method->device_clock ? "device" : "host");
 }
 
 int main(int argc, char **argv) {

@@ -8,7 +8,7 @@ end
 
 -- Managed memory runs only when asked for: --set model=managed
 local default_models = {
-  cpu = { "host" },
+  cpu = { "pageable" },
   cuda = { "pageable", "pinned", "staged", "mapped" },
   sycl = { "pageable", "pinned", "mapped", "buffer" },
 }
@@ -32,15 +32,20 @@ local function large_array(site)
   return bytes
 end
 
---- The host memory that a point needs.
+--- The host memory to ask for. Points up to the default size ask alike, so that they share a job.
 ---@param p table
+---@param site table
 ---@return integer
-local function host_bytes(p)
+local function host_bytes(p, site)
+  for _, name in ipairs({ "bytes", "items", "per_item" }) do
+    if type(p[name]) ~= "number" then error(("%s: expected a number, found %q"):format(name, p[name]), 0) end
+  end
   local triad = p.kernel == "triad"
   local bytes = p.bytes > 0 and p.bytes or p.items * p.per_item * (triad and 8 or 4)
-  local on_gpu_alone = p.backend == "cuda" and p.model ~= "mapped" and p.model ~= "managed" and p.model ~= "shared"
-  local copies = (p.model == "host" or on_gpu_alone) and 1 or 2
-  return math.max(bytes, size("256MiB")) * (triad and 3 or 1) * copies + size("512MiB")
+  local copied_to_gpu = p.backend == "cuda" and (p.model == "pageable" or p.model == "pinned" or p.model == "staged")
+  local arrays = (triad and 3 or 1) * ((p.model == "host" or copied_to_gpu) and 1 or 2)
+  local for_compiler_and_runtime = math.min(size("1GiB"), site.memory // 4)
+  return math.max(arrays * bytes, 6 * large_array(site)) + for_compiler_and_runtime
 end
 
 return {
@@ -61,7 +66,7 @@ return {
     block = { 0 },
     datasets = { 1 },
     iterations = { 0 },
-    clock = { "device" },
+    clock = { "auto" },
   },
   where = function(p) return not (lacks[p.backend] or {})[p.model] end,
   resources = function(p, site)
@@ -69,7 +74,7 @@ return {
     return {
       gpus = on_gpu and 1 or 0,
       cpus_per_task = not on_gpu and site.cores or nil,
-      memory = site.memory and math.min(host_bytes(p), site.memory) or nil,
+      memory = site.memory and host_bytes(p, site),
       time = "3m",
     }
   end,
