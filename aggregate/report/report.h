@@ -1,0 +1,18 @@
+/* report.h: what `qsweep report` writes: a page of plots and tables, or one figure. */
+#ifndef QSWEEP_REPORT_REPORT_H
+#define QSWEEP_REPORT_REPORT_H
+
+#include "aggregate/dataset.h"
+
+/* The values of the options of these names; NULL or empty where they were not given. */
+struct report_request {
+    const char *output, *x, *log;
+    struct strings y, series, by;
+};
+
+/* Refuses what is wrong whatever the inputs are. */
+int report_check(const struct report_request *request, struct error *err);
+/* Leaves the exit status and the words on stderr to dataset_report. */
+int report_write(struct dataset *data, const struct report_request *request, struct error *err);
+
+#endif
