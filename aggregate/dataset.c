@@ -90,9 +90,20 @@ static void take_lines(struct dataset *data, struct strings lines,
     for (size_t i = 0; i < lines.count; i++) add(data, "%s", lines.items[i]);
 }
 
+/* A point that --where rules out is never read, so only its judged record may be what rules it out. */
+static bool filters_on_records(struct strings where) {
+    for (size_t i = 0; i < where.count; i++) {
+        struct text typed = text_of(where.items[i]), column = text_cut(&typed, '=');
+        while (text_skip(&column, "record_")) continue;
+        for (enum field field = FIELD_HOST; field <= FIELD_ELAPSED; field++)
+            if (field != FIELD_REPEAT && text_is(column, field_names[field])) return true;
+    }
+    return false;
+}
+
 struct dataset *dataset_open(struct arena *arena, const struct read_options *options, struct error *err) {
     struct dataset *data = ARENA_NEW(arena, struct dataset, 1);
-    data->arena = arena, data->options = *options;
+    data->arena = arena, data->options = *options, data->judged = filters_on_records(options->where);
     if (filter_parse(arena, options->where, &data->filter, err) < 0 ||
         inputs_find(arena, options, &data->inputs, err) < 0 ||
         selection_make(arena, &data->inputs, &data->filter, &data->selection, err) < 0 ||

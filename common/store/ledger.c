@@ -2,6 +2,7 @@
 
 #include "common/base/files.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <unistd.h>
 
@@ -19,6 +20,7 @@ struct reader {
     size_t list_count;
     struct output_reader *output_reader;
     bool unjudged;
+    int read_failure;
     struct attempt_file file;
     /* The attempt being read: */
     const struct known_list *list;
@@ -157,10 +159,13 @@ static struct text end_of_stderr(const struct point_output *output, char *space,
     return (struct text){space, got < 0 ? 0 : (size_t)got};
 }
 
-static const char *failure_of(const struct reader *reader, const struct record *record) {
+static const char *failure_of(struct reader *reader, const struct record *record) {
     if (text_is(record->status, "0")) {
         if (reader->unjudged) return NULL;
         const char *failure = output_judge(reader->output_reader, &record->output);
+        /* Otherwise a passing fault of the file system would have the point run again. */
+        if (failure && !reader->read_failure)
+            reader->read_failure = output_read_failure(reader->output_reader);
         return failure ? arena_strdup(reader->arena, failure) : NULL;
     }
     char tail[4096];
@@ -170,7 +175,7 @@ static const char *failure_of(const struct reader *reader, const struct record *
 }
 
 static void take_record(void *context, const struct record *record) {
-    const struct reader *reader = context;
+    struct reader *reader = context;
     struct entry *entry = entry_at(reader, reader->list, record->row);
     if (!entry || entry->done) return;
     entry->failure = failure_of(reader, record);
@@ -194,6 +199,7 @@ static int read_jobs(struct reader *reader, struct error *err) {
             reader->attempt = &job->attempts[i];
             if (attempt_scan(reader->arena, &reader->file, &job->attempts[i], take_record, reader, err) < 0)
                 return -1;
+            if ((errno = reader->read_failure)) return error_system(err, "read", reader->attempt->path);
         }
     }
     return 0;

@@ -141,6 +141,12 @@ const char *output_start(struct output_reader *reader, const struct point_output
     return NULL;
 }
 
+int output_read_failure(const struct output_reader *reader) {
+    return reader->failure ? reader->failure
+           : reader->table ? reader->table->failure
+                           : reader->window.failure;
+}
+
 const struct table_reader *output_table(const struct output_reader *reader) {
     return reader->table ? reader->table : &reader->extracted;
 }

@@ -27,6 +27,8 @@ struct output_reader *output_reader_open(struct arena *arena, const struct readi
                                          struct error *err);
 /* NULL if the output is accepted. Otherwise why not, valid until the reader's next call. */
 const char *output_judge(struct output_reader *reader, const struct point_output *output);
+/* The errno if that reason says nothing of the point, because its output could not be read; else 0. */
+int output_read_failure(const struct output_reader *reader);
 void output_reader_close(struct output_reader *reader);
 
 /* The steps of output_judge, for those who want the rows. */

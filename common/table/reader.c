@@ -186,7 +186,7 @@ bool table_reader_start(struct table_reader *reader, struct source source) {
     reader->line = 0;
     state->shape.model_start = text_of("");
     reader->fault = layout_find(&state->splitter, &state->memory, hints, layout);
-    if (state->splitter.window.failure) reader->fault = strerror(state->splitter.window.failure);
+    if ((reader->failure = state->splitter.window.failure)) reader->fault = strerror(reader->failure);
     if (reader->fault) return false;
     reader->line = layout->line;
     if (layout->has_header)
@@ -346,6 +346,7 @@ static __attribute__((noinline)) enum table_step read_any(struct table_reader *r
     for (;;) {
         enum split split = split_record(&state->splitter, state->offset, state->shape.layout.separator, row);
         if (window->failure) {
+            reader->failure = window->failure;
             enum table_step step = fault(reader, "%s", strerror(window->failure));
             window_open(window, source_of(text_of("")));
             return step;

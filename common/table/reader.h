@@ -20,6 +20,7 @@ struct table_reader {
     uint64_t header_serial;   /* stays the same from source to source only if `columns` and `units` do */
     uint64_t line;            /* of the last row or fault, from 1; 0 for a fault of the whole source */
     const char *fault;
+    int failure; /* the errno, where the fault is that the source could not be read */
     /* For each column, the last line in which its decimal comma was made a point. */
     uint64_t *comma_lines;
     bool has_decimal_commas; /* in any column so far */

@@ -67,6 +67,8 @@ load results
     record 1 'k,t\ncopy,9\n'
     expect 0 aggregate runs
     has_rows 'n t' 1,1 2,2
+    expect 0 summary runs --where host=
+    has_rows 'n median' 1,1
 }
 
 @test "extract takes the last match of each pattern, or a row for each matching line" {
