@@ -52,7 +52,7 @@ static struct glimpse glimpse_files(const struct dataset *data) {
 /* A table that qsweep combined keeps the parts that its columns played, but for the keys. */
 static void add_combined_groups(struct dataset *data, struct strings names, struct strings *by) {
     struct strings fields = {(const char **)field_names, FIELD_COUNT};
-    for (size_t i = 0; i <= (size_t)strings_find(names, "gpus"); i++) {
+    for (size_t i = 0, last = (size_t)strings_find(names, "gpus"); i <= last && i < names.count; i++) {
         long field = strings_find(fields, names.items[i]);
         if (field > FIELD_REVISION && field != FIELD_GPU && field != FIELD_SETUP &&
             (field < FIELD_NODES || field > FIELD_GPUS))

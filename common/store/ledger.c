@@ -225,9 +225,9 @@ int ledger_read(struct arena *arena, const struct ledger_request *request, struc
     struct arena scratch = {0};
     struct reader reader = {.arena = arena,
                             .ledger = ledger,
-                            .ids = {&scratch},
+                            .ids = {.arena = &scratch},
                             .unjudged = request->unjudged,
-                            .file = {{&scratch}}};
+                            .file.window.arena = &scratch};
     if (request->points) add_list(&reader, request->points);
     int rc = 0;
     if (request->series) {

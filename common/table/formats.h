@@ -18,8 +18,8 @@ struct row_style {
     bool is_laid_out; /* rows are tab-separated until grid.h pads them */
 };
 
-/* An unknown format is a mistake. */
-int row_style_make(struct arena *arena, const char *format, struct strings columns, struct row_style *style,
+/* `name` is the format's; an unknown one is a mistake. */
+int row_style_make(struct arena *arena, const char *name, struct strings columns, struct row_style *style,
                    struct error *err);
 
 static inline void row_style_add_cell(const struct row_style *style, size_t column, struct text cell,

@@ -1,19 +1,8 @@
 #include "common/table/layout.h"
 
-/* How sure it is that a line starts the table, best first. The first line of the best rank wins. */
-enum rank {
-    RANK_CERTAIN,   /* names above numbers, with separators that prose does not use */
-    RANK_LIKELY,    /* the same with ", ", in a comment, or with numbers among the names */
-    RANK_DELIMITED, /* rows with no header, rows with no number, or a header above ragged rows */
-    RANK_ALIGNED,
-    RANK_SHORT_ALIGNED,
-    RANK_PROSE_LIKE,
-    RANK_ONE_COLUMN,
-    RANK_ONE_LINE,
-    RANK_NONE,
-};
+#include "common/table/rank.h"
 
-enum { LOOKAHEAD = 8, CONVINCING_ROWS = 64, FEW_ROWS = 3, BINARY_PROBE = 1024 };
+enum { CONVINCING_ROWS = 64, BINARY_PROBE = 1024 };
 
 struct candidate {
     struct layout layout;
@@ -30,32 +19,6 @@ struct search {
     bool has_content, saw_rows;
     struct candidate best;
 };
-
-/* Finds the next line that has the header's shape. Another header, or a few lines of other shapes, end
- * the search; `*ragged` then tells whether those looked like rows. */
-static bool next_fit(struct splitter *splitter, char separator, const struct profile *header, uint64_t offset,
-                     struct profile *row, bool *ragged) {
-    bool aligned = splits_at_blanks(separator), lenient = aligned || header->kind == LINE_COMMENT;
-    struct table_row cells;
-    size_t patience = aligned ? FEW_ROWS : LOOKAHEAD;
-    if (separator == ANY_BLANKS && header->kind == LINE_CONTENT && offset == header->next) patience = 1;
-    for (; patience && profile_line(splitter, offset, separator, row, &cells); offset = row->next) {
-        bool fits = row->count && profile_fits(header, row);
-        if (row->kind == LINE_CONTENT && fits) return true;
-        if (row->kind == LINE_COMMENT && header->kind == LINE_COMMENT && fits && !row->units) return false;
-        if (row->kind != LINE_CONTENT) {
-            patience -= lenient && row->kind == LINE_COMMENT;
-        } else if (row->width > 1 || lenient || header->width == 1) {
-            bool is_prose = aligned || row->spaced != header->spaced || row->sentence;
-            bool outranks =
-                header->spaced ? !row->spaced && !row->sentence : !is_prose && row->width > header->width;
-            if (!aligned && outranks && profile_is_names(row)) return false;
-            *ragged |= !is_prose && row->numbers;
-            patience--;
-        }
-    }
-    return false;
-}
 
 /* Moves the candidate's end over the records that have as many cells as its model. */
 static void pass_rows(struct splitter *splitter, size_t most, struct candidate *candidate) {
@@ -75,114 +38,6 @@ static void pass_rows(struct splitter *splitter, size_t most, struct candidate *
     }
 }
 
-/* True if `upper` is a title, a setting or a log line that only happens to fit the names below it. */
-static bool is_title(const struct search *search, char separator, const struct profile *upper,
-                     const struct profile *names) {
-    if (upper->sentence || (upper->spaced && !names->spaced)) return true;
-    if (profile_filled(names) > profile_filled(upper) && upper->width < upper->count) return true;
-    struct profile below;
-    struct table_row row;
-    if (!profile_line(search->splitter, names->next, separator, &below, &row) || below.kind != LINE_CONTENT)
-        return false;
-    uint64_t above_numbers = below.number_bits & names->word_bits;
-    /* Otherwise the lower line may as well be a first row whose run has failed. */
-    return above_numbers &&
-           (names->offset != upper->next || profile_filled(upper) == 1 ||
-            (upper->phrase && !names->phrase && !below.phrase && upper->count == 2) ||
-            (search->hints.among_logs && above_numbers == names->word_bits && names->words > 1));
-}
-
-static bool is_units_row(const struct profile *header, const struct profile *line,
-                         const struct profile *below) {
-    if (!line->units || line->numbers || !below->numbers) return false;
-    if (line->word_bits & below->word_bits)
-        return line->units == line->words && (line->word_bits & below->number_bits);
-    return profile_filled(line) < header->width || 2 * line->units >= line->words;
-}
-
-/* Takes the first row with a number as the model, where one comes soon. */
-static enum rank rank_names(const struct search *search, struct layout *layout) {
-    const struct profile *header = &layout->header;
-    char separator = layout->separator;
-    struct profile first = layout->model, below = first;
-    bool ragged = false, in_comment = header->kind == LINE_COMMENT;
-    for (size_t i = 0; !below.numbers && !in_comment && i < LOOKAHEAD; i++) {
-        if (!next_fit(search->splitter, separator, header, below.next, &below, &ragged)) break;
-        if (i == 0) layout->has_units = is_units_row(header, &first, &below);
-        if (below.numbers && profile_fits(header, &below)) layout->model = below;
-    }
-    if (layout->has_units) layout->units = first;
-    if (!layout->has_units && profile_is_names(&first) && is_title(search, separator, header, &first))
-        return RANK_NONE;
-    if (header->sentence && first.sentence) return RANK_NONE;
-    if (!layout->model.numbers && (in_comment || (header->spaced && search->hints.among_logs)))
-        return RANK_NONE;
-    if (!layout->model.numbers) return header->spaced ? RANK_PROSE_LIKE : RANK_DELIMITED;
-    return in_comment || header->spaced || header->sentence ? RANK_LIKELY : RANK_CERTAIN;
-}
-
-static enum rank rank_by_shape(struct search *search, struct layout *layout) {
-    const struct profile *header = &layout->header;
-    bool ragged = false, named = search->hints.column_count;
-    bool has_row =
-        next_fit(search->splitter, layout->separator, header, header->next, &layout->model, &ragged);
-    if (!has_row) layout->model = (struct profile){0};
-    if (profile_is_names(header)) {
-        enum rank rank = has_row                               ? rank_names(search, layout)
-                         : header->kind == LINE_COMMENT        ? RANK_NONE
-                         : ragged && !header->spaced && !named ? RANK_DELIMITED
-                                                               : RANK_ONE_LINE;
-        layout->has_header = !named || layout->model.numbers;
-        if (!layout->has_header) layout->model = *header;
-        return rank;
-    }
-    if (header->kind == LINE_COMMENT) return RANK_NONE;
-    /* Names such as 1, 2, 4, as a pivot has, are told by a word that stands above a number. */
-    layout->has_header = !named && !header->sentence && !header->labelled &&
-                         (header->word_bits & layout->model.number_bits) &&
-                         header->word_bits < (header->number_bits & -header->number_bits);
-    if (layout->has_header) return RANK_LIKELY;
-    bool continues = has_row && !profile_is_names(&layout->model);
-    search->saw_rows |= !header->spaced && !header->sentence && !splits_at_blanks(layout->separator);
-    layout->model = *header;
-    if (named && (header->width - header->lead > search->hints.column_count ||
-                  header->count < search->hints.column_count))
-        return RANK_ONE_LINE;
-    if (!continues) return named ? RANK_ONE_COLUMN : RANK_ONE_LINE;
-    return header->spaced && !named ? RANK_PROSE_LIKE : RANK_DELIMITED;
-}
-
-/* Words with blanks between them are everywhere, so only numbers make them a table. */
-static enum rank rank_aligned(struct splitter *splitter, struct candidate *candidate) {
-    const struct layout *layout = &candidate->layout;
-    const struct profile *model = &layout->model;
-    if (!model->numbers || 2 * (model->numbers + model->absent) + 2 * (model->count > 2) < model->count)
-        return RANK_NONE;
-    struct profile below = *model;
-    bool ragged = false;
-    size_t rows = 1;
-    while (rows < FEW_ROWS &&
-           next_fit(splitter, layout->separator, &layout->header, below.next, &below, &ragged) &&
-           (below.number_bits & model->number_bits))
-        rows++;
-    if (!layout->has_header)
-        return model->words > model->numbers ? RANK_NONE : rows > 1 ? RANK_PROSE_LIKE : RANK_ONE_LINE;
-    if (layout->header.numbers || layout->header.sentence) return RANK_NONE;
-    if (rows == FEW_ROWS) return RANK_ALIGNED;
-    bool is_prose =
-        layout->separator == ANY_BLANKS && model->words >= model->numbers && (rows == 1 || model->sentence);
-    return is_prose ? RANK_NONE : RANK_SHORT_ALIGNED;
-}
-
-static enum rank rank_one_column(const struct search *search, const struct layout *layout, enum rank rank) {
-    const struct profile *header = &layout->header;
-    if (header->sentence || header->count > 2) return RANK_NONE;
-    if (layout->model.numbers)
-        return layout->has_header || search->hints.column_count ? RANK_ONE_COLUMN : RANK_ONE_LINE;
-    bool stands_alone = !search->hints.among_logs && !layout->skipped && !header->phrase;
-    return stands_alone && rank != RANK_NONE ? RANK_ONE_LINE : RANK_NONE;
-}
-
 static bool profile_header(struct search *search, uint64_t offset, char separator, struct profile *header) {
     const struct layout_memory *memory = search->memory;
     struct text view = window_from(&search->splitter->window, offset);
@@ -199,7 +54,7 @@ static void remember_header(struct search *search, const struct layout *layout) 
     struct layout_memory *memory = search->memory;
     struct text view = window_from(&search->splitter->window, layout->header.offset);
     size_t length = layout->header.next - layout->header.offset;
-    if (view.length < length || view.data[length - 1] != '\n') return;
+    if (length == 0 || view.length < length || view.data[length - 1] != '\n') return;
     memory->line.length = 0, memory->separator = layout->separator, memory->profile = layout->header;
     buffer_append(&memory->line, view.data, length);
 }
@@ -211,13 +66,10 @@ static void consider(struct search *search, struct layout layout, uint64_t offse
     if (!profile_header(search, offset, layout.separator, &layout.header) || !header->width ||
         (header->width == 1) != one_column || (header->kind == LINE_COMMENT && search->hints.column_count))
         return;
-    enum rank rank = rank_by_shape(search, &layout);
-    struct candidate candidate = {.layout = layout, .rank = rank};
-    if (one_column)
-        candidate.rank = rank_one_column(search, &layout, rank);
-    else if (rank != RANK_NONE && splits_at_blanks(layout.separator))
-        candidate.rank = rank_aligned(search->splitter, &candidate);
-    if (candidate.rank < best->rank) *best = candidate;
+    enum rank rank = rank_layout(search->splitter, search->hints, &layout);
+    if (rank < best->rank) *best = (struct candidate){.layout = layout, .rank = rank};
+    search->saw_rows |= header->kind == LINE_CONTENT && header->numbers && !layout.has_header &&
+                        !header->spaced && !header->sentence && !splits_at_blanks(layout.separator);
 }
 
 static void consider_delimited(struct search *search, struct layout place, uint64_t offset, struct text line,

@@ -10,70 +10,44 @@ const double powers_of_ten[23] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,
 
 enum { LONGEST_NUMBER = 400, LONGEST_UNIT = 24 };
 
-static bool is_digit(char c) {
-    return c >= '0' && c <= '9';
-}
-
-/* A word of a list, which ends in an empty one. Filled up with NULs, it compares in one step. */
+/* Filled up with NULs, so that it compares in one step. */
 typedef char short_word[8];
 
-static bool is_one_of(struct text text, const short_word *words) {
+static bool is_one_of(struct text text, const short_word *words, size_t count) {
     short_word lower = "";
     if (text.length > sizeof lower) return false;
     for (size_t i = 0; i < text.length; i++) lower[i] = (char)tolower((unsigned char)text.data[i]);
-    for (; **words; words++)
-        if (memcmp(lower, *words, sizeof lower) == 0) return true;
+    for (size_t i = 0; i < count; i++)
+        if (memcmp(lower, words[i], sizeof lower) == 0) return true;
     return false;
 }
 
 bool cell_is_missing(struct text cell) {
-    static const short_word words[] = {"n/a", "na", "nan", "-nan", "null", "none", "-", "--", "#n/a", ""};
+    static const short_word words[] = {"n/a", "na", "nan", "-nan", "null", "none", "-", "--", "#n/a"};
     static const char *const from_nvidia_smi[] = {"[N/A]",       "[Not ",         "[Unknown", "[Insufficient",
                                                   "[Requested ", "[GPU requires", "[GPU is "};
     if (cell.length == 0) return true;
     for (size_t i = 0; cell.data[0] == '[' && i < COUNT_OF(from_nvidia_smi); i++)
         if (text_skip(&cell, from_nvidia_smi[i])) return true;
-    return is_one_of(cell, words);
+    return is_one_of(cell, words, COUNT_OF(words));
+}
+
+bool cell_names_a_total(struct text cell) {
+    static const short_word words[] = {"total", "totals", "sum", "mean", "average"};
+    return is_one_of(cell, words, COUNT_OF(words));
 }
 
 bool unit_is_known(struct text unit) {
-    static const short_word bases[] = {"%",
-                                       "s",
-                                       "sec",
-                                       "second",
-                                       "seconds",
-                                       "min",
-                                       "h",
-                                       "b",
-                                       "ib",
-                                       "byte",
-                                       "bytes",
-                                       "bit",
-                                       "bps",
-                                       "hz",
-                                       "w",
-                                       "j",
-                                       "v",
-                                       "flop",
-                                       "flops",
-                                       "cycle",
-                                       "cycles",
-                                       "op",
-                                       "ops",
-                                       "x",
-                                       "block",
-                                       "inst",
-                                       "thread",
-                                       "warp",
-                                       "\xc2\xb0"
-                                       "c",
-                                       ""};
+    static const short_word bases[] = {"%",     "s",    "sec",    "second", "seconds",  "min", "h",   "b",
+                                       "ib",    "byte", "bytes",  "bit",    "bps",      "hz",  "w",   "j",
+                                       "v",     "flop", "flops",  "cycle",  "cycles",   "op",  "ops", "x",
+                                       "block", "inst", "thread", "warp",   "\302\260c"};
     unit = text_cut(&unit, '/');
     if (unit.length == 0) return false;
-    if (is_one_of(unit, bases)) return true;
+    if (is_one_of(unit, bases, COUNT_OF(bases))) return true;
     bool prefixed = text_skip(&unit, "\xc2\xb5") || text_skip(&unit, "\xce\xbc");
     if (!prefixed && strchr("pnumkKMGTP", unit.data[0])) unit.data++, unit.length--;
-    return unit.length && is_one_of(unit, bases);
+    return unit.length && is_one_of(unit, bases, COUNT_OF(bases));
 }
 
 static bool skip_space(struct text *rest) {
@@ -154,7 +128,7 @@ static bool may_be_unit(struct text unit) {
 }
 
 bool number_read(struct text cell, struct number *number) {
-    static const short_word infinities[] = {"inf", ""};
+    static const short_word infinities[] = {"inf"};
     *number = (struct number){0};
     if (number_read_short(cell, &number->value, &number->mark)) return true;
     if (cell.length == 0 || cell.length > LONGEST_NUMBER) return false;
@@ -167,7 +141,7 @@ bool number_read(struct text cell, struct number *number) {
                     (text_skip(&cell, "-") || text_skip(&cell, "\xe2\x88\x92"));
     if (cell.length && !is_digit(cell.data[0]) && cell.data[0] != '.')
         return number->value = negative ? -INFINITY : INFINITY,
-               is_one_of(cell, infinities) || text_is(cell, "Infinity");
+               is_one_of(cell, infinities, COUNT_OF(infinities)) || text_is(cell, "Infinity");
     struct digits digits;
     digits.length = 0;
     if (!take_mantissa(&cell, &digits, &number->mark)) return false;
@@ -191,6 +165,16 @@ bool number_read_plain(struct text cell, double *value) {
     if (!number_read(cell, &number) || number.mark == MARK_COMMA || !isfinite(number.value)) return false;
     *value = number.value;
     return true;
+}
+
+bool comma_is_decimal(struct text cell, const char *comma) {
+    const char *at = cell.data + (cell.data[0] == '-'), *first = at, *end = cell.data + cell.length;
+    while (at < end && (is_digit(*at) || at == comma)) at++;
+    if (at >= end) return comma > first && comma + 1 < end;
+    struct number number;
+    size_t whole = (size_t)(comma - cell.data);
+    return number_read(cell, &number) && !number.labelled && !memchr(cell.data, '.', whole) &&
+           (number.mark == MARK_COMMA || number.mark == MARK_COMMA_OR_THOUSANDS);
 }
 
 /* Writes `digits` with `decimals` of them behind the point, less the zeros that end it. */

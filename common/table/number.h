@@ -6,6 +6,10 @@
 
 #include <endian.h>
 
+static inline bool is_digit(char c) {
+    return c >= '0' && c <= '9';
+}
+
 /* What a number shows about the decimal mark of its column. */
 enum mark {
     MARK_NONE,
@@ -26,8 +30,12 @@ struct number {
 bool number_read(struct text cell, struct number *number);
 /* The same for a plain decimal with no unit, label or grouping. */
 bool number_read_plain(struct text cell, double *value);
+/* True if the cell is a number, and this comma in it may be its decimal mark. */
+bool comma_is_decimal(struct text cell, const char *comma);
 /* True for an empty cell, nan, N/A, [Not Supported] and their like. */
 bool cell_is_missing(struct text cell);
+/* True for Total, Mean and the like, with which a spreadsheet's last row may start. */
+bool cell_names_a_total(struct text cell);
 /* True for ms, %, GB/s and their like. */
 bool unit_is_known(struct text unit);
 

@@ -1,12 +1,11 @@
 #include "common/table/reader.h"
 
+#include "common/table/names.h"
 #include "common/table/number.h"
 #include "common/table/stray.h"
-#include "common/table/text_id.h"
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <strings.h>
 
 #define NO_WITNESS SIZE_MAX
 
@@ -61,22 +60,6 @@ static struct text *copy_cells(struct arena *arena, const struct table_shape *sh
         cells[i - shape->lead] = (struct text){text_string(arena, cell), cell.length};
     }
     return cells;
-}
-
-static struct strings name_columns(struct arena *arena, const struct text *written, size_t count) {
-    struct strings names = {ARENA_NEW(arena, const char *, count), count};
-    struct id_map taken = {.arena = arena};
-    for (size_t i = 0; i < count; i++)
-        if (written[i].length && id_is_new(&taken, text_id(written[i]))) names.items[i] = written[i].data;
-    for (size_t i = 0, number = 2; i < count; i++) {
-        if (i == 0 || !text_equal(written[i], written[i - 1])) number = 2;
-        for (size_t place = i + 1; !names.items[i];) {
-            const char *name = written[i].length ? arena_printf(arena, "%s_%zu", written[i].data, number++)
-                                                 : arena_printf(arena, "column_%zu", place++);
-            if (id_is_new(&taken, text_id(text_of(name)))) names.items[i] = name;
-        }
-    }
-    return names;
 }
 
 static bool has_same_header(const struct table_reader *reader, const struct table_row *row) {
@@ -142,10 +125,6 @@ static bool take_given_names(struct table_reader *reader) {
     for (size_t i = 0; i < names.count; i++) cells[shape->lead + i] = text_of(names.items[i]);
     take_names(reader, &(struct table_row){.cells = cells, .count = shape->width});
     return true;
-}
-
-static inline bool is_digit(char c) {
-    return c >= '0' && c <= '9';
 }
 
 static void go_to_first_row(struct table_reader *reader) {
@@ -231,16 +210,6 @@ static inline __attribute__((always_inline)) bool is_plainly_row(const struct ta
            (!row->padded || model->spaced || model->number_bits >> shape->lead & 1);
 }
 
-static bool is_decimal_comma(struct text cell, const char *comma) {
-    const char *at = cell.data + (cell.data[0] == '-'), *first = at, *end = cell.data + cell.length;
-    while (is_digit(*at) || at == comma) at++;
-    if (at >= end) return comma > first && comma + 1 < end;
-    struct number number;
-    size_t whole = (size_t)(comma - cell.data);
-    return number_read(cell, &number) && !number.labelled && !memchr(cell.data, '.', whole) &&
-           (number.mark == MARK_COMMA || number.mark == MARK_COMMA_OR_THOUSANDS);
-}
-
 /* The cells lie in the reader's own memory, so they are changed in place. */
 static void convert_decimal_commas(struct table_reader *reader, struct table_row *row) {
     for (size_t i = 0; i < row->count && row->commas; i++) {
@@ -248,21 +217,12 @@ static void convert_decimal_commas(struct table_reader *reader, struct table_row
         char *comma = (char *)cell.data, *end = comma + cell.length;
         if (!is_digit(*comma) && *comma != '-' && *comma != '+') continue;
         while (comma < end && *comma != ',') comma++;
-        if (comma == end || !is_decimal_comma(cell, comma)) continue;
+        if (comma == end || !comma_is_decimal(cell, comma)) continue;
         *comma = '.';
         row->commas--;
         reader->comma_lines[i] = reader->line;
         reader->has_decimal_commas = true;
     }
-}
-
-/* Whether it is a measurement or a spreadsheet's sum cannot be told, so it stays, with a remark. */
-static bool is_a_total(struct text cell) {
-    static const char *const words[] = {"total", "totals", "sum", "mean", "average"};
-    for (size_t i = 0; i < COUNT_OF(words); i++)
-        if (cell.length == strlen(words[i]) && strncasecmp(cell.data, words[i], cell.length) == 0)
-            return true;
-    return false;
 }
 
 static inline enum table_step give_row(struct table_reader *reader, struct table_row *row) {
@@ -283,7 +243,7 @@ static inline enum table_step give_row(struct table_reader *reader, struct table
     else
         row->starts += shape->lead;
     row->count = shape->width - shape->lead;
-    if (window_ends_near(&state->splitter.window, state->offset) && is_a_total(row_cell(row, 0)))
+    if (window_ends_near(&state->splitter.window, state->offset) && cell_names_a_total(row_cell(row, 0)))
         remark(reader, REMARK_TOTAL, reader->line, 1);
     if (row->unended) remark(reader, REMARK_UNENDED, reader->line, 1);
     if (row->commas && shape->layout.separator == ';') convert_decimal_commas(reader, row);

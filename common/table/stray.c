@@ -22,24 +22,29 @@ static bool repeats_a_word(const struct table_row *row) {
     return false;
 }
 
+static bool starts_with_number(const struct profile *line) {
+    return line->lead < 64 && line->number_bits >> line->lead & 1;
+}
+
 /* It has a number where the model has one, and no word in such a place. */
 static bool is_like_model(const struct profile *model, const struct profile *line) {
     return (line->number_bits & model->number_bits) && !(line->word_bits & model->number_bits);
 }
 
 /* A line with the right number of cells is a row, unless both its wording and its cells speak against that.
- */
-static bool fits_by_chance(const struct profile *model, const struct profile *line) {
+ * A program prints all its rows alike, so in its output less doubt is enough. */
+static bool fits_by_chance(const struct table_shape *shape, const struct profile *line) {
+    const struct profile *model = &shape->layout.model;
     int in_place = __builtin_popcountll(line->number_bits & model->number_bits);
     int misplaced = __builtin_popcountll(line->word_bits & model->number_bits);
     bool oddly_spaced = line->spaced && !model->spaced,
          odd_phrase = line->phrase && !model->phrase && !line->quoted;
     if (in_place > 1 && in_place > misplaced) return false;
     if (line->sentence && !model->sentence) return oddly_spaced || misplaced;
-    if (!model->numbers) return false;
-    if (in_place) return misplaced && oddly_spaced && odd_phrase;
-    return misplaced &&
-           (oddly_spaced || (odd_phrase && model->number_bits >> model->lead % 64 & 1 && !line->numbers));
+    if (shape->among_logs && oddly_spaced && odd_phrase) return true;
+    if (!misplaced) return false;
+    if (in_place) return oddly_spaced && odd_phrase;
+    return oddly_spaced || (odd_phrase && !line->numbers && starts_with_number(model));
 }
 
 static bool is_prose(const struct profile *model, const struct profile *line) {
@@ -70,29 +75,51 @@ static bool fits_table(const struct table_shape *shape, const struct profile *li
     return layout->model.width == shape->width && !(line->word_bits & layout->model.number_bits);
 }
 
+/* It has words, and no number, where the model has its numbers. */
+static bool lacks_numbers(const struct profile *model, const struct profile *line) {
+    return (line->word_bits & model->number_bits) && !(line->number_bits & model->number_bits);
+}
+
+/* Another run's header, with other names or another order, or its units row. */
+static bool changes_header(const struct table_shape *shape, const struct profile *line,
+                           const struct table_row *row) {
+    if (line->numbers || !lacks_numbers(&shape->layout.model, line)) return false;
+    return (shape->after_header && line->units && (shape->units || line->units == line->words)) ||
+           shares_a_name(shape, row);
+}
+
+/* With no separator to go by, any line with the right number of words fits. */
+static enum stray judge_fitting_words(struct splitter *splitter, const struct table_shape *shape,
+                                      char separator, const struct profile *line) {
+    const struct profile *model = &shape->layout.model;
+    if (lacks_numbers(model, line))
+        return separator == WIDE_BLANKS && shape->after_gap && heads_a_table(splitter, separator, line, true)
+                   ? STRAY_OTHER_TABLE
+                   : STRAY_LOG;
+    bool starts_oddly = (line->word_bits & model->number_bits & 1) || (line->sentence && !model->sentence);
+    return starts_oddly && line->words >= line->numbers ? STRAY_LOG : STRAY_ROW;
+}
+
+/* A row of words may be a failed run, as in copy,FAILED. It is a header only where that is unlikely. */
+static bool may_be_header(const struct table_shape *shape, const struct profile *line,
+                          const struct table_row *row) {
+    const struct profile *model = &shape->layout.model;
+    if (shape->has_mixed_columns || line->offset < model->offset || repeats_a_word(row)) return false;
+    return shape->after_gap || (line->words == shape->width - shape->lead &&
+                                __builtin_popcountll(line->word_bits & model->number_bits) > 1);
+}
+
 static enum stray judge_fitting(struct splitter *splitter, const struct table_shape *shape, char separator,
                                 const struct profile *line, const struct table_row *row) {
     const struct profile *model = &shape->layout.model;
-    uint64_t misplaced = line->word_bits & model->number_bits;
-    bool lacks_numbers = misplaced && !(line->number_bits & model->number_bits);
-    if (shape->after_header && line->units && !line->numbers &&
-        (shape->units || line->units == line->words) && lacks_numbers)
+    if (changes_header(shape, line, row)) return STRAY_OTHER_TABLE;
+    if (splits_at_blanks(separator) || shape->width == 1)
+        return judge_fitting_words(splitter, shape, separator, line);
+    if (fits_by_chance(shape, line)) return STRAY_LOG;
+    if (!lacks_numbers(model, line)) return STRAY_ROW;
+    if (may_be_header(shape, line, row) && heads_a_table(splitter, separator, line, true))
         return STRAY_OTHER_TABLE;
-    if (lacks_numbers && !line->numbers && shares_a_name(shape, row)) return STRAY_OTHER_TABLE;
-    if (splits_at_blanks(separator) || shape->width == 1) {
-        if (lacks_numbers && shape->width > 1 && shape->after_gap && separator == WIDE_BLANKS &&
-            heads_a_table(splitter, separator, line, true))
-            return STRAY_OTHER_TABLE;
-        bool starts_oddly = (misplaced & 1) || (line->sentence && !model->sentence);
-        return lacks_numbers || (starts_oddly && line->words >= line->numbers) ? STRAY_LOG : STRAY_ROW;
-    }
-    if (fits_by_chance(model, line)) return STRAY_LOG;
-    bool may_be_header = lacks_numbers && !shape->has_mixed_columns && line->offset > model->offset &&
-                         line->words == shape->width - shape->lead && !repeats_a_word(row) &&
-                         (shape->after_gap || misplaced & (misplaced - 1));
-    if (may_be_header && heads_a_table(splitter, separator, line, true)) return STRAY_OTHER_TABLE;
-    return shape->among_logs && lacks_numbers && misplaced == line->word_bits &&
-                   misplaced >> shape->lead % 64 & 1 && !line->numbers
+    return shape->among_logs && !model->words && !line->numbers && !line->absent && line->lead == model->lead
                ? STRAY_LOG
                : STRAY_ROW;
 }
@@ -112,14 +139,12 @@ static enum stray judge_misfit(struct splitter *splitter, const struct table_sha
     if (profile_is_closed_early(&shape->layout.header, line)) return STRAY_SHORT_ROW;
     if (splits_at_blanks(separator)) {
         bool like_row = (is_like_model(model, line) && 2 * line->numbers >= line->count) || !line->words;
-        if (like_row && (!line->sentence || model->sentence)) return STRAY_RAGGED;
-    } else if (is_prose(model, line)) {
-        bool is_names = !line->sentence && line->spaced == model->spaced;
-        return is_names && heads_a_table(splitter, separator, line, false) ? STRAY_OTHER_TABLE : STRAY_LOG;
+        return like_row && (!line->sentence || model->sentence) ? STRAY_RAGGED : STRAY_LOG;
     }
-    if (!splits_at_blanks(separator))
-        return heads_a_table(splitter, separator, line, false) ? STRAY_OTHER_TABLE : STRAY_RAGGED;
-    return STRAY_LOG;
+    bool prose = is_prose(model, line),
+         may_head = !prose || (!line->sentence && line->spaced == model->spaced);
+    if (may_head && heads_a_table(splitter, separator, line, false)) return STRAY_OTHER_TABLE;
+    return prose ? STRAY_LOG : STRAY_RAGGED;
 }
 
 /* Cells of an aligned table may touch, or hold single spaces, in some rows and not in others. */

@@ -47,6 +47,13 @@ load results
     reads_as 0 'User,someone\n\nk,t\ncopy,1\n' k,t copy,1
 }
 
+@test "logs between a header and its first row are skipped, however many" {
+    { echo k,t && seq 50 | sed 's/.*/step &, residual small/' && echo copy,1; } >in.csv
+    expect 0 aggregate in.csv
+    prints_only "$(lines_of source,k,t in.csv,copy,1)"
+    reads_as 0 'k,t\nmy copy, 1\nmy add, 2\n' k,t 'my copy,1' 'my add,2'
+}
+
 @test "a table is found below a long log" {
     seq 30000 | sed 's/.*/step &, residual 0.5/' >in.csv
     printf 'k,t\ncopy,1\n' >>in.csv
@@ -94,6 +101,8 @@ load results
 @test "a second table is named and not read, even with as many columns" {
     reads_as 1 'k,t\ncopy,1\n\nDevice,Count,Size\ngpu,1,2\n' k,t copy,1
     says 'line 4: a second table'
+    reads_as 1 'k,t,name\ncopy,1,x\n\n==1== Memory:\n"Device","Count",""\ngpu,1,y\n' k,t,name copy,1,x
+    says 'line 5: a second table'
     reads_as 1 'n,t\n1,2\nt,n\n3,4\nn,t\n5,6\n' n,t 1,2 5,6
     says 'line 3: a second table'
 }

@@ -13,6 +13,15 @@ load results
     equals "$stderr" ''
 }
 
+@test "log lines with as many commas as the table give no rows" {
+    store s a
+    plan n '1 1 1 0 1;1 1 1 0 2'
+    record 0 'warmup,done\nsize,t\n8,1\ncache,flushed\n'
+    record 1 'k,t\ntime step, 0.3\ncopy,2\nall steps, 7\n'
+    expect 0 aggregate runs
+    has_rows 'size k t' 8,,1 ,copy,2
+}
+
 @test "gpu is the card that the job saw, empty if none was asked for, unknown if it cannot be told" {
     store s a
     plan n '1 1 1 1 1;1 1 1 0 2;1 1 1 1 3'

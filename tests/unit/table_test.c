@@ -107,7 +107,7 @@ static void a_file_cut_anywhere_gives_no_wrong_row_in_silence(void) {
         while (!is_told && (step = table_reader_next(reader, &row)) != TABLE_END)
             if (!(is_told = step == TABLE_FAULT)) is_right &= text_is(row_cell(&row, 3), times[rows++ % 3]);
         is_told |= reader->remarks[REMARK_UNENDED].count;
-        CHECK(is_told || (is_right && whole[length - 1] == '\n' && whole[length - 2] == '5'));
+        CHECK(is_told || (is_right && length >= 2 && memcmp(whole + length - 2, "5\n", 2) == 0));
     }
     table_reader_free(reader);
     arena_free(&arena);
