@@ -90,9 +90,20 @@ static const char *legend_entry(const struct figure *figure, size_t series) {
 void canvas_legend(struct canvas *canvas, const struct figure *figure) {
     enum { MARGIN = 8, GAP = 14 };
     double widest = 0, room = canvas->width - 2 * MARGIN, row_height = 0;
+    size_t entries = 0;
     for (size_t i = 0; i <= MOST_SERIES; i++)
-        if (legend_entry(figure, i)) widest = fmax(widest, FONT * markup_width(legend_entry(figure, i)));
+        if (legend_entry(figure, i))
+            entries++, widest = fmax(widest, FONT * markup_width(legend_entry(figure, i)));
     double pitch = fmin(SWATCH_WIDTH + widest + GAP, room), x = MARGIN;
+    if (widest > 0 && figure->series_title && *figure->series_title) {
+        const char *title = arena_printf(canvas->body.arena, "%s:", figure->series_title);
+        title = markup_wrap(canvas->body.arena, title, room / FONT, 1).items[0];
+        row_height = LINE_HEIGHT + 4;
+        canvas_text(canvas, x, canvas->height + row_height / 2, " fill=\"#555\"", title);
+        /* It has a row to itself if the entries need several, so that they line up. */
+        double width = FONT * markup_width(title) + 8;
+        x += width + (double)entries * pitch <= room ? width : room;
+    }
     for (size_t i = 0; i <= MOST_SERIES; i++) {
         if (!legend_entry(figure, i)) continue;
         if (x + pitch > MARGIN + room) canvas->height += row_height, x = MARGIN;

@@ -120,13 +120,13 @@ static struct figure plain_figure(struct arena *arena, const struct layout *layo
     return figure;
 }
 
-/* A metric that few groups have may leave lone points in the section's layout, and then gets its own. */
+/* A metric that few groups have may fit the section's layout badly, and then gets its own. */
 struct figure figure_of_metric(struct arena *arena, const struct layout *layout, size_t metric,
                                size_t most_marks) {
     const struct section *whole = layout->section;
     struct figure figure = plain_figure(arena, layout, metric, most_marks);
-    if (!figure.panel_count || (figure.kind == FIGURE_LINES ? has_a_line(&figure) : figure.panel_count == 1))
-        return figure;
+    bool is_legible = figure.kind == FIGURE_LINES ? has_a_line(&figure) : figure.panel_count == 1;
+    if (!whole->has_values[metric] || (is_legible && !figure.omissions.count)) return figure;
     struct section part = section_with_values(arena, whole, metric);
     if (part.summary.group_count == whole->summary.group_count) return figure;
     struct layout own = layout_make(arena, &part, layout->wishes);

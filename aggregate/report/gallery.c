@@ -37,13 +37,15 @@ static void write_legend(struct arena *arena, struct buffer *out, const struct f
     buffer_add(out, "</div>\n");
 }
 
-static void write_caption(struct arena *arena, struct buffer *out, const struct figure *figure) {
+static void write_caption(struct buffer *out, const struct figure *figure) {
     markup_between(out, "<figcaption>", figure->meaning, "");
     for (size_t i = 0; i < figure->notes.count; i++) markup_between(out, " ", figure->notes.items[i], "");
-    if (figure->omissions.count)
-        markup_between(out, "<p class=\"omitted\">Left out: ", strings_join(arena, figure->omissions, "; "),
-                       ". <code>--where</code> chooses what to show.</p>");
     buffer_add(out, "</figcaption>");
+}
+
+static void write_omission(struct buffer *out, const char *what) {
+    markup_between(out, "<p class=\"omitted\">Left out: ", what,
+                   ". <code>--where</code> chooses what to show.</p>\n");
 }
 
 static void write_figure(struct arena *arena, const struct gallery *gallery, struct figure *figure) {
@@ -55,20 +57,20 @@ static void write_figure(struct arena *arena, const struct gallery *gallery, str
     struct line_axes axes =
         figure->kind == FIGURE_LINES ? lines_plan(arena, figure, width) : (struct line_axes){0};
     markup_between(out, "<figure><h3>", figure->title, "</h3>\n");
+    if (figure->omissions.count) write_omission(out, strings_join(arena, figure->omissions, "; "));
     write_legend(arena, out, figure);
-    buffer_add(out, "<div class=\"panels\">\n");
+    buffer_printf(out, "<div class=\"panels%s\">\n", figure->kind == FIGURE_LINES ? " lines" : "");
     for (size_t i = 0; i < count; i++) {
         size_t before = out->length;
         write_panel(arena, out, figure, &axes, &figure->panels[i], width);
         if (out->length <= gallery->limit) continue;
         out->length = before;
-        strings_add(
-            arena, &figure->omissions,
-            arena_printf(arena, "%zu panel%s for which the page has no room", count - i, plural(count - i)));
+        write_omission(out, arena_printf(arena, "%zu panel%s for which the page has no room", count - i,
+                                         plural(count - i)));
         break;
     }
     buffer_add(out, "</div>");
-    write_caption(arena, out, figure);
+    write_caption(out, figure);
     buffer_add(out, "</figure>\n");
 }
 

@@ -8,13 +8,20 @@
 
 #include <math.h>
 
-enum { SAMPLED_CELLS = 60000, FEWEST_ROWS_OF_PART = 20, MOST_FILES_APART = 48 };
+enum {
+    SAMPLED_CELLS = 60000,
+    FEWEST_ROWS_OF_PART = 20,
+    MOST_SETTINGS = 32,
+    WIDE_TABLE = 64,
+    MOST_FILES_APART = 48
+};
 
 #define REPEAT_WORDS "repeat repetition rep run trial sample job jobid"
 static const char pooled_names[] = REPEAT_WORDS " iteration iter job_id run_id note notes comment remark "
                                                 "timestamp date datetime start_time";
+static const char unit_words[] = "second seconds sec secs s ms us ns usec";
 static const char measure_words[] =
-    "time runtime walltime elapsed duration latency seconds sec secs s ms us ns usec bandwidth bw rate "
+    "time runtime walltime elapsed duration latency bandwidth bw rate "
     "throughput flops gflops mflops tflops gbps mbps speedup efficiency mean median avg average stddev min "
     "max "
     "power energy temperature utilization used error residual cycles percent score";
@@ -107,22 +114,33 @@ static void sample_parts(struct sampler *sampler, const struct dataset *data, si
 
 static bool is_named_as_measured(const char *name) {
     if (name_has_word(name, "per") && name_has_word(name, "node task rank thread block item")) return false;
-    return name_has_word(name, measure_words) || strpbrk(name, "/%") ||
+    return name_has_word(name, measure_words) || name_has_word(name, unit_words) || strpbrk(name, "/%") ||
            (name_has_word(name, "w") && strlen(name) > 1);
 }
 
+/* What stands to the left of a column. */
+struct context {
+    bool has_metric, has_varying_number;
+    bool is_among_counters; /* a metric has been seen, and the table is very wide */
+};
+
 /* Tables have what was set on the left, and what was measured on the right. In doubt a column is a
  * parameter: that costs a needless plot, where the other mistake would give a wrong median. */
-static bool is_a_parameter(const char *name, const struct evidence *column, bool is_first_number,
-                           bool follows_metric) {
-    if (column->words >= column->numbers) return true;
+static bool is_a_parameter(const char *name, const struct evidence *column, struct context left) {
+    size_t distinct = column->values.count;
+    if (column->words && column->words >= column->numbers) return true;
+    bool is_a_setting =
+        distinct > 1 && distinct <= MOST_SETTINGS && 2 * distinct <= column->numbers && !column->with_unit;
+    bool leads = !left.has_metric && !left.has_varying_number && distinct > 1 && !column->falls;
     if (is_named_as_measured(name))
-        return is_first_number && !column->falls && name_has_word(name, "time") &&
-               column->values.count >= FEWEST_ROWS_OF_PART;
-    bool repeats = 2 * column->values.count <= column->numbers;
-    if (name_has_word(name, parameter_words) && !column->fractions) return true;
-    if (is_first_number) return repeats || !column->fractions || !column->falls;
-    return repeats && !column->with_unit && !(follows_metric && column->fractions);
+        return (is_a_setting && !left.has_metric && !name_has_word(name, unit_words) && !strchr(name, '%')) ||
+               (leads && name_has_word(name, "t time") && distinct >= FEWEST_ROWS_OF_PART);
+    if (left.is_among_counters && distinct > 1 && !name_has_word(name, parameter_words)) return false;
+    if (column->fractions)
+        return (is_a_setting && (!left.has_metric || 4 * distinct <= column->numbers)) || leads ||
+               (distinct == 1 && column->numbers > 1 && !left.has_metric);
+    return !left.has_metric || name_has_word(name, parameter_words) ||
+           (2 * distinct <= column->numbers && !column->with_unit);
 }
 
 static bool is_declared_metric(const struct dataset *data, const char *name) {
@@ -136,7 +154,8 @@ struct guess guess_columns(struct dataset *data, struct strings metrics, size_t 
     struct sampler sampler = {.arena = &scratch, .names.ids.arena = &scratch};
     sample_parts(&sampler, data, parts);
     struct guess guess = {0};
-    size_t numbers = 0, measured = 0, last_number = 0;
+    struct context left = {0};
+    size_t last_number = 0;
     for (size_t i = 0; i < sampler.count; i++)
         if (sampler.columns[i].numbers > sampler.columns[i].words) last_number = i;
     for (size_t i = 0; i < sampler.count; i++) {
@@ -144,19 +163,20 @@ struct guess guess_columns(struct dataset *data, struct strings metrics, size_t 
         const char *name = arena_strdup(data->arena, sampler.names.values.items[i]);
         bool is_number = column->numbers > column->words;
         strings_add(data->arena, &guess.seen, name);
+        left.is_among_counters = left.has_metric && sampler.count > WIDE_TABLE;
         if (strings_find(metrics, name) >= 0 || is_declared_metric(data, name) || name_is_phase(name)) {
-            measured++;
+            left.has_metric = true;
         } else if (!column->is_open) {
-            measured += is_number;
+            left.has_metric |= is_number;
         } else if (name_is_one_of(name, pooled_names)) {
             strings_add(data->arena, &guess.pooled, name);
         } else {
-            bool is_last_hope = is_number && i == last_number && !measured && !metrics.count;
-            if (!is_last_hope && is_a_parameter(name, column, !numbers, measured))
+            bool is_last_hope = is_number && i == last_number && !left.has_metric && !metrics.count;
+            if (!is_last_hope && is_a_parameter(name, column, left))
                 strings_add(data->arena, &guess.parameters, name);
             else
-                measured++;
-            numbers += is_number;
+                left.has_metric |= is_number;
+            left.has_varying_number |= is_number && column->values.count > 1;
         }
     }
     arena_free(&scratch);

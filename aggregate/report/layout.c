@@ -119,6 +119,16 @@ static bool move_all(const struct planner *planner, bool *rest, bool *to, bool o
     return moved;
 }
 
+/* Where nothing else varies, a bar is labelled with its site, or else with the first value that it has. */
+static void name_lone_bar(const struct planner *planner, const bool *series, bool *slots) {
+    for (size_t i = 0; i < planner->width; i++) {
+        const struct summary_column *column = &planner->columns[i];
+        slots[i] = !series[i] && column->levels.count == 1 && *column->levels.items[0] &&
+                   !same(column->name, field_names[FIELD_SWEEP]);
+        if (slots[i]) return;
+    }
+}
+
 static struct facet facet_make(struct arena *arena, const struct layout *layout, bool *has) {
     const struct summary *summary = &layout->section->summary;
     size_t width = summary->column_count, *level_counts = ARENA_NEW(arena, size_t, width);
@@ -186,7 +196,9 @@ struct layout layout_make(struct arena *arena, const struct section *section, st
         slots[i] = (long)i == planner.x;
         rest[i] = planner.kept[i] && !slots[i] && !series[i];
     }
-    if (planner.x < 0 && !move_widest(&planner, rest, slots, SIZE_MAX)) move_all(&planner, rest, slots, true);
+    if (planner.x < 0 && !move_widest(&planner, rest, slots, SIZE_MAX) &&
+        !move_all(&planner, rest, slots, true))
+        name_lone_bar(&planner, series, slots);
     if (!has_series && !move_all(&planner, rest, series, true) &&
         !move_widest(&planner, rest, series, FEW_SERIES) && layout.x >= 0)
         move_widest(&planner, rest, series, MOST_SERIES);

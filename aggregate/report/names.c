@@ -20,7 +20,7 @@ bool name_is_one_of(const char *name, const char *words) {
 
 bool name_has_word(const char *name, const char *words) {
     for (size_t length; *name; name += length ? length : 1) {
-        for (length = 0; isalpha((unsigned char)name[length]);) length++;
+        for (length = 0; isalpha((unsigned char)name[length]) || name[length] & 0x80;) length++;
         if (is_listed((struct text){name, length}, words)) return true;
     }
     return false;
@@ -46,7 +46,9 @@ const char *name_with_unit(struct arena *arena, const char *name, const char *un
     static const char *const endings[][2] = {
         {"_gb_per_s", "GB/s"}, {"_mb_per_s", "MB/s"}, {"_us", "µs"}, {"_ms", "ms"}, {"_ns", "ns"}};
     if (*unit) return strpbrk(name, "[(") ? name : arena_printf(arena, "%s (%s)", name, unit);
-    if (same(name, "elapsed_s")) return "elapsed (s)";
+    /* Not any ending in _s, which may be that of gb_s. */
+    if (name_is_one_of(name, "elapsed_s time_s runtime_s wall_s"))
+        return arena_printf(arena, "%.*s (s)", (int)strlen(name) - 2, name);
     for (size_t i = 0; i < COUNT_OF(endings); i++) {
         if (same(name, endings[i][0] + 1)) return endings[i][1];
         if (!has_stem_and_ending(name, endings[i][0])) continue;
@@ -68,4 +70,11 @@ const char *bytes_label(struct arena *arena, double bytes) {
     for (; unit + 1 < COUNT_OF(units) && bytes >= 1024 && fmod(bytes, 256) == 0; unit++) bytes /= 1024;
     char space[NUMBER_SIZE];
     return arena_printf(arena, "%.*s %s", TEXT_ARGS(number_format(bytes, space)), units[unit]);
+}
+
+const char *list_some(struct arena *arena, struct strings list) {
+    enum { MOST_LISTED = 12 };
+    if (list.count <= MOST_LISTED) return strings_join(arena, list, ", ");
+    return arena_printf(arena, "%s, ...",
+                        strings_join(arena, (struct strings){list.items, MOST_LISTED}, ", "));
 }

@@ -20,4 +20,7 @@ const char *number_label(struct arena *arena, double value);
 /* Such as "1.5 MiB", if that is exact; otherwise in bytes. */
 const char *bytes_label(struct arena *arena, double bytes);
 
+/* The first few, with commas. */
+const char *list_some(struct arena *arena, struct strings list);
+
 #endif

@@ -3,13 +3,7 @@
 #include "aggregate/report/names.h"
 #include "aggregate/report/plot.h"
 
-enum { WIDTH = 480, MOST_MARKS = 20000, MOST_UNASKED_SERIES = 14, MOST_LISTED = 8 };
-
-static const char *list_some(struct arena *arena, struct strings list) {
-    if (list.count <= MOST_LISTED) return strings_join(arena, list, ", ");
-    return arena_printf(arena, "%s, ...",
-                        strings_join(arena, (struct strings){list.items, MOST_LISTED}, ", "));
-}
+enum { WIDTH = 480, MOST_MARKS = 20000, MOST_UNASKED_SERIES = 14 };
 
 /* The first metric that has values, among those that a page would show. Phases are a last resort. */
 static long choose_metric(const struct study *study, const struct section *section) {
@@ -31,12 +25,14 @@ static const char *as_typed(struct arena *arena, const char *column, const char 
 /* `spread` is the layout that a page would have: what makes its panels is what needs settling. */
 static int refuse_crowd(struct arena *arena, const struct layout *spread, size_t count, struct error *err) {
     const struct summary *summary = &spread->section->summary;
+    size_t *sizes = ARENA_NEW(arena, size_t, spread->panels.count), fullest = 0;
+    for (size_t i = 0; i < summary->group_count; i++)
+        if (++sizes[spread->panels.of_group[i]] > sizes[spread->panels.of_group[fullest]]) fullest = i;
     struct buffer options = {.arena = arena}, choices = {.arena = arena};
     for (size_t i = 0; i < summary->column_count; i++) {
         if (!spread->panels.has[i]) continue;
         const char *name = summary->columns[i].name;
-        buffer_printf(&options, " --where %s",
-                      as_typed(arena, name, summary_value(summary, summary->group_count - 1, i)));
+        buffer_printf(&options, " --where %s", as_typed(arena, name, summary_value(summary, fullest, i)));
         buffer_printf(&choices, "\n  %s: %s", name, list_some(arena, summary->columns[i].levels));
     }
     return error_mistake(
@@ -83,7 +79,7 @@ int paper_write(struct buffer *out, const struct study *study, struct error *err
                                study->request->output),
                0;
     struct section section = section_with_values(arena, &whole, (size_t)metric);
-    struct strings sweeps = section_names(&section.summary);
+    struct strings sweeps = section_names(study->request->y.count ? &section.summary : summary);
     if (sweeps.count > 1 && strings_find(wishes.series, "sweep") < 0 &&
         !(wishes.x && same(wishes.x, "sweep")))
         return error_mistake(

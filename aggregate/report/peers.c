@@ -39,7 +39,7 @@ struct figure peers_figure(struct arena *arena, const struct section *section) {
     struct figure figure = {.kind = FIGURE_MATRIX,
                             .title = "Copies between GPUs",
                             .meaning = "Median GB/s from the GPU of the row to that of the column, and "
-                                       "whether it has peer access. Darker is faster."};
+                                       "whether it has peer access (framed). Darker is faster."};
     struct layout layout =
         layout_make(arena, section, (struct wishes){PEER_TO, STRINGS(PEER_FROM), .is_matrix = true});
     const struct summary_row **rows = section_rows(arena, section, 0);
@@ -85,8 +85,9 @@ static void draw_cell(struct canvas *canvas, const struct plot_mark *mark, doubl
     bool is_shaded = mark->series != mark->slot && mark->value > 0;
     double share = is_shaded ? mark->value / fastest : 0;
     markup_between(&canvas->body, "<g class=\"cell\"><title>", mark->hover, "</title>");
-    buffer_printf(&canvas->body, "<path d=\"M%.0f %.0fh%dv%dH%.0fz\" fill=\"%s\" fill-opacity=\"%.2f\"/>", x,
-                  y, CELL_WIDTH - 2, CELL_HEIGHT - 2, x, is_shaded ? "#3b9ad9" : "#888", 0.1 + 0.9 * share);
+    buffer_printf(&canvas->body, "<path d=\"M%.0f %.0fh%dv%dH%.0fz\" fill=\"%s\" fill-opacity=\"%.2f\"%s/>",
+                  x, y, CELL_WIDTH - 2, CELL_HEIGHT - 2, x, is_shaded ? "#3b9ad9" : "#888", 0.1 + 0.9 * share,
+                  same(mark->label, "peer") ? " stroke=\"#000\" stroke-width=\"1.5\"" : "");
     canvas_text(canvas, x + CELL_WIDTH / 2.0 - 1, y + 12, CENTRED " font-weight=\"bold\"",
                 isnan(mark->value) ? "–" : number_label(canvas->body.arena, mark->value));
     canvas_text(canvas, x + CELL_WIDTH / 2.0 - 1, y + 25, CENTRED " font-size=\"10\"", mark->label);

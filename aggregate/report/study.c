@@ -60,12 +60,17 @@ static int summarise_peers(struct study *study, struct error *err) {
     return summary_make(arena, study->data, &request, &study->peers, err);
 }
 
-static void note_guess(struct study *study) {
+static void remark_on_guess(const struct study *study) {
     struct arena *arena = study->data->arena;
-    struct strings pooled = {0};
-    if (study->guess.parameters.count)
-        dataset_remark(study->data, "taken for parameters: %s; --by names others",
-                       strings_join(arena, study->guess.parameters, ", "));
+    struct strings varying = {0}, pooled = {0};
+    for (size_t i = 0; i < study->summary.column_count; i++) {
+        const struct summary_column *column = &study->summary.columns[i];
+        if (column->levels.count > 1 && strings_find(study->guess.parameters, column->name) >= 0)
+            strings_add(arena, &varying, column->name);
+    }
+    if (varying.count)
+        dataset_remark(study->data, "took %s for %s; --by names the parameters", list_some(arena, varying),
+                       varying.count > 1 ? "parameters" : "a parameter");
     for (size_t i = 0; i < study->guess.pooled.count; i++)
         if (summary_find_column(&study->summary, study->guess.pooled.items[i]) < 0)
             strings_add(arena, &pooled, study->guess.pooled.items[i]);
@@ -112,7 +117,7 @@ int study_make(struct dataset *data, const struct report_request *request, bool 
                                  metrics.items[i]);
     if (guess_files(data, &asked.also_by, err) < 0) return -1;
     if (summarise(study, asked, err) < 0) return blame_option(study, metrics, err);
-    note_guess(study);
+    remark_on_guess(study);
     return for_page && !request->y.count && !request->x && !request->series.count
                ? summarise_peers(study, err)
                : 0;

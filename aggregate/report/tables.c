@@ -63,7 +63,7 @@ void table_of_summary(struct buffer *out, const struct study *study, const struc
     buffer_add(out, "<h3>Summary</h3>\n");
     struct table table = table_open(out, "summary", names, own.count - 1, room);
     for (const struct summary_row *row = summary->rows; row < summary->rows + summary->row_count; row++) {
-        if (!is_shown[row->metric] || !section->has_values[row->metric] || !table_add_row(&table)) continue;
+        if (!is_shown[row->metric] || !row->statistics.count || !table_add_row(&table)) continue;
         for (size_t i = 0; i < summary->column_count; i++)
             if (section_varies(section, i))
                 table_add_text(&table, section_value(&scratch, section, row->group, i));
