@@ -46,7 +46,8 @@ static struct axis linear_axis(struct arena *arena, struct axis_request request)
     double step = round_step(high / gaps - low / gaps, request.counts_bytes);
     double first = floor(low / step + 1e-9), last = ceil(high / step - 1e-9);
     struct axis axis = {.low = fmax(first * step, -DBL_MAX), .high = fmin(last * step, DBL_MAX)};
-    int digits = (int)fmax(6, ceil(log10(size / step)) + 2);
+    /* Either all labels have an exponent, or none has. */
+    int digits = (int)fmax(fmax(axis.high, -axis.low) < 1e7 ? 7 : 1, ceil(log10(size / step)) + 2);
     for (int i = 0; i <= (int)fmin(last - first, 2 * gaps); i++)
         add_tick(arena, &axis, (first + i) * step + 0.0, digits, request.counts_bytes);
     return axis;

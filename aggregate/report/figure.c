@@ -15,12 +15,19 @@ static const char *joined_names(struct arena *arena, const struct layout *layout
     return strings_join(arena, layout_names(arena, layout, chosen), ", ");
 }
 
+/* Values such as 2 kB and 5 ms are placed by their bytes and seconds. */
+static const char *with_base_unit(struct arena *arena, const struct summary_column *column) {
+    const char *last = column->levels.items[column->levels.count - 1], *unit = last + strlen(last) - 1;
+    return name_with_unit(arena, column->name, same(unit, "B") || same(unit, "s") ? unit : "");
+}
+
 static struct figure figure_start(struct arena *arena, const struct layout *layout, const char *title) {
     struct figure figure = {.kind = layout->x < 0 ? FIGURE_BARS : FIGURE_LINES,
                             .title = title,
                             .x_title = joined_names(arena, layout, layout->slots.has),
                             .series_title = joined_names(arena, layout, layout->series.has),
                             .x_counts_bytes = layout->x >= 0 && layout->section->counts_bytes[layout->x]};
+    if (layout->x >= 0) figure.x_title = with_base_unit(arena, &layout->section->summary.columns[layout->x]);
     const char *followers = joined_names(arena, layout, layout->follows);
     if (*followers)
         strings_add(arena, &figure.notes,

@@ -63,6 +63,14 @@ static struct axis x_axis(struct arena *arena, const struct figure *figure, doub
     return axis;
 }
 
+/* True if they span powers of ten, and a good part would lie flat on a linear axis. */
+static bool values_call_for_log(const struct figure *figure, struct extent extent) {
+    size_t count = 0, flat = 0;
+    for (const struct panel *panel = figure->panels; panel < figure->panels + figure->panel_count; panel++)
+        for (size_t i = 0; i < panel->count; i++, count++) flat += panel->marks[i].value < extent.high / 30;
+    return extent.low >= 0 && extent.high > 100 * extent.lowest_positive && 4 * flat >= count;
+}
+
 struct line_axes lines_plan(struct arena *arena, const struct figure *figure, double width) {
     struct line_axes axes = {.x = x_axis(arena, figure, width)};
     struct axis_request request = {plot_values(figure), figure->y_scale, .from_zero = true, .most_ticks = 7};
@@ -75,9 +83,7 @@ struct line_axes lines_plan(struct arena *arena, const struct figure *figure, do
         if (!request.scale) request.scale = axes.x.is_log ? SCALE_LOG : SCALE_LINEAR;
     }
     if (!request.scale)
-        request.scale = request.extent.low >= 0 && request.extent.high > 200 * request.extent.lowest_positive
-                            ? SCALE_LOG
-                            : SCALE_LINEAR;
+        request.scale = values_call_for_log(figure, request.extent) ? SCALE_LOG : SCALE_LINEAR;
     axes.y = axis_make(arena, request);
     return axes;
 }

@@ -2,7 +2,9 @@
 
 #include "aggregate/report/gallery.h"
 #include "aggregate/report/markup.h"
+#include "aggregate/report/names.h"
 #include "aggregate/report/tables.h"
+#include "common/base/files.h"
 
 /* In bytes. The sections share the first two; the last leaves room for the tables that follow them. */
 enum { FIGURES_ROOM = 1300000, SUMMARY_ROOM = 300000, LIST_ROOM = 60000, SECTIONS_END = 1750000 };
@@ -48,20 +50,34 @@ static const char *section_title(const char *name) {
 }
 
 static void write_lines(struct buffer *out, const char *start, struct strings lines) {
+    enum { UNFOLDED = 4 };
     size_t shown = 0;
-    for (size_t limit = out->length + LIST_ROOM / 4; shown < lines.count && out->length < limit; shown++)
+    for (size_t limit = out->length + LIST_ROOM / 4; shown < lines.count && out->length < limit; shown++) {
+        if (shown == UNFOLDED)
+            buffer_printf(out, "<details class=\"note\"><summary>%zu more</summary>", lines.count - shown);
         markup_between(out, start, lines.items[shown], "</p>\n");
+    }
+    if (shown > UNFOLDED) buffer_add(out, "</details>\n");
     if (shown < lines.count)
         buffer_printf(out, "<p class=\"omitted\">Left out: %zu more such lines, which qsweep printed.</p>\n",
                       lines.count - shown);
 }
 
+static const char *page_title(struct arena *arena, struct strings sweeps, struct strings paths) {
+    if (sweeps.count && *sweeps.items[0]) return list_some(arena, sweeps);
+    struct strings names = {0};
+    for (size_t i = 0; i < paths.count; i++) {
+        size_t length = strlen(paths.items[i]);
+        while (length > 1 && paths.items[i][length - 1] == '/') length--;
+        strings_add(arena, &names, path_name(arena_copy(arena, paths.items[i], length)));
+    }
+    return list_some(arena, names);
+}
+
 static void write_top(struct buffer *out, const struct study *study) {
     const struct dataset *data = study->data;
     struct strings names = section_names(&study->summary);
-    const char *title = names.count == 1 && *names.items[0]
-                            ? names.items[0]
-                            : strings_join(out->arena, data->options.paths, " ");
+    const char *title = page_title(out->arena, names, data->options.paths);
     size_t missing = missing_count(data), files = data->inputs.file_count;
     buffer_add(out, head);
     markup_between(out, "<title>", title, " – qsweep report</title></head><body>\n");
