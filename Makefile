@@ -1,25 +1,44 @@
-# make            builds $(BUILD)/qsweep
-# make test       runs the tests; make lint, the static checks; make bench, the timings
+# `make` builds $(BUILD)/qsweep. docs/install.md and docs/architecture.md explain the other targets.
 BUILD ?= build
 CFLAGS ?= -O2 -g
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wformat=2 -Wno-format-nonliteral \
     $(if $(WERROR),-Werror)
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
 
+PREFIX ?= /usr/local
+VERSION := $(shell sed -n 's/.*QSWEEP_VERSION "\(.*\)"/\1/p' runner/cli/help.h)
+
+ifdef LUA_SRC
+LUA_FOLDER := $(dir $(firstword $(wildcard $(LUA_SRC)/lua.h $(LUA_SRC)/src/lua.h)))
+$(if $(LUA_FOLDER),,$(error LUA_SRC: there is no lua.h in $(LUA_SRC)))
+LUA_FILES := $(filter-out lua.c luac.c ltests.c loadlib.c linit.c,$(notdir $(wildcard $(LUA_FOLDER)l*.c)))
+LIBRARY_OBJECTS += $(LUA_FILES:%.c=$(BUILD)/lua-library/%.o)
+LIBRARY_FLAGS += -isystem $(LUA_FOLDER)
+else
 LUA ?= $(firstword $(foreach name,lua5.4 lua-5.4 lua54 lua5.3 lua-5.3 lua53 lua,\
     $(shell pkg-config --exists $(name) 2>/dev/null && echo $(name))))
 LUA := $(LUA)
-LUA_CFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LUA) 2>/dev/null))
-LUA_LIBS := $(or $(shell pkg-config --libs $(LUA) 2>/dev/null),-llua)
-COMPILE_FLAGS = -std=c11 -D_GNU_SOURCE -I. -ffunction-sections $(LUA_CFLAGS) -pthread $(WARNINGS) $(CPPFLAGS)
-LIBS = -Wl,--gc-sections $(LUA_LIBS) -lcsv -lm -pthread
+LIBRARY_FLAGS += $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LUA) 2>/dev/null))
+LIBRARIES := $(or $(shell pkg-config --libs $(LUA) 2>/dev/null),-llua)
+endif
+
+ifdef CSV_SRC
+$(if $(wildcard $(CSV_SRC)/libcsv.c),,$(error CSV_SRC: there is no libcsv.c in $(CSV_SRC)))
+LIBRARY_OBJECTS += $(BUILD)/csv-library/libcsv.o
+LIBRARY_FLAGS += -isystem $(CSV_SRC)
+else
+LIBRARIES += -lcsv
+endif
+
+COMPILE_FLAGS := -std=c11 -D_GNU_SOURCE -I. $(LIBRARY_FLAGS) -pthread $(WARNINGS) $(CPPFLAGS)
+LIBS = $(LIBRARIES) -lm -pthread
 
 SOURCES := $(sort $(shell find common aggregate runner -name '*.c'))
-OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded_files.o
+OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded_files.o $(LIBRARY_OBJECTS)
 EMBEDDED := $(sort $(shell find -L lua templates sites kernels -type f ! -name '.*' ! -name '*~'))
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
 
-.PHONY: all setup demo test test-sycl lint bench unit-tests sanitized clean FORCE
+.PHONY: all static install dist docs setup demo test test-sycl lint bench unit-tests sanitized clean FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -28,7 +47,26 @@ all: $(BUILD)/qsweep
 $(BUILD)/qsweep: $(OBJECTS)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
 
-$(BUILD)/%.o: %.c
+static: $(BUILD)/static/qsweep
+
+$(BUILD)/static/qsweep: $(OBJECTS)
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) $(LDFLAGS) -static -s -o $@ $^ $(LIBS)
+
+$(BUILD)/lua-library/%.o: $(LUA_FOLDER)%.c
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) -DLUA_USE_POSIX -c -o $@ $<
+
+$(BUILD)/csv-library/%.o: $(CSV_SRC)/%.c
+	@mkdir -p $(@D)
+	$(CC) $(CFLAGS) -I$(CSV_SRC) -c -o $@ $<
+
+# Objects are made again when the compiler or its flags change, as from one Lua to another.
+$(BUILD)/flags: FORCE
+	@mkdir -p $(@D)
+	@echo '$(CC) $(LIBRARY_FLAGS) $(CFLAGS)' | cmp -s - $@ || echo '$(CC) $(LIBRARY_FLAGS) $(CFLAGS)' >$@
+
+$(BUILD)/%.o: %.c $(BUILD)/flags
 	@mkdir -p $(@D)
 	$(CC) $(COMPILE_FLAGS) $(CFLAGS) -MMD -MP -c -o $@ $<
 
@@ -40,6 +78,30 @@ $(BUILD)/embedded.list: FORCE
 $(BUILD)/embedded_files.o: $(BUILD)/embedded.list $(EMBEDDED) tools/embed
 	@tools/embed $(EMBEDDED) >$(@:.o=.c)
 	$(CC) $(COMPILE_FLAGS) -c -o $@ $(@:.o=.c)
+
+PROGRAM = $(BUILD)/$(if $(filter static,$(MAKECMDGOALS)),static/)qsweep
+SHARE = $(DESTDIR)$(PREFIX)/share
+
+install: $(PROGRAM)
+	install -D -m 755 $(PROGRAM) '$(DESTDIR)$(PREFIX)/bin/qsweep'
+	@set -e; put() { $(PROGRAM) help --as $$1 >$(BUILD)/help.$$1; install -vD -m 644 $(BUILD)/help.$$1 "$$2"; }; \
+	put man '$(SHARE)/man/man1/qsweep.1'; put bash '$(SHARE)/bash-completion/completions/qsweep'; \
+	put zsh '$(SHARE)/zsh/site-functions/_qsweep'; put lua '$(SHARE)/qsweep/lua/qsweep.lua'
+	{ echo '#%Module'; echo 'set prefix {$(PREFIX)}'; cat tools/modulefile.in; } >$(BUILD)/modulefile
+	install -D -m 644 $(BUILD)/modulefile '$(SHARE)/modulefiles/qsweep/$(VERSION)'
+	install -D -m 644 -t '$(SHARE)/doc/qsweep' README.md LICENSE CHANGELOG.md
+	cp -R docs examples '$(SHARE)/doc/qsweep'
+
+DISTRIBUTED = Makefile README.md LICENSE CHANGELOG.md .ci .clang-format .clang-tidy .luacheckrc .luarc.json \
+    aggregate bench common docs examples kernels lua runner sites templates tests tools
+
+dist:
+	@mkdir -p $(BUILD)
+	tar -czf $(BUILD)/qsweep-$(VERSION).tar.gz --sort=name --owner=0 --group=0 --exclude=runs \
+	    --transform 's,^,qsweep-$(VERSION)/,S' $(DISTRIBUTED)
+
+docs: $(BUILD)/qsweep
+	$< help --as markdown >docs/reference.md
 
 unit-tests: $(UNIT_TESTS)
 

@@ -160,4 +160,9 @@ function main.site_choices(options)
   return require("site.choices").list(options)
 end
 
+---@return table
+function main.reference()
+  return require("reference").all()
+end
+
 return main

@@ -28,6 +28,6 @@
 ---@field machine fun(): Machine
 ---@field working_on fun(file: string) names the file in case it never ends, and restarts its time limit
 ---@field add_combination fun(resource_class?: integer, values?: (string|integer)[]) with none, only shows progress
-local native
+local native = {}
 
 return native

@@ -1,7 +1,12 @@
 -- Not checked on the machine itself: all of this comes from published listings and job scripts.
 -- Compare the partitions with ccc_mpinfo, the limits with ccc_mqinfo, and the modules with `module avail`.
-local function with_gpus(cores, gpus, arch)
-  return { cores = cores, gpus = gpus, modules = { "cuda/11.7" }, cuda = { arch = arch } }
+
+---@param cores integer
+---@param gpus integer
+---@return table
+local function with_v100(cores, gpus)
+  -- 16 GiB is the least that any V100 has.
+  return { cores = cores, gpus = gpus, gpu_memory = "16GiB", modules = { "cuda/11.7" }, cuda = { arch = "sm_70" } }
 end
 
 return {
@@ -20,9 +25,9 @@ return {
   partitions = {
     rome = { cores = 128 },
     skylake = { cores = 48 }, -- only in older listings
-    v100 = with_gpus(40, 4, "sm_70"),
-    v100l = with_gpus(36, 1, "sm_70"),
-    v100xl = with_gpus(72, 1, "sm_70"),
-    xlarge = with_gpus(112, 1), -- the card's model is not listed, so the job asks the card
+    v100 = with_v100(40, 4),
+    v100l = with_v100(36, 1),
+    v100xl = with_v100(72, 1),
+    xlarge = { cores = 112, gpus = 1, modules = { "cuda/11.7" } }, -- its card is not listed, so the job asks it
   },
 }

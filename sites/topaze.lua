@@ -15,6 +15,9 @@ return {
   default_partition = "milan",
   partitions = {
     milan = { cores = 128 },
-    a100 = { cores = 128, gpus = 4, modules = { "cuda/11.7" }, cuda = { arch = "sm_80" }, limits = { max_jobs = 100 } },
+    a100 = {
+      cores = 128, gpus = 4, gpu_memory = "40GiB", -- the least that any A100 has
+      modules = { "cuda/11.7" }, cuda = { arch = "sm_80" }, limits = { max_jobs = 100 },
+    },
   },
 }

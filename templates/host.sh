@@ -14,10 +14,11 @@ serve() {
     finish_answer $?
 }
 
-# The host, this process, and the inode and absolute path of the folder $1.
+name_this_shell() { identify_process $$ && printf %s "$qs_process"; }
+
+# The host, and the inode and absolute path of the folder $1.
 introduce() {
-    identify_process $$
-    printf '%s\n' "$HOSTNAME" "$qs_process" "$(stat -Lc %i -- "$1" 2>/dev/null)"
+    printf '%s\n' "$HOSTNAME" "$(stat -Lc %i -- "$1" 2>/dev/null)"
     readlink -m -- "$1"
 }
 

@@ -120,3 +120,8 @@ const char *path_resolve(struct arena *arena, const char *path) {
     char resolved[PATH_MAX];
     return realpath(path, resolved) ? arena_strdup(arena, resolved) : NULL;
 }
+
+const char *path_inode(struct arena *arena, const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 ? arena_printf(arena, "%ju", (uintmax_t)status.st_ino) : "";
+}

@@ -29,5 +29,7 @@ const char *path_folder(struct arena *arena, const char *path);
 const char *path_name(const char *path);
 /* Absolute and free of links; NULL if the path does not exist. */
 const char *path_resolve(struct arena *arena, const char *path);
+/* The inode's number, or "" if the path does not exist. */
+const char *path_inode(struct arena *arena, const char *path);
 
 #endif

@@ -44,8 +44,8 @@ local function check_fit(need, site, place)
       site.cores, "cores per node")
   end
   if need.tasks % need.nodes ~= 0 then
-    mistakes.add(mistakes.at(place, "tasks"), "%d tasks do not spread evenly over %d nodes; it counts those of all nodes",
-      need.tasks, need.nodes)
+    mistakes.add(mistakes.at(place, "tasks"),
+      "%d tasks do not spread evenly over %d nodes; it counts those of all nodes", need.tasks, need.nodes)
   end
 end
 

@@ -7,10 +7,10 @@
 /* Arrays of these end in a zeroed row. */
 struct cli_option {
     const char *name;
-    char letter;
     const char *value; /* such as "FILE"; NULL for a flag */
-    bool repeatable;
     const char *help;
+    char letter;
+    bool repeatable;
 };
 
 struct args;

@@ -4,8 +4,9 @@
 #define COMMANDS(X)                                                                                          \
     X(run)                                                                                                   \
     X(submit)                                                                                                \
-    X(plan) X(render) X(status) X(logs) X(cancel) X(fetch) X(aggregate) X(summary) X(compare) X(report)      \
-        X(site_list) X(site_show) X(site_new) X(site_check) X(sweep_list) X(sweep_new) X(gpus) X(help)
+    X(plan)                                                                                                  \
+    X(render) X(status) X(logs) X(cancel) X(fetch) X(aggregate) X(summary) X(compare) X(report) X(site_list) \
+        X(site_show) X(site_new) X(site_check) X(sweep_list) X(sweep_new) X(gpus) X(help)
 
 #define DECLARE(name) extern const struct command name##_command __attribute__((weak));
 COMMANDS(DECLARE)

@@ -1,31 +1,17 @@
 #include "common/gpu/cards.h"
 #include "runner/cli/command.h"
-#include "runner/embedded.h"
-
-#include <stdio.h>
-
-/* The script reaches bash as an argument, in single quotes. */
-static const char *listing_command(struct arena *arena) {
-    const char *script =
-        arena_printf(arena, "%s\n%s\nlist_gpus_fully", embedded_find("templates/gpus.sh")->data,
-                     embedded_find("templates/gpus_full.sh")->data);
-    return arena_printf(arena, "exec bash -c '%s'",
-                        strings_join(arena, strings_split(arena, script, '\''), "'\\''"));
-}
+#include "runner/host/host.h"
 
 static int read_this_machine(struct arena *arena, struct gpu_cards *cards, struct error *err) {
-    struct buffer listing = {.arena = arena};
-    FILE *output = popen(listing_command(arena), "r");
-    if (!output) return error_system(err, "run", "bash");
-    char block[BUFSIZ];
-    for (size_t length; (length = fread(block, 1, sizeof block, output)) > 0;)
-        buffer_append(&listing, block, length);
-    if (pclose(output) != 0) return error_set(err, "cannot list the GPUs: bash failed");
+    struct host host = {0};
+    struct text listing;
+    int rc = host_do(arena, &host, "list_gpus_fully", (struct strings){0}, &listing, err);
+    host_close(&host);
+    if (rc < 0) return error_prefix(err, "cannot list the GPUs");
     if (!listing.length)
         return error_set(
             err, "no GPU: nvidia-smi is not on PATH; run this on a GPU node, or name a file of saved output");
-    return gpu_cards_parse(arena, buffer_text(&listing), cards, err) < 0 ? error_prefix(err, "nvidia-smi")
-                                                                         : 0;
+    return gpu_cards_parse(arena, listing, cards, err) < 0 ? error_prefix(err, "nvidia-smi") : 0;
 }
 
 static struct text number_cell(struct arena *arena, long number) {

@@ -103,9 +103,11 @@ static int connect_host(struct host *host, struct error *err) {
         return error_set(err, "cannot reach %s with ssh", host->ssh_host);
     }
     struct buffer library = {.arena = &host->arena};
-    buffer_printf(&library, "qs_mark=%s\n", host->mark);
     template_fill(&library, "host.sh", NULL);
-    return host_send(host, buffer_text(&library), err);
+    /* Through head, because bash reads a pipe one byte at a time. */
+    const char *start = arena_printf(&host->arena, "{ qs_mark=%s; eval \"$(head -c %zu)\"; }\n%s", host->mark,
+                                     library.length, library.data);
+    return host_send(host, text_of(start), err);
 }
 
 int host_send(struct host *host, struct text request, struct error *err) {

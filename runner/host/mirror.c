@@ -31,11 +31,6 @@ struct update {
     struct mirror_tally tally;
 };
 
-static const char *inode_of(struct arena *arena, const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 ? arena_printf(arena, "%ju", (uintmax_t)status.st_ino) : "";
-}
-
 int mirror_origin(struct arena *arena, const char *path, struct mirror_origin *origin, struct error *err) {
     const char *file = path_join(arena, path, "remote");
     struct text lines;
@@ -43,7 +38,7 @@ int mirror_origin(struct arena *arena, const char *path, struct mirror_origin *o
     if (file_read(arena, file, &lines, err) < 0) return -1;
     *origin = (struct mirror_origin){field_lookup(arena, lines, "host"), field_lookup(arena, lines, "jump"),
                                      field_lookup(arena, lines, "path"),
-                                     same(field_lookup(arena, lines, "copy_inode"), inode_of(arena, path))};
+                                     same(field_lookup(arena, lines, "copy_inode"), path_inode(arena, path))};
     if (*origin->ssh_host && origin->ssh_host[0] != '-' && origin->ssh_jump[0] != '-' &&
         origin->path[0] == '/')
         return 1;
@@ -56,7 +51,7 @@ static int write_origin(struct update *update, struct error *err) {
     field_line(&lines, "host", place->host->ssh_host);
     field_line(&lines, "jump", place->host->ssh_jump ? place->host->ssh_jump : "");
     field_line(&lines, "path", place->home_path);
-    field_line(&lines, "copy_inode", inode_of(&update->arena, place->path));
+    field_line(&lines, "copy_inode", path_inode(&update->arena, place->path));
     const char *file = path_join(&update->arena, place->path, "remote");
     if (file_write(update->staged, buffer_text(&lines), O_TRUNC, 0666, err) < 0) return -1;
     return rename(update->staged, file) == 0 ? 0 : error_system(err, "write", file);

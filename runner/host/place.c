@@ -4,17 +4,38 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
+#include <limits.h>
 #include <stdio.h>
+#include <unistd.h>
 
 enum { TAKEN = 1, HOST_SAYS_TAKEN = 3 };
 
+/* Resolves as much of the path as exists. */
+static const char *absolute_path(struct arena *arena, const char *path) {
+    const char *resolved = path_resolve(arena, path), *folder = path_folder(arena, path);
+    if (resolved || same(folder, path)) return resolved;
+    const char *name = basename(arena_strdup(arena, path)), *parent = absolute_path(arena, folder);
+    if (!parent || same(name, ".")) return parent;
+    return same(name, "..") ? path_folder(arena, parent) : path_join(arena, parent, name);
+}
+
+static int locate_here(struct arena *arena, struct store_place *place, struct error *err) {
+    char host[HOST_NAME_MAX + 1] = "";
+    gethostname(host, HOST_NAME_MAX);
+    place->home_host = arena_strdup(arena, host);
+    place->home_inode = path_inode(arena, place->path);
+    return (place->home_path = absolute_path(arena, place->path)) ? 0
+                                                                  : error_system(err, "find", place->path);
+}
+
 int place_locate(struct arena *arena, struct store_place *place, const char *home, struct error *err) {
+    if (!host_is_remote(place->host)) return locate_here(arena, place, err);
     struct text lines;
     if (host_do(arena, place->host, arena_printf(arena, "introduce %s", home), (struct strings){0}, &lines,
                 err) < 0)
         return -1;
     place->home_host = text_string(arena, text_cut(&lines, '\n'));
-    place->process = text_string(arena, text_cut(&lines, '\n'));
     place->home_inode = text_string(arena, text_cut(&lines, '\n'));
     place->home_path = arena_copy(arena, lines.data, lines.length - (lines.length > 0));
     return 0;
@@ -28,12 +49,13 @@ int place_has(struct arena *arena, const struct store_place *place, const char *
 }
 
 static int put_file(struct arena *arena, struct host *host, const char *path, const struct parcel_file *file,
-                    struct error *err) {
+                    bool durable, struct error *err) {
     struct text content = file->content;
     if (file->load && file->load(arena, file->source, &content, err) < 0) return -1;
     if (!host_is_remote(host)) {
         if (folder_make(path_folder(arena, path), err) < 0) return -1;
-        return file_write(path, content, O_EXCL | O_DSYNC, file->executable ? 0777 : 0666, err);
+        return file_write(path, content, O_EXCL | (durable ? O_DSYNC : 0), file->executable ? 0777 : 0666,
+                          err);
     }
     const char *length = arena_printf(arena, "%zu", content.length);
     struct text request = host_request(arena, "receive", STRINGS(path, length, file->executable ? "x" : "-"));
@@ -46,7 +68,7 @@ static int put_files(struct host *host, const char *staged, const struct parcel 
         struct arena scratch = {0};
         const struct parcel_file *file = &parcel->files[i];
         rc = put_file(&scratch, host, parcel->is_folder ? path_join(&scratch, staged, file->name) : staged,
-                      file, err);
+                      file, parcel->durable, err);
         arena_free(&scratch);
     }
     return rc;

@@ -11,10 +11,9 @@ struct store_place {
     const char *home_path; /* absolute, on its host */
     const char *home_host;
     const char *home_inode; /* "" while there is no store */
-    const char *process;    /* of the host's shell */
 };
 
-/* `home` is a shell word for the store's path on its host. */
+/* `home` is a shell word for the store's path on a remote host, and is not used on this machine. */
 int place_locate(struct arena *arena, struct store_place *place, const char *home, struct error *err);
 
 /* `load` gives the content when it is needed, so that a large tree is never in memory at once. */
@@ -31,6 +30,7 @@ struct parcel {
     bool is_folder;     /* otherwise it is one file, whatever that is named */
     struct parcel_file *files;
     size_t file_count;
+    bool durable; /* on this machine, wait until it is on disk */
 };
 
 /* Makes the parcel appear whole or not at all. Returns 1, and changes nothing, if the folder is taken. */

@@ -4,9 +4,9 @@
 
 #include <time.h>
 
-/* A submitter on another login node cannot be seen. Taking it for dead too early loses nothing, since its
- * scripts are withdrawn first. */
-enum { UNSEEN_SUBMITTER_S = 120 };
+/* A submitter on another login node cannot be seen, and one whose connection broke may linger. Giving up on
+ * it too early loses nothing, since its scripts are withdrawn first. */
+enum { LONGEST_SUBMITTING_S = 120 };
 
 int ask_queue(struct arena *arena, const struct store_place *place, const struct scheduler *scheduler,
               const char *clusters, struct queue *queue, struct error *err) {
@@ -28,8 +28,8 @@ static bool awaits_submitting(const struct plan *plan) {
 int ask_submitters(struct arena *arena, const struct store_place *place, const struct store *store,
                    struct strings *submitting, struct error *err) {
     for (const struct plan *plan = store->plans; plan < store->plans + store->plan_count; plan++) {
-        if (!awaits_submitting(plan) || same(plan->submitter_process, place->process)) continue;
-        struct answer alive = {.status = time(NULL) - plan_created_s(plan) > UNSEEN_SUBMITTER_S};
+        if (!awaits_submitting(plan) || time(NULL) - plan_created_s(plan) > LONGEST_SUBMITTING_S) continue;
+        struct answer alive = {0};
         if (same(plan->submitter_host, place->home_host) &&
             host_run(arena, place->host, "is_alive", STRINGS(plan->submitter_process), &alive, err) < 0)
             return -1;

@@ -37,7 +37,7 @@ static int is_accepted(struct tester *tester, struct request request, struct err
                                .content = plan_script_text(arena, session, &plan, &draft, 0)};
     struct store_place beside = session->place; /* the store's own folder must stay free */
     beside.home_path = arena_printf(arena, "%s.%s", beside.home_path, random_name(arena));
-    if (place_publish(arena, &beside, &(struct parcel){"", true, &file, 1}, err) < 0) return -1;
+    if (place_publish(arena, &beside, &(struct parcel){"", true, &file, .file_count = 1}, err) < 0) return -1;
 
     const char *command = arena_printf(arena, "in_folder %s without_scheduler_variables %s",
                                        shell_word(arena, beside.home_path), scheduler->test);

@@ -157,7 +157,7 @@ static void stop_following(struct arena *arena, struct session *session) {
         for (const struct plan *plan = survey.store.plans;
              plan < survey.store.plans + survey.store.plan_count; plan++) {
             struct strings ids = live_job_ids(arena, &survey.queue, plan, &count);
-            if (!ids.count || !same(plan->submitter_process, session->place.process)) continue;
+            if (!ids.count || !same(plan->submitter_process, session->shell_process)) continue;
             host_do(arena, &session->host, session->campaign.scheduler->cancel, ids, NULL, &err);
             count -= ids.count;
         }

@@ -6,6 +6,7 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <stdio.h>
 #include <time.h>
 
 static const char *time_now(struct arena *arena) {
@@ -41,7 +42,7 @@ struct plan plan_of_draft(struct arena *arena, const struct session *session, co
         .home_path = place->home_path,
         .home_inode = place->home_inode,
         .submitter_host = place->home_host,
-        .submitter_process = place->process,
+        .submitter_process = "",
         .scheduler = campaign->scheduler->name,
         .clusters = datum_text(campaign->site, "clusters"),
         .file_lag_s = campaign->scheduler->queued ? datum_text(campaign->site, "limits.file_lag") : "0",
@@ -59,6 +60,13 @@ struct text plan_script_text(struct arena *arena, const struct session *session,
                                                          &draft->allocations[position], session->build_keys});
 }
 
+/* Whatever a job depends on is on disk before the job is submitted. */
+static int publish(struct arena *arena, const struct session *session, struct parcel parcel,
+                   struct error *err) {
+    parcel.durable = session->purpose == PURPOSE_SUBMIT;
+    return place_publish(arena, &session->place, &parcel, err);
+}
+
 static int publish_store(struct arena *arena, const struct session *session, struct error *err) {
     const struct store store = {.id = random_name(arena),
                                 .sweep = datum_text(session->campaign.sweep, "name"),
@@ -66,17 +74,17 @@ static int publish_store(struct arena *arena, const struct session *session, str
     struct parcel_file file = {.name = "store", .content = store_format(arena, &store)};
     int has = place_has(arena, &session->place, "store", err);
     if (has != 0) return has < 0 ? -1 : 0;
-    int taken = place_publish(arena, &session->place, &(struct parcel){"", true, &file, 1}, err);
+    int taken = publish(arena, session, (struct parcel){"", true, &file, .file_count = 1}, err);
     if (taken <= 0) return taken;
     if ((has = place_has(arena, &session->place, "store", err)) != 0) return has < 0 ? -1 : 0;
     return error_set(err, "%s holds other files and is not a run store; choose another --dir",
                      session->place.home_path);
 }
 
-static int publish_once(struct arena *arena, const struct store_place *place, const struct parcel *parcel,
+static int publish_once(struct arena *arena, const struct session *session, struct parcel parcel,
                         struct error *err) {
-    int has = place_has(arena, place, parcel->target, err);
-    return has < 0 || (!has && place_publish(arena, place, parcel, err) < 0) ? -1 : 0;
+    int has = place_has(arena, &session->place, parcel.target, err);
+    return has < 0 || (!has && publish(arena, session, parcel, err) < 0) ? -1 : 0;
 }
 
 static int publish_snapshot(struct arena *arena, const struct session *session, struct error *err) {
@@ -85,7 +93,7 @@ static int publish_snapshot(struct arena *arena, const struct session *session, 
     for (const struct source_file *file = sources->files; file < sources->files + sources->count; file++)
         *ARENA_PUSH(arena, parcel.files, parcel.file_count) = (struct parcel_file){
             .name = file->name, .executable = file->executable, .load = source_load, .source = file};
-    return parcel.file_count ? publish_once(arena, &session->place, &parcel, err) : 0;
+    return parcel.file_count ? publish_once(arena, session, parcel, err) : 0;
 }
 
 struct script_source {
@@ -108,13 +116,20 @@ int record_plan(struct arena *arena, struct session *session, struct plan *plan,
     struct parcel_file list = {.content = session->campaign.points_file};
     if (publish_store(arena, session, err) < 0 ||
         (draft->script_count && publish_snapshot(arena, session, err) < 0) ||
-        publish_once(arena, place,
-                     &(struct parcel){path_join(arena, "points", plan->points), false, &list, 1}, err) < 0)
+        publish_once(arena, session,
+                     (struct parcel){path_join(arena, "points", plan->points), false, &list, .file_count = 1},
+                     err) < 0)
         return -1;
     /* The store may be new, and after a dropped connection so is the shell. */
     struct store_place current = *place;
     if (place_locate(arena, &current, shell_word(arena, place->home_path), err) < 0) return -1;
-    plan->home_inode = current.home_inode, plan->submitter_process = current.process;
+    plan->home_inode = current.home_inode;
+    struct text process = text_of("");
+    if (session->purpose == PURPOSE_SUBMIT &&
+        host_do(arena, place->host, "name_this_shell", (struct strings){0}, &process, err) < 0)
+        return -1;
+    snprintf(session->shell_process, sizeof session->shell_process, "%s",
+             plan->submitter_process = process.data);
 
     struct parcel parcel = {.target = path_name(plan->path), .is_folder = true};
     *ARENA_PUSH(arena, parcel.files, parcel.file_count) =
@@ -128,5 +143,5 @@ int record_plan(struct arena *arena, struct session *session, struct plan *plan,
                                  .load = load_script,
                                  .source = source};
     }
-    return place_publish(arena, place, &parcel, err);
+    return publish(arena, session, parcel, err);
 }

@@ -35,7 +35,7 @@ const struct cli_option sweep_options[] = {
 /* Without a connection, the store's copy tells what it can about the other machine. */
 static int locate_offline(struct arena *arena, struct session *session, const char *home, struct error *err) {
     struct store_place *place = &session->place;
-    place->home_host = place->home_inode = place->process = "";
+    place->home_host = place->home_inode = "";
     place->home_path = home;
     struct store store = {0};
     if (store_at(arena, place->path) && store_open(arena, place->path, &store, err) < 0) return -1;
@@ -70,7 +70,6 @@ static int locate(struct arena *arena, struct session *session, const char *root
             return error_mistake(
                 err, "%s is a copy of a store on %s, but this site is not remote; choose another --dir",
                 session->place.path, origin.ssh_host);
-        shell_quote(&home, text_of(session->place.path));
     }
     return place_locate(arena, &session->place, home.data, err);
 }

@@ -22,6 +22,7 @@ struct session {
     void (*abandon)(struct arena *arena, struct session *session);
 
     /* Learnt on the way: */
+    char shell_process[48]; /* which this command's plans name as their submitter */
     bool has_surveyed;
     uint64_t last_earlier_plan; /* what failed in a later plan has had its one try */
     size_t max_array, most_at_once;

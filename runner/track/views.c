@@ -69,7 +69,7 @@ static int add_view(struct arena *arena, struct views *views, const char *path, 
     view.place.host =
         is_mirror ? host_for(arena, views, origin.ssh_host, origin.ssh_jump) : host_for(arena, views, "", "");
     if (is_mirror) reach_remote(arena, views, &view, &origin, fetch_all);
-    if (!is_mirror && place_locate(arena, &view.place, shell_word(arena, path), err) < 0) return -1;
+    if (!is_mirror && place_locate(arena, &view.place, NULL, err) < 0) return -1;
     if (store_open(arena, path, &view.store, err) < 0) return -1;
     view.name = path_join(arena, view.store.sweep, view.store.site);
     *ARENA_PUSH(arena, views->items, views->count) = view;

@@ -1,0 +1,101 @@
+#!/usr/bin/env bash
+# Times the runner's commands on a private Slurm, and a job's cost per point beside GNU parallel.
+#   BENCH_POINTS  the sizes, each a multiple of 10
+set -euo pipefail
+export LC_ALL=C
+here=$(cd "$(dirname "$0")" && pwd)
+qsweep=${QSWEEP:-$here/../build/qsweep}
+work=$(mktemp -d) cluster=$(mktemp -d /tmp/qsweep-slurm.XXXXXX)
+trap '"$here/../tests/parts/slurm-testbed" stop "$cluster"; rm -rf "$work" "$cluster"' EXIT
+eval "$(TESTBED_MAX_ARRAY=1001 "$here/../tests/parts/slurm-testbed" start "$cluster")"
+cd "$work"
+
+# measure NAME SIZE PREPARATION COMMAND...: prints the best time of up to five runs, the peak memory, and
+# the calls that name a file, where strace is installed. Sets `best_us`.
+measure() {
+    local run start took spent=0 calls=-
+    best_us=0
+    $3
+    /usr/bin/time -f %M -o peak "${@:4}" >out 2>&1 || (($? == 1))
+    if command -v strace >/dev/null; then
+        $3
+        strace -o calls -e trace=%file,getdents64 "${@:4}" >out 2>&1 || (($? == 1))
+        calls=$(wc -l <calls)
+    fi
+    for ((run = 0; run < 5 && spent < 2000000; run++)); do
+        $3
+        start=${EPOCHREALTIME/./}
+        "${@:4}" >out 2>&1 || (($? == 1))
+        took=$((${EPOCHREALTIME/./} - start))
+        spent=$((spent + took)) best_us=$((best_us && best_us < took ? best_us : took))
+    done
+    printf '%-28s %9s %10.4f %8d %11s\n' "$1" "$2" "${best_us}e-6" $(($(tail -n 1 peak) / 1024)) "$calls"
+}
+
+no_store() { scancel --user="$(id -un)" && rm -rf runs && while [[ -n $(squeue -h) ]]; do sleep 0.1; done; }
+no_files() { rm -rf files joblog && mkdir files; }
+ratio() { awk "BEGIN { printf \"%.1f\", $1 / $2 }"; }
+
+# What the rendered jobs would have written, with one point in a thousand failed.
+fake_results() {
+    awk 'function end_job() { if (file) { print "#stop" >file; close(file) } file = "" }
+        function begin_job(task) {
+            end_job(); file = substr(FILENAME, 1, length(FILENAME) - 2) task ".1.csv"
+            printf "#fact job_id 1_%d\n#fact host node%d\n", task, task % 64 >file
+        }
+        FNR == 1 { end_job() }
+        /^if is_task/ { begin_job($3 + 0) }
+        /^ *point [0-9]/ {
+            if (!file) begin_job(0)
+            out = sprintf("seconds,rate\n%.4f,%.1f\n", rand(), 900 + 100 * rand()); status = $2 % 1000 == 7
+            printf "#begin %d\n#stdout %d\n%s\n#stderr 0\n\n", $2, length(out), out >file
+            printf "#end job %d %d 1798874400000000 5000%s\n", $2, status, status ? " exit status 1" : "" >file
+        }
+        END { end_job() }' runs/grid/bench/1/job-*.sh
+}
+
+mkdir sites
+echo 'return { scheduler = "slurm", directives = { "--hold" } }' >sites/bench.lua
+printf '%-28s %9s %10s %8s %11s\n' command points seconds peak_mb file_calls
+for points in ${BENCH_POINTS:-10 10000 1000000}; do
+    cat >grid.lua <<END
+return { params = { size = range(1, $points // 10), block = pow2(32, 512), mode = { "copy", "triad" } },
+  run = [[./solver "\$size" "\$block" "\$mode"]], results = "stdout" }
+END
+    sweep=(grid.lua --site bench)
+    measure plan "$points" no_store "$qsweep" plan "${sweep[@]}"
+    measure submit "$points" no_store "$qsweep" submit "${sweep[@]}"
+    measure 'status, queued' "$points" true "$qsweep" status
+    measure cancel "$points" true "$qsweep" cancel
+    measure render "$points" no_store "$qsweep" render "${sweep[@]}"
+    render_us=$best_us
+    fake_results
+    measure 'status, done' "$points" true "$qsweep" status
+    status_us=$best_us
+    measure 'status --points' "$points" true "$qsweep" status --points
+    measure logs "$points" true "$qsweep" logs
+    measure 'plan, done' "$points" true "$qsweep" plan "${sweep[@]}"
+    if ((points == 10000)); then
+        # shellcheck disable=SC2016 # for the inner shell to expand
+        measure 'bash loop, a file each' "$points" no_files bash -c 'for i in {1..10000}; do echo "$i" >"files/$i"; done'
+        verdicts+=("the bash loop takes $(ratio "$best_us" "$render_us")x render and $(ratio "$best_us" "$status_us")x status (target 4x)")
+    fi
+done
+
+for command in 'site list' 'site show irene' 'site show local' 'sweep list' --help; do
+    # shellcheck disable=SC2086 # several words
+    measure "$command" - true "$qsweep" $command
+done
+
+cat >tiny.lua <<'END'
+return { params = { n = range(1, 1000) }, run = [[printf 'n,one\n%s,1\n' "$n"]], results = "stdout" }
+END
+measure 'run, local' 1000 no_store "$qsweep" run tiny.lua --site local
+ours_us=$best_us
+verdicts+=("1000 points leave $(find runs -type f | wc -l) files, at $(ratio "$ours_us" 1000000) ms a point")
+if command -v parallel >/dev/null; then
+    # shellcheck disable=SC2046 # a word for each number
+    measure 'GNU parallel -j1' 1000 no_files parallel -j1 --joblog joblog --results files 'printf "n,one\n%s,1\n" {}' ::: $(seq 1000)
+    verdicts+=("GNU parallel takes $(ratio "$best_us" 1000000) ms a point, which is $(ratio "$best_us" "$ours_us")x")
+fi
+printf '%s\n' "${verdicts[@]}"
