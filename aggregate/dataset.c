@@ -61,6 +61,7 @@ static int number_parts(struct dataset *data, struct error *err) {
         data->tags.columns[i].name = arena_strdup(data->arena, data->tags.columns[i].name);
     data->point_count = 0;
     for (size_t i = 0; i < data->selection.count; i++) {
+        data->selection.series[i].first_part = data->point_count;
         data->point_count += data->selection.series[i].done_count;
         if (data->filter.count) narrow_missing(data, &data->selection.series[i]);
     }
@@ -211,8 +212,9 @@ int dataset_check_column(const struct dataset *data, const char *option, const c
 
 const struct chosen_series *dataset_locate(const struct dataset *data, size_t part, size_t *position) {
     const struct chosen_series *series = data->selection.series;
-    for (; part >= series->done_count; series++) part -= series->done_count;
-    *position = part;
+    for (size_t count = data->selection.count; count > 1; count -= count / 2)
+        if (series[count / 2].first_part <= part) series += count / 2;
+    *position = part - series->first_part;
     return series;
 }
 

@@ -26,6 +26,7 @@ struct chosen_series {
     /* Filled by series_load, in the order of the latest point list: */
     struct point *done, *missing;
     size_t done_count, missing_count;
+    size_t first_part; /* the number that a dataset gives to done[0] */
 };
 
 /* `unjudged` is as for ledger_read. */

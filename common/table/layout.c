@@ -86,7 +86,7 @@ static void consider_delimited(struct search *search, struct layout place, uint6
 
 static void consider_undelimited(struct search *search, struct layout place, uint64_t offset,
                                  struct text line, struct candidate *best) {
-    (void)line;
+    if (!text_trim(line).length) return;
     place.separator = WIDE_BLANKS, consider(search, place, offset, false, best);
     place.separator = ANY_BLANKS, consider(search, place, offset, false, best);
     place.separator = ',', consider(search, place, offset, true, best);

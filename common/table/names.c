@@ -6,7 +6,8 @@ struct strings name_columns(struct arena *arena, const struct text *written, siz
     struct strings names = {ARENA_NEW(arena, const char *, count), count};
     struct id_map taken = {.arena = arena};
     for (size_t i = 0; i < count; i++)
-        if (written[i].length && id_is_new(&taken, text_id(written[i]))) names.items[i] = written[i].data;
+        if (written[i].length && id_is_new(&taken, text_id(written[i])))
+            names.items[i] = text_string(arena, written[i]);
     for (size_t i = 0, number = 2; i < count; i++) {
         if (i == 0 || !text_equal(written[i], written[i - 1])) number = 2;
         for (size_t place = i + 1; !names.items[i];) {

@@ -4,7 +4,7 @@
 
 #include "common/base/text.h"
 
-/* Borrows the written names, which end in NULs. The others become column_3 and time_2. */
+/* The written names end in NULs. Empty and repeated ones become column_3 and time_2. */
 struct strings name_columns(struct arena *arena, const struct text *written, size_t count);
 
 #endif

@@ -55,6 +55,12 @@ bool reads_like_sentence(struct text cell) {
     return memchr(cell.data, ' ', cell.length) && (cell.data[0] == '[' || (colon && colon[1] != ':'));
 }
 
+static void count_word(struct text cell, uint64_t bit, struct profile *profile) {
+    enum { MOST_UNKNOWN_UNITS = 3 }; /* after which it is no units row, and the search is saved */
+    profile->units += profile->words - profile->units < MOST_UNKNOWN_UNITS && is_unit(cell);
+    profile->words++, profile->word_bits |= bit;
+}
+
 static void count_cell(struct text cell, size_t column, struct profile *profile) {
     uint64_t bit = column < 64 ? (uint64_t)1 << column : 0;
     struct number number;
@@ -66,7 +72,7 @@ static void count_cell(struct text cell, size_t column, struct profile *profile)
     else if (cell_is_missing(cell))
         profile->absent++;
     else
-        profile->words++, profile->word_bits |= bit, profile->units += is_unit(cell);
+        count_word(cell, bit, profile);
 }
 
 static void profile_cells(const struct table_row *row, struct profile *profile) {

@@ -90,8 +90,8 @@ static enum rank rank_names(struct trial *trial) {
     const struct profile *header = &layout->header;
     struct profile first = layout->model, below = first;
     bool in_comment = header->kind == LINE_COMMENT;
-    for (size_t i = 0; !below.numbers && !in_comment && i < LOOKAHEAD && next_fit(trial, below.next, &below);
-         i++) {
+    size_t reach = in_comment ? 0 : header->width == 1 || splits_at_blanks(layout->separator) ? 1 : LOOKAHEAD;
+    for (size_t i = 0; !below.numbers && i < reach && next_fit(trial, below.next, &below); i++) {
         if (i == 0) layout->has_units = is_units_row(header, &first, &below);
         if (below.numbers) layout->model = below;
     }
