@@ -44,11 +44,13 @@ static void order_followers(struct planner *planner) {
     }
 }
 
-static size_t worth_as_x(const struct planner *planner, size_t column) {
+static size_t worth_as_x(const struct planner *planner, const bool *numbers, size_t column) {
     const struct summary_column *own = &planner->columns[column];
     if (own->role == ROLE_RESOURCE && planner->section->sizes[column][0] == 0) return 0;
     /* Two values that go with two words are better shown under those words. */
-    if (own->levels.count < 3 && section_determines(planner->section, planner->kept, column)) return 0;
+    bool *others = flags_like(planner->arena, numbers, planner->width);
+    for (size_t i = 0; i < planner->width; i++) others[i] |= planner->kept[i] && !is_number(planner, i);
+    if (own->levels.count < 3 && section_determines(planner->section, others, column)) return 0;
     if (name_is_one_of(own->name, "dataset device peer index id seed"))
         return own->levels.count > MOST_SERIES;
     bool is_usual = planner->section->counts_bytes[column] || own->role == ROLE_RESOURCE;
@@ -56,16 +58,19 @@ static size_t worth_as_x(const struct planner *planner, size_t column) {
 }
 
 static long choose_x(const struct planner *planner) {
-    bool *free = ARENA_NEW(planner->arena, bool, planner->width);
+    bool *unbound = ARENA_NEW(planner->arena, bool, planner->width);
     for (size_t i = 0; i < planner->width; i++)
-        free[i] = planner->kept[i] && (is_number(planner, i) || is_tag(planner, i));
+        unbound[i] = planner->kept[i] && (is_number(planner, i) || is_tag(planner, i));
+    for (size_t i = 0; i < planner->width; i++) {
+        size_t column = planner->order[i];
+        if (!unbound[column] || is_tag(planner, column) || planner->pinned[column]) continue;
+        unbound[column] = !section_determines(planner->section, unbound, column);
+    }
     long best = -1;
     for (size_t i = 0, best_worth = 0; i < planner->width; i++) {
-        size_t column = planner->order[i];
-        if (!free[column] || is_tag(planner, column) || planner->pinned[column]) continue;
-        free[column] = !section_determines(planner->section, free, column);
-        size_t worth = free[column] ? worth_as_x(planner, column) : 0;
-        if (worth && worth >= best_worth) best = (long)column, best_worth = worth;
+        size_t worth =
+            unbound[i] && !is_tag(planner, i) && !planner->pinned[i] ? worth_as_x(planner, unbound, i) : 0;
+        if (worth > best_worth) best = (long)i, best_worth = worth;
     }
     return best;
 }
