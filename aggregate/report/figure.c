@@ -195,6 +195,11 @@ static struct section speedups(struct arena *arena, const struct layout *layout,
     struct dataset listener = {.arena = arena}; /* its remarks are for the figure, not for stderr */
     struct error err = {0};
     const struct scaling *scalings = scaling_against(arena, &listener, summary, &baseline, &err);
+    const char *name = summary->metrics[metric].name;
+    if (!scalings)
+        figure->obstacle = arena_printf(
+            arena, "For the speedup of %s, say which way is better: --y %s=higher or --y %s=lower.", name,
+            name, name);
     error_clear(&err);
     size_t lacking = 0;
     for (size_t i = 0; i < summary->row_count; i++) {

@@ -31,6 +31,7 @@ struct figure {
     bool x_counts_bytes;
     double ideal_from;        /* the x at which an ideal speedup is 1; 0 in other figures */
     const char *meaning;      /* what a mark and its spread are */
+    const char *obstacle;     /* why there is no panel, if the user can mend that */
     struct strings notes;     /* what else a reader must know */
     struct strings omissions; /* what was left out to keep it small */
 };

@@ -50,6 +50,7 @@ static void write_omission(struct buffer *out, const char *what) {
 
 static void write_figure(struct arena *arena, const struct gallery *gallery, struct figure *figure) {
     struct buffer *out = gallery->out;
+    if (figure->obstacle) markup_between(out, "<p class=\"note\">", figure->obstacle, "</p>\n");
     if (!figure->panel_count) return;
     study_set_scales(gallery->study, figure);
     size_t count = figure->panel_count;

@@ -87,7 +87,7 @@ static void sample_table(struct sampler *sampler, struct cursor *cursor, size_t 
         uint64_t own_tags = 1;
         for (size_t i = 0; i < tags; i++) own_tags = own_tags * 31 + text_id(row_cell(&row, i));
         sampler->point += own_tags != last_tags, last_tags = own_tags;
-        for (size_t i = tags; i < row.count; i++) {
+        for (size_t i = tags; i < row.count && sampler->columns; i++) {
             sampler->columns[places[i]].is_open |= !cursor->series && !tags;
             take_cell(sampler, &sampler->columns[places[i]], row_cell(&row, i));
         }

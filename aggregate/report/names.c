@@ -45,7 +45,8 @@ bool name_counts_bytes(const char *name, double largest) {
 const char *name_with_unit(struct arena *arena, const char *name, const char *unit) {
     static const char *const endings[][2] = {
         {"_gb_per_s", "GB/s"}, {"_mb_per_s", "MB/s"}, {"_us", "µs"}, {"_ms", "ms"}, {"_ns", "ns"}};
-    if (*unit) return strpbrk(name, "[(") ? name : arena_printf(arena, "%s (%s)", name, unit);
+    if (*unit && !name_has_word(name, unit))
+        return strpbrk(name, "[(") ? name : arena_printf(arena, "%s (%s)", name, unit);
     /* Not any ending in _s, which may be that of gb_s. */
     if (name_is_one_of(name, "elapsed_s time_s runtime_s wall_s"))
         return arena_printf(arena, "%.*s (s)", (int)strlen(name) - 2, name);

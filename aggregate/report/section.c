@@ -7,12 +7,13 @@
 #include <math.h>
 
 static void keep_own_levels(struct arena *arena, struct summary *summary, size_t column) {
-    struct strings all = summary->columns[column].levels, own = {0};
+    struct strings all = summary->columns[column].levels,
+                   own = {ARENA_NEW(arena, const char *, all.count), 0};
     uint32_t *places = ARENA_NEW(arena, uint32_t, all.count), *levels = summary->levels + column;
     size_t width = summary->column_count;
     for (size_t i = 0; i < summary->group_count; i++) places[levels[i * width]] = 1;
     for (size_t i = 0; i < all.count; i++)
-        if (places[i]) places[i] = (uint32_t)own.count, strings_add(arena, &own, all.items[i]);
+        if (places[i]) places[i] = (uint32_t)own.count, own.items[own.count++] = all.items[i];
     for (size_t i = 0; i < summary->group_count; i++) levels[i * width] = places[levels[i * width]];
     summary->columns[column].levels = own;
 }
@@ -73,7 +74,7 @@ struct section section_make(struct arena *arena, const struct summary *all, cons
     if (chosen && count < all->group_count) keep_groups(arena, &section.summary, chosen, count);
     for (size_t i = 0; i < width; i++) {
         size_t last = columns[i].levels.count - 1;
-        double largest;
+        struct number largest;
         columns[i].role = role_of(&columns[i]);
         section.sizes[i] = sizes_of(arena, columns[i].levels);
         /* A tag from a path, as in '{bytes}.csv', may be a parameter. */
@@ -81,8 +82,9 @@ struct section section_make(struct arena *arena, const struct summary *all, cons
             name_has_word(columns[i].name, "bytes size n threads ranks procs cores"))
             columns[i].role = ROLE_PARAMETER;
         section.counts_bytes[i] = section.sizes[i] &&
-                                  number_read_plain(text_of(columns[i].levels.items[last]), &largest) &&
-                                  name_counts_bytes(columns[i].name, largest);
+                                  number_read(text_of(columns[i].levels.items[last]), &largest) &&
+                                  !largest.unit.length && largest.value == floor(largest.value) &&
+                                  name_counts_bytes(columns[i].name, largest.value);
     }
     find_metrics(arena, &section);
     if (summary_find_column(all, field_names[FIELD_SWEEP]) == 0 && !section_varies(&section, 0))

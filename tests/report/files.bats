@@ -197,3 +197,11 @@ END
         [[ $name != long ]] || shows '19600 points between'
     done
 }
+
+@test "a speedup that needs a direction says how to give it" {
+    table s.csv tasks,gflops 'print 1, 10.5; print 2, 21; print 4, 31.5'
+    page s.csv
+    shows '--y gflops=higher'
+    page s.csv --y gflops=higher
+    holds "$(hovers)" 'speedup: 3 tasks=4'
+}

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Reports of run stores.
+# shellcheck disable=SC2154 # bats sets stderr
 load report
 
 rate_sweep() {
