@@ -18,7 +18,6 @@ static int refuse_command(struct arena *arena, struct strings words, bool help, 
     struct strings known = {0};
     bool is_group = false;
     for (size_t i = 0; i < command_count; i++) {
-        if (!commands[i]) continue;
         strings_add(arena, &known, commands[i]->name);
         is_group |= strncmp(commands[i]->name, group, strlen(group)) == 0;
     }
@@ -44,7 +43,6 @@ static int dispatch(struct arena *arena, struct strings words, struct error *err
         words.count > 1 ? arena_printf(arena, "%s %s", words.items[0], words.items[1]) : "";
     for (size_t i = 0; i < command_count; i++) {
         const struct command *command = commands[i];
-        if (!command) continue;
         size_t taken = same(command->name, two_words) ? 2 : same(command->name, words.items[0]);
         if (!taken) continue;
         if (help) return help_for_command(arena, command), 0;

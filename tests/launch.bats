@@ -89,3 +89,17 @@ END
     expect 0 run s.lua --site own --profile trace
     equals "$(cd runs/s/own/1/keep/0 && echo */*)" 'trace-1/rank-0.out trace-2/rank-0.out'
 }
+
+@test "the Pattern4GPU example builds with CMake and gives each rank a GPU, on one node and on two" {
+    cp -R "$ROOT/tests/fixtures/cmake_project" p4g
+    cp "$ROOT/examples/pattern4gpu/sweep.lua" p4g
+    mkdir -p "$HOME"/arcane/{Release,Debug}
+    expect 0 run p4g --site tgcc --partition gpu
+    expect 0 aggregate runs
+    has_columns 'nodes gpus tasks cpus_per_task' '1 1 1 2' '1 2 2 2' '1 4 4 2' '2 4 8 2'
+    expect 0 logs --where nodes=2
+    prints 'rank 3 of 8 on GPU 3' 'rank 4 of 8 on GPU 0'
+    expect 0 render p4g --site irene --partition v100 --account a --set build_type=Debug
+    equals "$(sed -n 's/^module load \([^ ]*\).*/\1/p' "$(tail -n 1 <<<"$output")" | xargs)" \
+        'cuda/11.7 gnu/8.3.0 mpi/openmpi/4.1.4 cmake/3.18.1'
+}

@@ -33,6 +33,12 @@ END
     equals "$(shown account) $(shown gpus) $(shown modules)" 'gen42 4 gnu/11 mpi/openmpi/4.1.4 cuda/11.7'
 }
 
+@test "a later layer can drop a module, by its name or the start of it" {
+    echo 'return { extends = "irene", modules = { "gnuplot", "-gnu", "gnu/8.3.0", "-mpi/openmpi/4.1.4" } }' >sites/old.lua
+    expect 0 site show old
+    equals "$(shown modules)" 'gnuplot gnu/8.3.0'
+}
+
 @test "sites are looked up in ./sites, QSWEEP_SITE_PATH and the home, in that order" {
     mkdir -p extra "$HOME/.config/qsweep/sites"
     export QSWEEP_SITE_PATH=/nowhere:$PWD/extra

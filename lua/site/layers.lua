@@ -77,6 +77,22 @@ local function export_order(env)
   return order
 end
 
+---@param listed string[]
+---@return string[]
+local function without_dropped_modules(listed)
+  local modules = {}
+  for _, name in ipairs(listed) do
+    local dropped = name:match("^%-(.*)")
+    for i = dropped and #modules or 0, 1, -1 do
+      if (modules[i] .. "/"):sub(1, #dropped + 1) == dropped .. "/" then
+        table.remove(modules, i)
+      end
+    end
+    modules[#modules + 1] = not dropped and name or nil
+  end
+  return modules
+end
+
 ---@param site table
 local function let_env_name_compilers(site)
   local from_env = {}
@@ -102,6 +118,7 @@ local function complete(site, path)
   site.gpus = site.gpus or 0
   site.nodes = not scheduler.queued and 1 or site.nodes
   schema.fill_defaults(keys.site, site)
+  site.modules = without_dropped_modules(site.modules)
   site.env_order = export_order(site.env)
   site.directives, site.clusters =
     directives.prepare(site.directives, scheduler.directive_prefix, { file = path, path = "directives" })

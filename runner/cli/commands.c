@@ -1,16 +1,14 @@
-/* The commands, in the order that help lists them. A command is linked in by its file in runner/commands. */
+/* The commands, in the order that help lists them. Each is defined in runner/commands. */
 #include "runner/cli/command.h"
 
-#define COMMANDS(X)                                                                                          \
-    X(run)                                                                                                   \
-    X(submit)                                                                                                \
-    X(plan)                                                                                                  \
-    X(render) X(status) X(logs) X(cancel) X(fetch) X(aggregate) X(summary) X(compare) X(report) X(site_list) \
-        X(site_show) X(site_new) X(site_check) X(sweep_list) X(sweep_new) X(gpus) X(help)
+extern const struct command run_command, submit_command, plan_command, render_command, status_command,
+    logs_command, cancel_command, fetch_command, aggregate_command, summary_command, compare_command,
+    report_command, site_list_command, site_show_command, site_new_command, site_check_command,
+    sweep_list_command, sweep_new_command, gpus_command, help_command;
 
-#define DECLARE(name) extern const struct command name##_command __attribute__((weak));
-COMMANDS(DECLARE)
-
-#define ADDRESS(name) &name##_command,
-const struct command *const commands[] = {COMMANDS(ADDRESS)};
+const struct command *const commands[] = {
+    &run_command,        &submit_command,     &plan_command,      &render_command,    &status_command,
+    &logs_command,       &cancel_command,     &fetch_command,     &aggregate_command, &summary_command,
+    &compare_command,    &report_command,     &site_list_command, &site_show_command, &site_new_command,
+    &site_check_command, &sweep_list_command, &sweep_new_command, &gpus_command,      &help_command};
 const size_t command_count = COUNT_OF(commands);

@@ -14,7 +14,6 @@ static void add_case(struct arena *arena, struct strings *cases, const char *bef
 static struct strings next_words(struct arena *arena, const char *group) {
     struct strings words = {0};
     for (size_t i = 0; i < command_count; i++) {
-        if (!commands[i]) continue;
         struct strings parts = strings_split(arena, commands[i]->name, ' ');
         const char *word = !*group                                          ? parts.items[0]
                            : parts.count > 1 && same(parts.items[0], group) ? parts.items[1]
@@ -32,7 +31,6 @@ void completion_print(struct arena *arena, const char *template_file) {
         if (second_words.count) add_case(arena, &cases, first_words.items[i], second_words);
     }
     for (size_t i = 0; i < command_count; i++) {
-        if (!commands[i]) continue;
         struct strings options = {0};
         const struct cli_option *option;
         for (size_t j = 0; (option = command_option(commands[i], j)); j++)

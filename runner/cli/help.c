@@ -20,7 +20,7 @@ void help_overview(FILE *stream, const char *group) {
           "usage: qsweep COMMAND [OPTION...]\n\n",
           stream);
     for (size_t i = 0; i < command_count; i++)
-        if (commands[i] && strncmp(commands[i]->name, group, strlen(group)) == 0)
+        if (strncmp(commands[i]->name, group, strlen(group)) == 0)
             fprintf(stream, "  %-12s %s\n", commands[i]->name, commands[i]->summary);
     fputs("\nexample: qsweep run membench --site local\n"
           "qsweep COMMAND --help gives a command's options; qsweep --version gives the version.\n",

@@ -86,8 +86,7 @@ static void print_keys(struct arena *arena, const struct style *style, const cha
 static void print_manual(struct arena *arena, const struct style *style, const struct datum *keys) {
     fputs(style->start, stdout);
     printf(style->section, "Commands");
-    for (size_t i = 0; i < command_count; i++)
-        if (commands[i]) print_command(arena, style, commands[i]);
+    for (size_t i = 0; i < command_count; i++) print_command(arena, style, commands[i]);
     print_keys(arena, style, "Keys of a site file", datum_at(keys, "site"));
     print_keys(arena, style, "Keys of a sweep file", datum_at(keys, "sweep"));
     printf(style->section, "Exit status");

@@ -126,7 +126,8 @@ static int show_ledger(struct logs *logs, struct point_table *table, struct erro
 static int print_logs(struct arena *arena, const struct args *args, struct views *views, struct error *err) {
     size_t count;
     const struct view_ledger *ledgers = views_current(arena, views, &count);
-    struct logs logs = {arena, args_value(args, "all") || args_value(args, "where"), .shown_logs = {arena}};
+    struct logs logs = {arena, args_value(args, "all") || args_value(args, "where"),
+                        .shown_logs = {.arena = arena}};
     struct point_table table;
     if (point_table_open(arena, args, ledgers, count, &table, err) < 0) return -1;
     for (logs.from = ledgers; logs.from < ledgers + count; logs.from++)

@@ -1,0 +1,99 @@
+#include "common/base/hash.h"
+#include "common/store/fields.h"
+#include "runner/host/host.h"
+#include "runner/render/shell.h"
+#include "runner/scheduler/replies.h"
+#include "tests/unit/unit.h"
+
+static struct arena arena;
+
+/* The value is that of `openssl mac -macopt hexkey:00...00 -macopt size:8 SIPHASH`. */
+static void the_hash_is_siphash_however_its_input_is_split(void) {
+    const char text[] = "one sweep, many machines";
+    for (size_t cut = 0; cut < sizeof text; cut++) {
+        struct hash hash = hash_start();
+        hash_bytes(&hash, text, cut);
+        hash_bytes(&hash, text + cut, sizeof text - 1 - cut);
+        CHECK(hash_end(hash) == UINT64_C(0x24f781541925b0ac));
+    }
+}
+
+static const char *random_text(uint32_t *seed) {
+    static const char alphabet[] = "'\"\\$`#\n\r\t !~*;(){}a\1\177\303\251\377";
+    char *text = arena_alloc(&arena, 13);
+    for (size_t i = 0; i < 12; i++) {
+        *seed = *seed * 1664525 + 1013904223;
+        text[i] = alphabet[(*seed >> 16) % sizeof alphabet]; /* its NUL ends some early */
+    }
+    return text;
+}
+
+static void any_text_survives_a_field_and_a_real_bash(void) {
+    struct host host = {0};
+    struct error err = {0};
+    uint32_t seed = 1;
+    for (int i = 0; i < 500; i++) {
+        const char *text = random_text(&seed);
+        struct buffer line = {.arena = &arena};
+        field_line(&line, "key", text);
+        CHECK(same(field_lookup(&arena, buffer_text(&line), "key"), text));
+        struct text echoed = {0};
+        CHECK(host_do(&arena, &host, "printf %s", STRINGS(text), &echoed, &err) == 0 &&
+              text_is(echoed, text));
+        CHECK(!strstr(shell_word(&arena, text), "\n#") && !strchr(shell_word(&arena, text), '\r'));
+    }
+    host_close(&host);
+    error_clear(&err);
+}
+
+static bool replies(int status, const char *output, enum outcome outcome, const char *text) {
+    struct submit_reply reply = reply_to_submit(&arena, status, text_of(output));
+    return reply.outcome == outcome && (!text || same(reply.text, text));
+}
+
+static void a_submit_is_accepted_only_with_an_id_and_status_0(void) {
+    CHECK(replies(0, "123\n", OUTCOME_ACCEPTED, "123"));
+    CHECK(replies(0, "Quota 9\n123;other\n", OUTCOME_ACCEPTED, "123"));
+    CHECK(replies(0, "Submitted batch job 7 on cluster b\n", OUTCOME_ACCEPTED, "7"));
+    CHECK(replies(0, "verbose\nSubmitted Batch Session 88\n", OUTCOME_ACCEPTED, "88"));
+    CHECK(replies(0, "", OUTCOME_UNCERTAIN, NULL));
+    CHECK(replies(124, "", OUTCOME_UNCERTAIN, "no answer in time"));
+    CHECK(replies(255, "", OUTCOME_REFUSED, "exit status 255, with no message"));
+    CHECK(replies(1, "error: AssocMaxSubmitJobLimit\nerror: Job violates policy\n", OUTCOME_DEFERRED, NULL));
+    CHECK(replies(1,
+                  "error: QOSMaxWallDurationPerJobLimit\nerror: Job violates accounting/QOS policy (job "
+                  "submit limit)\n",
+                  OUTCOME_REFUSED, NULL));
+}
+
+static void a_queue_counts_each_live_task(void) {
+    struct queue queue = {0};
+    reply_to_ask(
+        &arena, 0,
+        text_of("CLUSTER: b\n12_[4-9%2]|PENDING|N/A||JobArrayTaskLimit|a|b\n12_3|RUNNING|200|n1|None|a|b\n"
+                "13_[0-8:4,11]|PENDING|N/A||None|c\n14|TIMEOUT|90|n2|TimeLimit|d\n15+1|NOVEL|N/"
+                "A||None|e\nnow=100\n"),
+        &queue);
+    size_t count;
+    CHECK(!queue.silence && queue.live_count == 6 + 1 + 4 + 1);
+    CHECK(queue_find(&queue, "a|b", &count) && count == 2);
+    const struct queue_entry *ended = queue_find(&queue, "d", &count);
+    CHECK(ended && ended->phase == PHASE_ENDED && ended->started && ended->ended_s_ago == 10);
+    CHECK(!queue_find(&queue, "a", &count));
+}
+
+static void a_listing_that_is_cut_off_is_no_answer(void) {
+    struct queue queue = {0};
+    reply_to_ask(&arena, 0, text_of("12|RUNNING|200|n1|None|a\n"), &queue);
+    CHECK(queue.silence && queue.entry_count == 0);
+}
+
+int main(void) {
+    RUN(the_hash_is_siphash_however_its_input_is_split);
+    RUN(any_text_survives_a_field_and_a_real_bash);
+    RUN(a_submit_is_accepted_only_with_an_id_and_status_0);
+    RUN(a_queue_counts_each_live_task);
+    RUN(a_listing_that_is_cut_off_is_no_answer);
+    arena_free(&arena);
+    return unit_finish();
+}
