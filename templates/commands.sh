@@ -42,11 +42,14 @@ run_commands() {
     [[ $qs_exit != timeout ]] || kill_strays "$qs_marker"
 }
 
-# make_build KEY NAME=VALUE...: builds in a folder of its own, and publishes that with a link.
+# make_build KEY NAME=VALUE...: builds in a folder of its own, and publishes that with a link. It gets its own
+# copy of the sources, or a make inside them would take another build's objects for up to date.
 make_build() {
     local link=${qs_plan%/*}/build/$1 log=$qs_work/build.$1
     export BUILD=$link.$$.$RANDOM$RANDOM
+    export SRC=$BUILD.src
     mkdir -p "$BUILD" || stop "cannot write in ${link%/*}"
+    [[ ! -e $qs_sources ]] || cp -Rp --reflink=auto "$qs_sources" "$SRC" || stop "cannot write in ${link%/*}"
     echo "qsweep: building $*"
     run_commands "$qs_build_limit_s" "$BUILD" "$log" "$log" "$qs_build" "${@:2}"
     cat "$log"
@@ -64,7 +67,7 @@ make_build() {
         # The jobs that wait for a build job read this, and do not each try again.
         [[ $qs_script != build ]] || { echo "${qs_failed_builds[$1]}" && tail -n 200 "$log"; } >"$link.failed"
     fi
-    rm -rf "$BUILD"
+    rm -rf "$BUILD" "$SRC"
     stop_if_signalled
 }
 
@@ -82,6 +85,6 @@ use_build() {
     qs_build_failure=${qs_failed_builds[$1]-}
     [[ -z $qs_build_failure ]] || return 0
     BUILD=$(readlink -e "$link") || stop "the build $link has gone"
-    export BUILD
+    export BUILD SRC=$BUILD.src
     [[ ! -s $BUILD/.qsweep-compilers ]] || record "$(<"$BUILD/.qsweep-compilers")"
 }

@@ -29,6 +29,32 @@ check_sourced() {
     (($1 == 0)) || stop "sourcing $2 failed with status $1"
 }
 
+# has_changed FUNCTION PATH MARK FILE...: since the job was submitted. The times are looked at first,
+# because a node may have its own copy of a file, with another mark.
+has_changed() {
+    local file
+    for file in "${@:4}"; do
+        [[ $file -nt $qs_plan/plan ]] || continue
+        [[ $("$1" "$2") != "$3" ]]
+        return
+    done
+    return 1
+}
+
+# watch_file FUNCTION PATH MARK: results would otherwise be filed under a setup that they did not have.
+watch_file() {
+    ! (shopt -s globstar && has_changed "$@" "$2" "$2"/**) || stop "$2 has changed since the job was submitted"
+    [[ $1 != mark_external ]] || qs_watched+=("$@")
+}
+
+find_changed_file() {
+    local i
+    for ((i = 0; i < ${#qs_watched[@]}; i += 3)); do
+        has_changed "${qs_watched[@]:i:3}" "${qs_watched[i + 1]}" && qs_changed=${qs_watched[i + 1]} && return
+    done
+    return 1
+}
+
 find_cuda() {
     local nvcc capability
     if [[ -z $qs_cuda_path ]] && nvcc=$(command -v "${NVCC%% *}") && [[ $nvcc == */bin/nvcc ]]; then

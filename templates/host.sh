@@ -4,6 +4,8 @@
 
 #@include process.sh@
 
+#@include marks.sh@
+
 #@include gpus.sh@
 
 #@include gpus_full.sh@
@@ -40,16 +42,6 @@ describe_machine() {
         restricted "${CUDA_VISIBLE_DEVICES+1}" visible "${CUDA_VISIBLE_DEVICES-}"
     list_gpus_fully
 }
-
-# What would change if a file were replaced. The mark of a script is its content.
-mark_script() { cksum <"$1" 2>/dev/null || true; }
-mark_external() {
-    local listing
-    [[ -e $1 ]] || { echo "there is no $1" && return 1; }
-    [[ -d $1 ]] || { stat -Lc '%s %y' -- "$1" && return; }
-    listing=$(cd -- "$1" && du -aLlb --time --time-style=full-iso .) && sort <<<"$listing" | cksum
-}
-in_plain_locale() { TZ=UTC LC_ALL=C "$@"; }
 
 # KEY for each finished build, and KEY REASON for each failed one.
 list_builds() {

@@ -1,6 +1,7 @@
 # shellcheck shell=bash disable=SC2034,SC2154,SC2317
 # The job's own variables start with qs_, so that a site's scripts do not overwrite them.
 qs_signal='' qs_child='' qs_results_file='' qs_last_word='' qs_build_failure='' qs_scratch=''
+qs_watched=()
 declare -A qs_ended=() qs_failed_builds=()
 
 # Appends to the results. A job that cannot write them has no reason to go on.
@@ -95,6 +96,8 @@ telling_line() {
 
 #@include environment.sh@
 
+#@include marks.sh@
+
 #@include gpus.sh@
 
 #@include commands.sh@
@@ -104,6 +107,7 @@ telling_line() {
 #@include points.sh@
 
 begin_job
+#@watched@
 #@environment@
 describe_node
 

@@ -55,6 +55,7 @@ point() {
     next_folder
     local folder=$qs_folders/$qs_used out=$qs_work/output/$qs_used
     run_commands "$2" "$folder" "$out" "$out.err" "$qs_run" "QSWEEP_KEEP=$qs_plan/keep/$1" "${@:3}"
+    [[ $qs_exit != 0 ]] || ! find_changed_file || qs_exit=changed qs_reason="$qs_changed has changed under the job"
     if ((${#qs_keep[@]})) && ! keep_files "$folder" "$qs_plan/keep/$1" && [[ $qs_exit == 0 ]]; then
         qs_exit=keep qs_reason='its files could not be kept'
     fi
@@ -69,5 +70,6 @@ point() {
     [[ $qs_exit == 0 ]] || qs_status=1
     set -- "$folder"/* "$folder"/.[!.]*
     [[ ! -e $1 && ! -e ${!#} ]] || rm -rf "$folder"
+    [[ $qs_exit != changed ]] || stop "$qs_reason"
     stop_if_signalled
 }

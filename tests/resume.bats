@@ -70,6 +70,32 @@ gated_sweep() { counting_sweep "$1" '' 'while [[ $n == 2 && ! -e $TALLY/go ]]; d
     runs_so_far 5
 }
 
+@test "an external file that changes under a job gives no row, and nor does one that changed while it waited" {
+    counting_sweep 3 'external = { "solver", "inputs" },' '[[ $n != 2 || -e $TALLY/go ]] || echo new >"$TALLY/../solver"'
+    mkdir -p inputs/deep && touch solver inputs/deep/mesh
+    expect 1 run count.lua --site local
+    says 'solver has changed under the job'
+    states_are 'done failed failed'
+
+    expect 0 render count.lua --site local
+    sleep 0.05 && echo new >inputs/deep/mesh
+    run -1 bash "$output"
+    expect 1 status
+    says 'inputs has changed since the job was submitted'
+    equals "$(starts)" 2
+}
+
+@test "builds that make inside the sources do not see each other's files" {
+    touch input
+    sweep s <<'END'
+sources = "input", build_params = { opt = { "a", "b" } }, build = [[cd "$SRC"; [ -e program ] || echo "$opt" >program]],
+run = [[cat "$SRC/program"]], extract = { built_with = "(.+)" },
+END
+    expect 0 run s.lua --site local
+    expect 0 aggregate runs
+    has_columns 'opt built_with' 'a a' 'b b'
+}
+
 @test "asking for other memory measures afresh and replaces the row" {
     counting_sweep 1 'resources = { memory = "10MiB" },'
     expect 0 run count.lua --site local

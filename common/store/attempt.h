@@ -27,7 +27,7 @@ struct attempt {
 /* A point that came to an end. All but `facts` is borrowed for the visit. */
 struct record {
     uint64_t row, offset; /* `offset` is where the record starts in the file */
-    struct text status;   /* "0", another exit status, "timeout", "interrupted", "build" or "keep" */
+    struct text status; /* "0", another exit status, "timeout", "interrupted", "build", "changed" or "keep" */
     struct text reason;
     uint64_t start_us, elapsed_us;
     const struct node_facts *facts; /* lives in the arena; the same pointer while nothing changes */

@@ -56,7 +56,9 @@ static void set_timer(suseconds_t period_us) {
 }
 
 lua_State *limits_open_state(void) {
-    if (!(running = lua_newstate(allocate, NULL))) out_of_memory();
+    if (!(running = luaL_newstate())) out_of_memory();
+    used_bytes = ((size_t)lua_gc(running, LUA_GCCOUNT, 0) + 1) * 1024;
+    lua_setallocf(running, allocate, NULL);
     limits_note_progress("lua");
     sigaction(SIGVTALRM, &(struct sigaction){.sa_handler = on_tick, .sa_flags = SA_RESTART}, NULL);
     set_timer(TICK_US);

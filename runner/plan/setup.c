@@ -15,44 +15,51 @@ static void hash_datum(struct hash *hash, const struct datum *datum) {
     for (size_t i = 0; i < datum->count; i++) hash_datum(hash, &datum->items[i]);
 }
 
-static int hash_marks(struct arena *arena, struct hash *hash, struct host *host, const char *function,
-                      const struct datum *owner, const char *key, struct error *err) {
+static int watch_files(struct arena *arena, struct host *host, const char *function,
+                       const struct datum *owner, const char *key, struct watched *watched,
+                       struct error *err) {
     const struct datum *paths = datum_at(owner, key);
     for (size_t i = 0; i < paths->count; i++) {
         struct buffer command = {.arena = arena};
-        buffer_printf(&command, "in_plain_locale %s ", function);
+        buffer_printf(&command, "%s ", function);
         shell_expand(&command, paths->items[i].text, EXPAND_PATH);
-        struct answer mark;
-        if (host_run(arena, host, command.data, (struct strings){0}, &mark, err) < 0) return -1;
-        if (mark.status != 0)
-            return error_mistake(err, "%s: %s[%zu]: %.*s%s%s", datum_text(owner, "path"), key, i + 1,
-                                 TEXT_ARGS(text_trim(mark.output)), host_is_remote(host) ? " on " : "",
+        struct answer answer;
+        if (host_run(arena, host, command.data, (struct strings){0}, &answer, err) < 0) return -1;
+        const char *mark = text_string(arena, text_trim(answer.output));
+        if (answer.status != 0)
+            return error_mistake(err, "%s: %s[%zu]: %s%s%s", datum_text(owner, "path"), key, i + 1, mark,
+                                 host_is_remote(host) ? " on " : "",
                                  host_is_remote(host) ? host->ssh_host : "");
-        hash_string(hash, mark.output.data);
+        strings_add(arena, &watched->marks, mark);
+        strings_add(arena, &watched->checks,
+                    arena_printf(arena, "watch_file %s %s\n", command.data, shell_word(arena, mark)));
     }
     return 0;
 }
 
-int setup_series_key(struct arena *arena, const struct campaign *campaign, const struct store_place *place,
-                     bool offline, struct series_key *key, struct error *err) {
+int setup_watched_files(struct arena *arena, const struct campaign *campaign, struct host *host,
+                        struct watched *watched, struct error *err) {
+    *watched = (struct watched){0};
+    if (watch_files(arena, host, "mark_script", campaign->site, "scripts", watched, err) < 0) return -1;
+    return watch_files(arena, host, "mark_external", campaign->sweep, "external", watched, err);
+}
+
+struct series_key setup_series_key(struct arena *arena, const struct campaign *campaign,
+                                   const char *home_host, struct watched watched) {
     const struct datum *site = campaign->site;
     struct hash hash = hash_start();
     for (size_t i = 0; i < COUNT_OF(deciding_keys); i++)
         if (datum_is_set(site, deciding_keys[i])) hash_datum(&hash, datum_at(site, deciding_keys[i]));
     hash_number(&hash, datum_at(site, "modules")->count && datum_is_set(site, "purge_modules"));
     /* Workstations that share a home share the store of `local`, but not its results. */
-    if (!campaign->scheduler->queued) hash_string(&hash, place->home_host);
-    if (!offline &&
-        (hash_marks(arena, &hash, place->host, "mark_script", site, "scripts", err) < 0 ||
-         hash_marks(arena, &hash, place->host, "mark_external", campaign->sweep, "external", err) < 0))
-        return -1;
-    *key = (struct series_key){.partition = datum_text(site, "partition"),
+    if (!campaign->scheduler->queued) hash_string(&hash, home_host);
+    for (size_t i = 0; i < watched.marks.count; i++) hash_string(&hash, watched.marks.items[i]);
+    return (struct series_key){.partition = datum_text(site, "partition"),
                                .toolchain = datum_text(site, "toolchain"),
                                .label = campaign->label,
                                .profile = campaign->profile,
                                .revision = campaign->revision,
                                .setup = hash_short(arena, hash)};
-    return 0;
 }
 
 struct strings setup_build_keys(struct arena *arena, const struct campaign *campaign,

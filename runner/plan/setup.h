@@ -5,10 +5,16 @@
 #include "runner/host/place.h"
 #include "runner/plan/campaign.h"
 
-/* Asks the place's host about `scripts` and `external`, unless `offline`. A missing external file is a
- * mistake. */
-int setup_series_key(struct arena *arena, const struct campaign *campaign, const struct store_place *place,
-                     bool offline, struct series_key *key, struct error *err);
+/* For each of `scripts` and `external`: what the host says of it, and the line of a job that checks that. */
+struct watched {
+    struct strings marks, checks;
+};
+
+/* A missing external file is a mistake. */
+int setup_watched_files(struct arena *arena, const struct campaign *campaign, struct host *host,
+                        struct watched *watched, struct error *err);
+struct series_key setup_series_key(struct arena *arena, const struct campaign *campaign,
+                                   const char *home_host, struct watched watched);
 /* The name of each build's folder. */
 struct strings setup_build_keys(struct arena *arena, const struct campaign *campaign,
                                 const struct series_key *key, const char *store_path);

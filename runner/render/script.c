@@ -30,7 +30,7 @@ static const char *render_settings(struct arena *arena, const struct script_requ
     assign(&script, "qs_job_name", plan_job_name(arena, request->plan, request->script));
     assign(&script, "qs_plan", plan_folder(arena, request->plan));
     assign(&script, "qs_script", request->script->name);
-    buffer_printf(&script, "export SRC=${qs_plan%%/*}/src/%s\n", campaign->snapshot);
+    buffer_printf(&script, "qs_sources=${qs_plan%%/*}/src/%s\nexport SRC=$qs_sources\n", campaign->snapshot);
     assign(&script, "export QSWEEP_PROFILER", campaign->profile);
     assign(&script, "qs_uses_gpus", campaign->uses_gpus ? "yes" : "");
     assign(&script, "qs_build_limit_s", datum_text(sweep, "build_time"));
@@ -150,6 +150,7 @@ struct text render_script(struct arena *arena, const struct script_request *requ
         {"log", value(arena, log_path(arena, request))},
         {"directives", datum_texts(arena, site, "directives")},
         {"settings", value(arena, render_settings(arena, request))},
+        {"watched", request->file_checks},
         {"environment", value(arena, render_environment(arena, site))},
         {"work", value(arena, render_work(arena, request))},
         {0},

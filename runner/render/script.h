@@ -10,6 +10,7 @@ struct script_request {
     const struct script *script;
     const struct resources *allocation;
     struct strings build_keys;
+    struct strings file_checks; /* lines for the start of the job */
 };
 
 struct text render_script(struct arena *arena, const struct script_request *request);

@@ -5,10 +5,10 @@
 enum { LONGEST_WORDS = 600, TIMED_OUT = 124 };
 
 static const char *const limit_words[] = {"MaxSubmitJob", "GrpSubmitJob", "Resource temporarily unavailable",
-                                          "job queue full"};
-static const char *const passing_words[] = {"timed out",      "Unable to contact", "Zero Bytes",
-                                            "Connection re",  "connection error",  "temporarily unable",
-                                            "Communication ", "standby mode"};
+                                          "MaxJobCount limit"};
+static const char *const passing_words[] = {
+    "timed out",          "Unable to contact", "Zero Bytes",   "Connection re", "connection error",
+    "temporarily unable", "Communication ",    "standby mode", "Rate limit",    "temporarily disabled"};
 /* Any other state is live, so that one which Slurm adds later makes no point run twice. */
 static const char *const final_states[] = {"COMPLETED", "FAILED",    "CANCELLED", "TIMEOUT",  "OUT_OF_MEMORY",
                                            "NODE_FAIL", "BOOT_FAIL", "DEADLINE",  "PREEMPTED"};

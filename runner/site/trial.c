@@ -61,9 +61,9 @@ int trial_open(struct arena *arena, const struct args *args, const struct datum 
                        move_aside(arena, trial, err) < 0))
             return -1;
         if (i == 0) choice->campaign = session->campaign;
-        if ((i > 0 && campaign_load(arena, &chosen, &choice->campaign, err) < 0) ||
-            setup_series_key(arena, &choice->campaign, &session->place, false, &choice->key, err) < 0)
-            return -1;
+        if (i > 0 && campaign_load(arena, &chosen, &choice->campaign, err) < 0) return -1;
+        session->watched = (struct watched){0}; /* a check's results are not kept */
+        choice->key = setup_series_key(arena, &choice->campaign, session->place.home_host, session->watched);
         choice->build_keys =
             setup_build_keys(arena, &choice->campaign, &choice->key, session->place.home_path);
         choice->findings.site = choice->campaign.site;

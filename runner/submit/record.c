@@ -57,7 +57,8 @@ struct plan plan_of_draft(struct arena *arena, const struct session *session, co
 struct text plan_script_text(struct arena *arena, const struct session *session, const struct plan *plan,
                              const struct draft *draft, size_t position) {
     return render_script(arena, &(struct script_request){&session->campaign, plan, &draft->scripts[position],
-                                                         &draft->allocations[position], session->build_keys});
+                                                         &draft->allocations[position], session->build_keys,
+                                                         session->watched.checks});
 }
 
 /* Whatever a job depends on is on disk before the job is submitted. */

@@ -141,12 +141,26 @@ static int learn_from(struct session *session, const struct handover *handover, 
     return 0;
 }
 
+/* A job notices only changes that are later than its own plan. */
+static int check_watched_files(struct arena *arena, struct session *session, struct error *err) {
+    struct watched now;
+    if (!session->watched.marks.count || !*session->shell_process) return 0;
+    if (setup_watched_files(arena, &session->campaign, &session->host, &now, err) < 0)
+        return err->mistake = false, -1;
+    if (same(setup_series_key(arena, &session->campaign, session->place.home_host, now).setup,
+             session->key.setup))
+        return 0;
+    return error_set(err, "a file in external or scripts has changed, which makes a new setup; give the "
+                          "command again to run that");
+}
+
 static int submit_draft(struct arena *arena, struct session *session, struct round *round,
                         const struct draft *draft, struct error *err) {
     struct survey *survey = &round->survey;
     struct plan plan = plan_of_draft(arena, session, survey, draft);
     if (!draft->script_count && !changes_request(arena, survey, &plan)) return 0;
-    int taken = record_plan(arena, session, &plan, draft, err);
+    int taken =
+        check_watched_files(arena, session, err) < 0 ? -1 : record_plan(arena, session, &plan, draft, err);
     if (taken != 0) return taken;
     struct handover handover;
     if (hand_over(arena, session, &plan, draft, &survey->queue, &handover, err) < 0) return -1;

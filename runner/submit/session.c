@@ -3,7 +3,6 @@
 #include "common/base/files.h"
 #include "common/store/store.h"
 #include "runner/host/mirror.h"
-#include "runner/plan/setup.h"
 #include "runner/render/shell.h"
 
 #include <inttypes.h>
@@ -98,8 +97,10 @@ int session_open(struct arena *arena, const struct args *args, enum purpose purp
     const struct campaign *campaign = &session->campaign;
     if (campaign_load(arena, args, &session->campaign, err) < 0 ||
         locate(arena, session, root ? root : "runs", err) < 0 ||
-        setup_series_key(arena, campaign, &session->place, session->offline, &session->key, err) < 0)
+        (!session->offline &&
+         setup_watched_files(arena, campaign, &session->host, &session->watched, err) < 0))
         return -1;
+    session->key = setup_series_key(arena, campaign, session->place.home_host, session->watched);
     session->build_keys = setup_build_keys(arena, campaign, &session->key, session->place.home_path);
     session->max_array = datum_count(campaign->site, "limits.max_array");
     note_doubts(session);

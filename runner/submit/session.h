@@ -2,8 +2,7 @@
 #ifndef QSWEEP_SESSION_H
 #define QSWEEP_SESSION_H
 
-#include "runner/host/place.h"
-#include "runner/plan/campaign.h"
+#include "runner/plan/setup.h"
 
 /* The options of run, submit, plan and render. */
 extern const struct cli_option site_options[], sweep_options[];
@@ -17,6 +16,7 @@ struct session {
     struct store_place place;
     bool offline; /* the site is remote, and only submitting connects to it */
     struct series_key key;
+    struct watched watched;
     struct strings build_keys;
     /* Optional: what follow_campaign does on a signal, in place of letting queued jobs go on. */
     void (*abandon)(struct arena *arena, struct session *session);
