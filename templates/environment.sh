@@ -85,8 +85,8 @@ describe_node() {
     # CUDA then numbers the cards as nvidia-smi does, which the gpu column relies on.
     export CUDA_DEVICE_ORDER=PCI_BUS_ID
     find_cuda
-    record_fact host "${HOSTNAME%%.*}"
-    record_fact nodes "$qs_nodes"
+    record_fact host "${qs_host%%.*}"
+    record_fact nodes "${qs_nodes:-${qs_host%%.*}}"
     record_fact modules "${LOADEDMODULES-}"
     while IFS=: read -r key value; do
         [[ $key == 'model name'* || $key == cpu$'\t'* ]] && record_fact cpu "${value# }" && break

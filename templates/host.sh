@@ -20,7 +20,7 @@ name_this_shell() { identify_process $$ && printf %s "$qs_process"; }
 
 # The host, and the inode and absolute path of the folder $1.
 introduce() {
-    printf '%s\n' "$HOSTNAME" "$(stat -Lc %i -- "$1" 2>/dev/null)"
+    printf '%s\n' "$(uname -n)" "$(stat -Lc %i -- "$1" 2>/dev/null)"
     readlink -m -- "$1"
 }
 

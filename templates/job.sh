@@ -1,6 +1,7 @@
 # shellcheck shell=bash disable=SC2034,SC2154,SC2317
 # The job's own variables start with qs_, so that a site's scripts do not overwrite them.
 qs_signal='' qs_child='' qs_results_file='' qs_last_word='' qs_build_failure='' qs_scratch=''
+qs_host=$(uname -n) # $HOSTNAME may be inherited from the login node
 qs_watched=()
 declare -A qs_ended=() qs_failed_builds=()
 

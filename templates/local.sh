@@ -4,7 +4,7 @@
 
 qs_task=
 qs_job_id=$$
-qs_nodes=$HOSTNAME
+qs_nodes=
 
 #@include process.sh@
 
@@ -24,7 +24,7 @@ find_last_ticket() {
 
 # Jobs run one at a time. Ticket N+1 is taken, with an atomic ln, only when the holder of N is gone.
 await_turn() {
-    local tickets=../../../.queue/$HOSTNAME holder mine
+    local tickets=../../../.queue/$qs_host holder mine
     mkdir -p "$tickets" || return
     while [[ -z $qs_signal ]]; do
         find_last_ticket "$tickets"

@@ -37,7 +37,7 @@ survey_scheduler() {
 
 survey_software() {
     local nvcc
-    tell host "$HOSTNAME"
+    tell host "$(uname -n)"
     tell modules "${LOADEDMODULES-}"
     tell mpi_type "${SLURM_MPI_TYPE-}"
     tell_first cc "${CC-}" gcc clang cc

@@ -22,7 +22,7 @@ where = function(p) return p.bytes ~= 2048 end, repeats = 2,
 resources = function(p) return { cpus_per_task = p.mesh == "a" and 1 or 2 } end,
 run = [[echo "\$REPEAT \$mesh \$work \$OMP_NUM_THREADS" >>"$PWD/order"]],
 END
-    expect 0 run s.lua --site local
+    HOSTNAME=inherited expect 0 run s.lua --site local
     equals "$(paste -sd , order)" '1 a 1280 1,1 a 5120 1,1 b 2560 2,1 b 10240 2,2 a 1280 1,2 a 5120 1,2 b 2560 2,2 b 10240 2'
     expect 0 aggregate runs
     equals "${output%%$'\n'*}" \

@@ -33,8 +33,15 @@ finishes() { expect 0 run count.lua --site "${1:-lab}" && each_point_once 4 && a
 
 @test "a job that turns up after its timeout was settled runs nothing" {
     wrap sbatch <<<"((CALL > 1)) || { $TIMEOUT; }; real ../1/job-1.sh >/dev/null; real \"\$@\""
+    expect 0 submit count.lua --site lab
+    await queue_is_empty
     finishes
     equals "$(tail -qn 1 runs/count/lab/1/*.csv | sort -u)" '#stop withdrawn'
+}
+
+@test "such a job is cancelled if it is still waiting" {
+    wrap sbatch <<<"((CALL > 1)) || { $TIMEOUT; }; real --hold ../1/job-1.sh >/dev/null; real \"\$@\""
+    finishes
 }
 
 @test "sbatch prints a banner, and the cluster behind the id" {

@@ -33,7 +33,8 @@ struct text field_next(struct arena *arena, struct text *line) {
     for (size_t i = 0; i < field.length; i++) {
         char byte = field.data[i];
         const char *found = NULL;
-        if (byte == '\\' && i + 1 < field.length) found = memchr(letters, field.data[i + 1], 4);
+        if (byte == '\\' && i + 1 < field.length && field.data[i + 1])
+            found = strchr(letters, field.data[i + 1]);
         if (found) i++, byte = special[found - letters];
         plain[length++] = byte;
     }

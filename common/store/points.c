@@ -40,6 +40,7 @@ uint64_t point_id(const char *row) {
 
 bool point_same_allocation(const char *a, const char *b) {
     struct text left = point_fields(a, POINT_MEMORY_MIB), right = point_fields(b, POINT_MEMORY_MIB);
-    return text_equal(text_cut(&left, '\t'), text_cut(&right, '\t')) &&
-           text_equal(text_cut(&left, '\t'), text_cut(&right, '\t'));
+    for (enum point_field field = POINT_MEMORY_MIB; field < POINT_FIRST_VALUE; field++)
+        if (!text_equal(text_cut(&left, '\t'), text_cut(&right, '\t'))) return false;
+    return true;
 }

@@ -1,5 +1,4 @@
-#include "runner/scheduler/replies.h"
-#include "runner/scheduler/scheduler.h"
+#include "runner/scheduler/ask.h"
 #include "runner/track/views.h"
 
 /* Jobs are found by name, never by a recorded id, which the scheduler may since have given to another. */
@@ -14,10 +13,7 @@ static int cancel_series(struct arena *arena, struct views *views, struct view *
         struct strings of_plan = live_job_ids(arena, queue, series->plans[i], count);
         for (size_t j = of_plan.count; j-- > 0;) strings_add(arena, &ids, of_plan.items[j]);
     }
-    if (!ids.count) return 0;
-    const char *command = arena_printf(arena, "without_scheduler_variables %s",
-                                       scheduler_find(series->latest->scheduler)->cancel);
-    return host_do(arena, view->place.host, command, ids, NULL, err);
+    return ask_to_cancel(arena, &view->place, scheduler_find(series->latest->scheduler), ids, err);
 }
 
 static int cancel_jobs(struct arena *arena, const struct args *args, struct views *views, struct error *err) {

@@ -121,6 +121,7 @@ int host_send(struct host *host, struct text request, struct error *err) {
 }
 
 int host_receive(struct arena *arena, struct host *host, struct answer *answer, struct error *err) {
+    if (!host->mark) return lose_connection(host, err);
     struct buffer *received = &host->received;
     size_t mark_length = strlen(host->mark);
     for (size_t searched = host->taken;;) {

@@ -80,31 +80,34 @@ static uint64_t job_limit_s(const struct packer *packer, const struct packed *pa
 
 static size_t add_script(struct arena *arena, struct draft *draft, const char *name,
                          struct resources allocation) {
-    size_t position = draft->script_count;
-    *ARENA_PUSH(arena, draft->allocations, position) = allocation;
+    size_t position = draft->script_count, allocation_count = position;
+    *ARENA_PUSH(arena, draft->allocations, allocation_count) = allocation;
     *ARENA_PUSH(arena, draft->scripts, draft->script_count) = (struct script){.name = name, .reply = ""};
     return position;
 }
 
+/* The array that takes the next pack of one kind. */
+struct open_array {
+    size_t position, pack_count, bytes;
+};
+
 static void add_arrays(const struct packer *packer, size_t pack_count, size_t max_array,
                        struct draft *draft) {
-    struct open_script {
-        size_t position, bytes; /* the position is counted from 1 */
-    } *open = ARENA_NEW(packer->arena, struct open_script, packer->kind_count);
+    struct open_array *open = ARENA_NEW(packer->arena, struct open_array, packer->kind_count);
     size_t number = 0;
     for (const struct packed *packed = packer->packs; packed < packer->packs + pack_count; packed++) {
-        struct open_script *array = &open[packed->kind];
-        if (!array->position || draft->scripts[array->position - 1].pack_count == max_array ||
+        struct open_array *array = &open[packed->kind];
+        if (!number || array->pack_count % max_array == 0 ||
             array->bytes + packed->script_bytes > LARGEST_SCRIPT) {
             const char *name = arena_printf(packer->arena, "job-%zu", ++number);
-            *array = (struct open_script){add_script(packer->arena, draft, name, *packed->resources), 0};
+            *array =
+                (struct open_array){.position = add_script(packer->arena, draft, name, *packed->resources)};
         }
-        struct script *script = &draft->scripts[array->position - 1];
-        uint64_t *time_s = &draft->allocations[array->position - 1].time_s,
-                 limit_s = job_limit_s(packer, packed);
+        struct script *script = &draft->scripts[array->position];
+        uint64_t *time_s = &draft->allocations[array->position].time_s, limit_s = job_limit_s(packer, packed);
         *ARENA_PUSH(packer->arena, script->packs, script->pack_count) = packed->pack;
         if (limit_s > *time_s) *time_s = limit_s;
-        array->bytes += packed->script_bytes;
+        array->pack_count++, array->bytes += packed->script_bytes;
         draft->job_count++;
         draft->point_count += packed->pack.row_count;
     }

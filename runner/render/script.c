@@ -141,7 +141,7 @@ struct text render_script(struct arena *arena, const struct script_request *requ
                                                        job->gpus)
                                         : NULL)},
         {"memory_mib", count(arena, job->memory_mib)},
-        {"memory_mib_per_cpu", count(arena, (job->memory_mib + cores - 1) / cores)},
+        {"memory_mib_per_cpu", count(arena, cores ? (job->memory_mib + cores - 1) / cores : 0)},
         {"exclusive", {(const char *[]){""}, job->exclusive || job->whole_nodes}},
         {"time", value(arena, arena_printf(arena, "%02" PRIu64 ":%02" PRIu64 ":%02" PRIu64,
                                            job->time_s / 3600, job->time_s / 60 % 60, job->time_s % 60))},

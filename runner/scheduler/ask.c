@@ -37,3 +37,9 @@ int ask_submitters(struct arena *arena, const struct store_place *place, const s
     }
     return 0;
 }
+
+int ask_to_cancel(struct arena *arena, const struct store_place *place, const struct scheduler *scheduler,
+                  struct strings ids, struct error *err) {
+    const char *command = arena_printf(arena, "without_scheduler_variables %s", scheduler->cancel);
+    return ids.count ? host_do(arena, place->host, command, ids, NULL, err) : 0;
+}

@@ -1,4 +1,4 @@
-/* ask.h: one query of a scheduler's queue. */
+/* ask.h: querying a scheduler's queue, and cancelling. */
 #ifndef QSWEEP_ASK_H
 #define QSWEEP_ASK_H
 
@@ -14,5 +14,8 @@ int ask_queue(struct arena *arena, const struct store_place *place, const struct
  * of a submitter that is gone. */
 int ask_submitters(struct arena *arena, const struct store_place *place, const struct store *store,
                    struct strings *submitting, struct error *err);
+/* Does nothing for no ids. */
+int ask_to_cancel(struct arena *arena, const struct store_place *place, const struct scheduler *scheduler,
+                  struct strings ids, struct error *err);
 
 #endif

@@ -1,4 +1,5 @@
 #include "runner/render/shell.h"
+#include "runner/scheduler/ask.h"
 #include "runner/scheduler/replies.h"
 #include "runner/site/proofs.h"
 #include "runner/submit/record.h"
@@ -45,9 +46,7 @@ static int is_accepted(struct tester *tester, struct request request, struct err
     tester->reply = reply_to_submit(arena, tester->answer.status, tester->answer.output);
     /* A site's own wrapper may drop the option that makes this a test. */
     if (tester->reply.outcome == OUTCOME_ACCEPTED &&
-        host_do(arena, &session->host,
-                arena_printf(arena, "without_scheduler_variables %s", scheduler->cancel),
-                STRINGS(tester->reply.text), NULL, err) < 0)
+        ask_to_cancel(arena, &session->place, scheduler, STRINGS(tester->reply.text), err) < 0)
         return -1;
     return tester->answer.status == 0;
 }

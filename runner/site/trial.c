@@ -3,6 +3,7 @@
 #include "common/base/files.h"
 #include "runner/plan/setup.h"
 #include "runner/render/shell.h"
+#include "runner/scheduler/ask.h"
 #include "runner/submit/survey.h"
 #include "runner/track/views.h"
 #include "runner/tree.h"
@@ -90,9 +91,7 @@ static int cancel_jobs(struct arena *arena, struct session *session, struct erro
         struct strings of_plan = live_job_ids(arena, &survey.queue, &survey.store.plans[i], &count);
         for (size_t j = 0; j < of_plan.count; j++) strings_add(arena, &ids, of_plan.items[j]);
     }
-    const char *command =
-        arena_printf(arena, "without_scheduler_variables %s", session->campaign.scheduler->cancel);
-    return ids.count ? host_do(arena, &session->host, command, ids, NULL, err) : 0;
+    return ask_to_cancel(arena, &session->place, session->campaign.scheduler, ids, err);
 }
 
 void trial_close(struct arena *arena, struct trial *trial) {

@@ -2,6 +2,7 @@
 
 #include "runner/host/machine.h"
 #include "runner/render/shell.h"
+#include "runner/scheduler/ask.h"
 #include "runner/submit/progress.h"
 #include "runner/track/views.h"
 
@@ -85,7 +86,11 @@ static size_t unsettled(const struct survey *survey) {
 }
 
 static void show(struct follower *follower, const struct survey *survey) {
-    progress_show(&follower->progress, survey->counts, survey->waiting);
+    bool is_full =
+        survey->to_do.row_count &&
+        survey->queue.live_count >= datum_count(follower->session->campaign.site, "limits.max_jobs");
+    progress_show(&follower->progress, survey->counts,
+                  !*survey->waiting && is_full ? "the queue is at limits.max_jobs" : survey->waiting);
 }
 
 /* Progress comes from the files, so the scheduler is asked before its time only to confirm the end. */
@@ -158,7 +163,7 @@ static void stop_following(struct arena *arena, struct session *session) {
              plan < survey.store.plans + survey.store.plan_count; plan++) {
             struct strings ids = live_job_ids(arena, &survey.queue, plan, &count);
             if (!ids.count || !same(plan->submitter_process, session->shell_process)) continue;
-            host_do(arena, &session->host, session->campaign.scheduler->cancel, ids, NULL, &err);
+            ask_to_cancel(arena, &session->place, session->campaign.scheduler, ids, &err);
             count -= ids.count;
         }
         note("interrupted; finished points are kept, and the same command picks up from here");
@@ -202,12 +207,9 @@ int follow_campaign(struct arena *arena, struct session *session, struct round *
     /* With none of its jobs out, a scheduler that is down from the start is not worth waiting for. */
     bool hopeless = rc == 0 && has_faltered(session, round) && !round->survey.live_jobs && !round->jobs;
     while (rc == 0 && !hopeless && !caught_signal && !is_over(&follower, round)) {
-        if (round->failed && !round->jobs && !round->left && !unsettled(&round->survey))
-            ; /* the refusals are not in the survey yet */
-        else if (session->campaign.scheduler->queued)
-            await_poll(&follower, round);
-        else
-            await_local_job(&follower, round);
+        /* Where all that was left has been refused, the next round only reads that back. */
+        bool waits = !round->failed || round->jobs || round->left || unsettled(&round->survey);
+        if (waits) (session->campaign.scheduler->queued ? await_poll : await_local_job)(&follower, round);
         if (!caught_signal) rc = next_round(arena, &follower, round, err);
     }
     progress_clear(&follower.progress);

@@ -2,6 +2,7 @@
 
 #include "common/base/files.h"
 #include "runner/host/mirror.h"
+#include "runner/scheduler/ask.h"
 #include "runner/submit/handover.h"
 #include "runner/submit/record.h"
 
@@ -31,6 +32,22 @@ static int withdraw_unsettled(struct arena *arena, const struct session *session
     }
     if (!marks.count) return 0;
     return host_do(arena, session->place.host, "touch --", marks, NULL, err) < 0 ? -1 : AGAIN;
+}
+
+/* One that turned up after all would wait in the queue to run nothing. */
+static void cancel_withdrawn(struct arena *arena, const struct session *session,
+                             const struct ledger *ledger) {
+    struct strings idle = {0}, at_work = {0}, ids = {0};
+    for (const struct job *job = ledger->jobs; job < ledger->jobs + ledger->job_count; job++) {
+        if (!job->script->withdrawn || !job_is_live(job)) continue;
+        struct strings *list = job->attempt_count ? &at_work : &idle;
+        if (strings_find(*list, job->queued->id) < 0) strings_add(arena, list, job->queued->id);
+    }
+    for (size_t i = 0; i < idle.count; i++)
+        if (strings_find(at_work, idle.items[i]) < 0) strings_add(arena, &ids, idle.items[i]);
+    struct error harmless = {0};
+    ask_to_cancel(arena, &session->place, session->campaign.scheduler, ids, &harmless);
+    error_clear(&harmless);
 }
 
 /* A job that was killed leaves its points' folders, and a failed build gets one more try. */
@@ -181,6 +198,7 @@ static int try_round(struct arena *arena, struct session *session, struct round 
         return -1;
     session->has_tidied |= round->left > 0;
 
+    cancel_withdrawn(arena, session, &survey->ledger);
     int step = withdraw_unsettled(arena, session, survey, err);
     if (step != 0) return step;
     const struct build_status *builds = round->left ? survey_builds(arena, session, survey, true, err) : NULL;

@@ -9,7 +9,7 @@ severity() { if is_named "$1"; then echo failed; else echo warning; fi; }
 # compiles KEY COMMAND ARGUMENT...: reports only a failure.
 compiles() {
     if ! command -v "${2%% *}" >/dev/null; then
-        finding "$(severity "$1")" "compilers.$1" "there is no ${2%% *} on ${HOSTNAME%%.*}" \
+        finding "$(severity "$1")" "compilers.$1" "there is no ${2%% *} on $(uname -n)" \
             "add the module that has it, or correct compilers.$1$([[ $1 != nvcc ]] || echo ' or cuda.path')$elsewhere"
     elif ! timeout 120 $2 "${@:3}" >log 2>&1; then
         finding "$(severity "$1")" "compilers.$1" "$2 does not compile: $(cause_in log)" \

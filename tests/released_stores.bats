@@ -1,0 +1,22 @@
+# Stores that a release has written stay readable, and their points stay done. Never rewrite these fixtures.
+load helpers
+load sweeps
+
+setup() {
+    enter_sandbox
+    cp -R "$ROOT/tests/fixtures/store-1/." .
+}
+
+@test "a store of format 1 opens whole" {
+    expect 1 aggregate stored
+    says '1 point is missing'
+    has_columns 'site host repeat opt n half product' 'lab node1 1 -O2 1 0.5 7' 'lab node1 1 -O2 2 1 14' \
+        'lab node1 1 -O2 3 1.5 21' 'lab node1 2 -O2 1 0.5 7' 'lab node1 2 -O2 2 1 14'
+    states_are 'done done done done done failed' stored
+}
+
+@test "its revision, setup and points keep their identities" {
+    mkdir bin && ln -s /bin/true bin/squeue
+    PATH=$PWD/bin:$PATH expect 0 plan old.lua --site lab.lua --dir stored
+    has_columns 'points done to_run' '6 5 1'
+}
