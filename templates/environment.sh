@@ -1,4 +1,4 @@
-# shellcheck shell=bash disable=SC2154
+# shellcheck shell=bash disable=SC2034,SC2154
 # `module` is a shell function, which a job has only if its submitter exported it.
 find_module_command() {
     local init

@@ -41,6 +41,8 @@ equals() { [[ $1 == "$2" ]] || { printf 'found:\n%s\nexpected:\n%s\n' "$1" "$2" 
 prints() { holds "$output" "$@"; }
 prints_only() { equals "$output" "$1"; }
 says() { holds "$stderr" "$@"; }
+says_only() { equals "$stderr" "$1"; }
+never_says() { lacks "$stderr" "$1"; }
 
 # await COMMAND...: waits up to a minute for the command to succeed.
 await() {

@@ -37,7 +37,7 @@ finishes() {
     # Slurm holds a requeued job back until its credentials have expired.
     await scontrol update JobId="$JOB" StartTime=now
     finishes
-    equals "$(ls runs/count/lab | grep -c '^[0-9]')" 1
+    equals "$(echo runs/count/lab/[0-9]*)" runs/count/lab/1
 }
 
 @test "a job killed without warning keeps its finished points" {

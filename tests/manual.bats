@@ -22,7 +22,7 @@ blocks() { sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/{/^\`\`\`/!p}" "$ROOT/docs/$2"; }
 
 @test "the worked examples run as their page says" {
     run --separate-stderr bash -e <(blocks sh examples.md) 3>&-
-    equals "$status" 0 || equals "$stderr" ''
+    equals "$status" 0 || says_only ''
     prints speedup '67108864 bytes' verdict
     expect 0 aggregate runs/scaling
     equals "$(columns tasks)" "$(columns ranks)"
@@ -66,7 +66,7 @@ END
 @test "the man page formats without a warning, and has options and keys" {
     expect 0 help --as man
     run --separate-stderr groff -man -Tascii -P-cbou -ww <<<"$output"
-    equals "$stderr" ''
+    says_only ''
     prints '--set NAME=V1,V2' limits.max_jobs resources.time
 }
 

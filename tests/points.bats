@@ -171,8 +171,8 @@ modules_work() {
     has_columns 'saw modules' '1.2 tool/1.2'
     rm -r runs
     echo 'return { scheduler = "local", modules = { "tool", "absent/9" } }' >x.lua
-    run -1 "$@" "$QSWEEP" run s.lua --site x.lua
-    holds "$output" 'module load absent/9 failed'
+    run -1 --separate-stderr "$@" "$QSWEEP" run s.lua --site x.lua
+    says 'module load absent/9 failed'
     states_are failed
 }
 

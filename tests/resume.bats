@@ -41,14 +41,14 @@ gated_sweep() { counting_sweep "$1" '' 'while [[ $n == 2 && ! -e $TALLY/go ]]; d
     expect 0 run . --site local
     mkdir .git && touch .git/HEAD .sweep.lua.swp && echo '-- a comment' >>sweep.lua
     expect 0 run . --site local
-    lacks "$stderr" submitted
+    never_says submitted
     echo 2 >value
     expect 0 run . --site local
     expect 0 aggregate runs
     has_columns 'sweep v' 'code 2'
     echo 1 >value
     expect 0 run . --site local
-    lacks "$stderr" submitted
+    never_says submitted
     expect 0 aggregate runs
     has_columns v 1
     expect 0 aggregate runs@all
@@ -269,5 +269,5 @@ END
     holds "$output" $'\r[#####' '/4 done'
     expect 0 run count.lua --site local --label again
     says '/4 done, '
-    lacks "$stderr" $'\r'
+    never_says $'\r'
 }

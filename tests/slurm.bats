@@ -161,7 +161,7 @@ END
     queue_is_empty
     (cd / && sbatch "$OLDPWD/$(tail -n 1 <<<"$output")")
     expect 0 run count.lua --site lab
-    lacks "$stderr" submitted
+    never_says submitted
     each_point_once 8
 }
 

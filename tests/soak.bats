@@ -86,7 +86,7 @@ episode() {
     start_runner
     for _ in {1..16}; do
         sleep "0.$((RANDOM % 5))"
-        strike "${faults[RANDOM % ${#faults[@]}]}" $RANDOM 2>/dev/null || true
+        strike "${faults[RANDOM % ${#faults[@]}]}" "$RANDOM" 2>/dev/null || true
         release_requeued
         ! reap_runner 2>/dev/null || start_runner
     done

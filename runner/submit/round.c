@@ -201,8 +201,8 @@ static int try_round(struct arena *arena, struct session *session, struct round 
     cancel_withdrawn(arena, session, &survey->ledger);
     int step = withdraw_unsettled(arena, session, survey, err);
     if (step != 0) return step;
-    const struct build_status *builds = round->left ? survey_builds(arena, session, survey, true, err) : NULL;
-    if (round->left && !builds) return -1;
+    const struct build_status *builds = survey_builds(arena, session, survey, true, err);
+    if (!builds) return -1;
     if ((step = refuse_unbuildable(arena, session, round, builds, err)) != 0) return step;
     struct draft draft = draft_for(arena, session, survey->to_do, builds, room_in_queue(session, survey));
     if (draft.building == BUILD_ON_LOGIN) return build_on_login(arena, session, survey, draft, err);

@@ -113,7 +113,8 @@ static void mark_build(const struct session *session, struct build_status *build
 struct build_status *survey_builds(struct arena *arena, const struct session *session,
                                    const struct survey *survey, bool heed_failures, struct error *err) {
     struct build_status *builds = ARENA_NEW(arena, struct build_status, session->build_keys.count);
-    if (!session->build_keys.count || !survey->store.id || session->offline) return builds;
+    if (!session->build_keys.count || !survey->to_do.row_count || !survey->store.id || session->offline)
+        return builds;
     struct strings words = {0};
     strings_add(arena, &words, session->place.home_path);
     for (size_t i = 0; i < session->build_keys.count; i++)

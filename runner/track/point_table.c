@@ -84,7 +84,7 @@ static void fill_values(struct arena *scratch, struct point_table *table, const 
 }
 
 static const char *kept_in(struct arena *scratch, const struct entry *entry) {
-    const struct plan *plan = entry->attempt ? entry->job->plan : NULL;
+    const struct plan *plan = entry->attempt && entry->job ? entry->job->plan : NULL;
     /* The names are sorted, and only `plan` follows `keep`. */
     if (!plan || plan->files.count < 2 || !same(plan->files.items[plan->files.count - 2], "keep")) return "";
     return arena_printf(scratch, "%s/keep/%u", plan->path, (unsigned)entry->job_row);
