@@ -248,8 +248,9 @@ bool cursor_next(struct cursor *cursor, struct table_row *row) {
 void cursor_leave(struct cursor *cursor) {
     struct cursor_state *state = cursor->state;
     for (enum table_remark kind = 0; state->in_table && kind < REMARK_COUNT; kind++) {
-        /* A point's output is known to be whole, and to have log lines. */
-        if (!cursor->table->remarks[kind].count || (cursor->series && kind != REMARK_SHORT_ROWS)) continue;
+        /* A point's output is known to be whole, and to have log lines round its table. */
+        bool applies = kind == REMARK_SHORT_ROWS || (kind == REMARK_BETWEEN_ROWS) == (cursor->series != NULL);
+        if (!cursor->table->remarks[kind].count || !applies) continue;
         findings_add_remark(&cursor->findings, kind,
                             (struct place){cursor->part, cursor->table->remarks[kind].first_line},
                             cursor->table->remarks[kind].count);

@@ -108,6 +108,7 @@ struct strings findings_column_names(struct findings *findings) {
 static void report_remarks(const struct findings *findings, struct dataset *data) {
     static const char *const words[REMARK_COUNT] = {
         [REMARK_LOG_LINES] = "skipped %" PRIu64 " line%s of titles, units, comments or logs (first, %s)",
+        [REMARK_BETWEEN_ROWS] = "skipped %" PRIu64 " line%s between rows, taken for logs (first, %s)",
         [REMARK_SHORT_ROWS] =
             "added empty cells to %" PRIu64 " short row%s closed by a separator (first, %s)",
         [REMARK_TOTAL] = "kept %" PRIu64 " last row%s that may be a total and no measurement (first, %s)",

@@ -72,7 +72,7 @@ static size_t family_of(struct chooser *chooser, const char *path) {
 
 /* Within one copy the plans' numbers tell, whatever the clocks of the login nodes said. */
 static bool replaces(const struct offer *a, const struct offer *b) {
-    if (a == b || a->family != b->family || !series_key_competes(a->series.key, b->series.key)) return false;
+    if (a == b || a->family != b->family || !plans_compete(latest_plan(a), latest_plan(b))) return false;
     if (a->series.store == b->series.store) return latest_plan(a)->number > latest_plan(b)->number;
     return compare_copies(a->series.copies, b->series.copies) < 0;
 }

@@ -57,8 +57,7 @@ static struct gpu_identity identify_gpu(struct tagger *tagger, const struct node
 }
 
 static void take_facts(struct tagger *tagger, const struct node_facts *facts, uint64_t gpu_count) {
-    static const struct node_facts none = {"", "", "", "", "", "", "", NULL, {"", 0}};
-    if (!facts) facts = &none, gpu_count = 0;
+    if (!facts) facts = &no_facts, gpu_count = 0;
     if (facts == tagger->facts && gpu_count == tagger->gpu_count) return;
     tagger->facts = facts, tagger->gpu_count = gpu_count;
     struct gpu_identity gpu = identify_gpu(tagger, facts, gpu_count);

@@ -33,10 +33,12 @@ function main.campaign(options)
     return mistakes.raise() --[[@as table]]
   end
   layers.prepare_for_jobs(site, options)
+  site.inherited_compilers = sweep.build and layers.inherited_compilers(site)
   sweep.repeats = repeats or sweep.repeats
   local list = axes.of(sweep, site, options.set or {})
   local expansion = expand.points(sweep, site, list)
   mistakes.raise()
+  sweep.picks_gpus = sweep.run:gsub("CUDA_VISIBLE_DEVICES=[\"']?%${?CUDA_VISIBLE", ""):find("CUDA_VISIBLE_DEVICES=[^%%]")
   sweep.build_names = mistakes.sorted_keys(sweep.build_params)
   sweep.params, sweep.build_params, sweep.cases = nil, nil, nil
   return { site = site, sweep = sweep, expansion = expansion }

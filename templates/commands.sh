@@ -18,8 +18,9 @@ end_group() {
 run_commands() {
     read_clock && qs_start=$qs_now
     (
+        export QSWEEP_JOB=$qs_marker
         cd "$2" && exec timeout -k 5 "$1" "$BASH" -euo pipefail \
-            -c "export \"\$@\"; set --; trap 'exit 143' TERM; $5" qsweep "QSWEEP_JOB=$qs_marker" "${@:6}"
+            -c "export \"\$@\"; set --; trap 'exit 143' TERM; $5" qsweep "${@:6}"
     ) >>"$3" 2>>"$4" &
     qs_child=$! qs_exit=interrupted
     [[ -n $qs_signal ]] || { wait "$qs_child"; qs_exit=$?; }
@@ -49,9 +50,11 @@ make_build() {
     export BUILD=$link.$$.$RANDOM$RANDOM
     export SRC=$BUILD.src
     mkdir -p "$BUILD" || stop "cannot write in ${link%/*}"
-    [[ ! -e $qs_sources ]] || cp -Rp --reflink=auto "$qs_sources" "$SRC" || stop "cannot write in ${link%/*}"
+    ((qs_source_count == 0)) || cp -Rp --reflink=auto "$qs_sources" "$SRC" || stop 'cannot copy the sources'
     echo "qsweep: building $*"
-    run_commands "$qs_build_limit_s" "$BUILD" "$log" "$log" "$qs_build" "${@:2}"
+    # A build serves points of any resources, so it must not see those of this one.
+    run_commands "$qs_build_limit_s" "$BUILD" "$log" "$log" "unset NODES TASKS CPUS_PER_TASK GPUS; $qs_build" \
+        "BUILD_CORES=$((TASKS * CPUS_PER_TASK / NODES))" "${@:2}"
     cat "$log"
     if [[ $qs_exit == 0 ]]; then
         describe_compilers >"$BUILD/.qsweep-compilers"
@@ -85,6 +88,7 @@ use_build() {
     qs_build_failure=${qs_failed_builds[$1]-}
     [[ -z $qs_build_failure ]] || return 0
     BUILD=$(readlink -e "$link") || stop "the build $link has gone"
-    export BUILD SRC=$BUILD.src
+    export BUILD
+    use_sources "$BUILD.src"
     [[ ! -s $BUILD/.qsweep-compilers ]] || record "$(<"$BUILD/.qsweep-compilers")"
 }

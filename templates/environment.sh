@@ -47,10 +47,31 @@ watch_file() {
     [[ $1 != mark_external ]] || qs_watched+=("$@")
 }
 
+# use_sources FOLDER: for the points that follow, which share it and so must not edit it.
+use_sources() {
+    local name
+    export SRC=$1
+    qs_source_files=()
+    ((qs_source_count)) || return 0
+    [[ -e $SRC/.qsweep-files ]] || stop 'its copy of the sources has gone; submit again'
+    while IFS= read -r -d '' name; do qs_source_files+=("$SRC/$name"); done <"$SRC/.qsweep-files"
+    echo >"$qs_work/sources-read" || give_up_writing
+}
+
+# Sets qs_reason. An edited copy is removed with its build, so that no other job uses it and the next submit makes a new one.
 find_changed_file() {
-    local i
+    local i file
+    [[ -e $qs_plan/plan ]] || return 1 # nothing can be told once the store is moved
+    for file in "${qs_source_files[@]}"; do
+        [[ $file -nt $qs_work/sources-read || ! -e $file ]] || continue
+        qs_reason="\$SRC/${file#"$SRC"/} was changed, and other points share it; edit a copy in the point's own folder"
+        rm -rf "$SRC" "${SRC%.src}"
+        return 0
+    done
     for ((i = 0; i < ${#qs_watched[@]}; i += 3)); do
-        has_changed "${qs_watched[@]:i:3}" "${qs_watched[i + 1]}" && qs_changed=${qs_watched[i + 1]} && return
+        has_changed "${qs_watched[@]:i:3}" "${qs_watched[i + 1]}" || continue
+        qs_reason="${qs_watched[i + 1]} has changed under the job"
+        return 0
     done
     return 1
 }
@@ -91,9 +112,10 @@ describe_node() {
     while IFS=: read -r key value; do
         [[ $key == 'model name'* || $key == cpu$'\t'* ]] && record_fact cpu "${value# }" && break
     done </proc/cpuinfo
-    [[ -n $qs_build ]] || record "$(describe_compilers)"
+    [[ -n $qs_build ]] || { record "$(describe_compilers)" && use_sources "$qs_sources"; }
     if [[ -n $qs_uses_gpus ]]; then
         [[ -z ${CUDA_VISIBLE_DEVICES+set} ]] || record_fact visible_gpus "$CUDA_VISIBLE_DEVICES"
+        [[ $qs_uses_gpus != any ]] || record_fact visible_gpus any # the sweep sets the variable itself
         list_gpus >"$qs_work/gpus" || give_up_writing
         print_section gpus "$qs_work/gpus" >>"$qs_results_file" || give_up_writing
     fi

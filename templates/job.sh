@@ -2,7 +2,7 @@
 # The job's own variables start with qs_, so that a site's scripts do not overwrite them.
 qs_signal='' qs_child='' qs_results_file='' qs_last_word='' qs_build_failure='' qs_scratch=''
 qs_host=$(uname -n) # $HOSTNAME may be inherited from the login node
-qs_watched=()
+qs_watched=() qs_source_files=()
 declare -A qs_ended=() qs_failed_builds=()
 
 # Appends to the results. A job that cannot write them has no reason to go on.
@@ -70,6 +70,7 @@ begin_job() {
     trap clean_up EXIT
     join_queue || stop "cannot write in ${qs_plan%/*}"
     exec </dev/null >>"$qs_script.${qs_task:-0}.log" 2>&1 || give_up_writing
+    record_fact plan "${qs_job_name%.*}"
     record_fact job_id "$qs_job_id"
     [[ ! -e $qs_script.withdrawn ]] || stop withdrawn
     mkdir "$qs_work" || stop "cannot write in $qs_plan"

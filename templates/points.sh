@@ -55,7 +55,7 @@ point() {
     next_folder
     local folder=$qs_folders/$qs_used out=$qs_work/output/$qs_used
     run_commands "$2" "$folder" "$out" "$out.err" "$qs_run" "QSWEEP_KEEP=$qs_plan/keep/$1" "${@:3}"
-    [[ $qs_exit != 0 ]] || ! find_changed_file || qs_exit=changed qs_reason="$qs_changed has changed under the job"
+    ! find_changed_file || qs_exit=changed
     if ((${#qs_keep[@]})) && ! keep_files "$folder" "$qs_plan/keep/$1" && [[ $qs_exit == 0 ]]; then
         qs_exit=keep qs_reason='its files could not be kept'
     fi

@@ -51,6 +51,8 @@ refused() {
     says 'unknown site "iren"; did you mean "irene"?'
     refused ok.lua --site topaze --account a --partition big --toolchain x --profile nsight --set m=1
     says 'unknown partition "big"' 'a100, milan' 'unknown toolchain "x"' 'unknown profiler "nsight"' 'no parameter "m"'
+    refused ok.lua --site local --set n=1..4
+    says '"1..4" is neither a number nor a size'
     refused membenk --site local
     says 'did you mean "membench"?'
     refused ok.lua --sight local

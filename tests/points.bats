@@ -104,6 +104,68 @@ END
     fails_with out.csv
 }
 
+@test "a pattern that takes only part of a number gives no row" {
+    sweep s <<'END'
+cases = { { text = "t 0.5 s", ok = true }, { text = "t 12. Next, 3e5", ok = true }, { text = "t 9.5e-05 s", ok = false },
+  { text = "t 1,234.5 s", ok = false } },
+run = [[echo "$text"]], extract = { t = "t ([0-9.]+)" },
+END
+    expect 1 run s.lua --site local
+    says 'extract.t does not take the whole of a number in: t 9.5e-05 s'
+    states_are 'done done failed failed'
+    gives() {
+        rm -rf runs && sweep s <<<"run = [[printf '$2']], extract = $1"
+        qsweep run s.lua --site local || true
+        states_are "$3"
+    }
+    gives '{ t = "([0-9.]+) s" }' '9.5e-05 s' failed
+    gives '{ t = "([0-9.]+) s" }' 'dt = -4 s' failed
+    gives '{ t = "([0-9]+) s" }' '1.5 s' failed
+    gives '{ t = "took.*([0-9.]+) s" }' 'took 125 s' failed
+    gives '{ t = "([0-9]+) s" }' 'run-4 s' 'done'
+    gives '{ major = "v([0-9]+)[.]" }' 'v12.4' 'done'
+    gives '{ pattern = "^([0-9]+) ([0-9.]+)$", columns = { "n", "t" } }' '1 0.5\n2 1e-05\n' failed
+    gives '{ pattern = "^([0-9]+),([0-9]+)", columns = { "n", "t" } }' '1,234\n' 'done'
+}
+
+@test "expect and reject also read the results file" {
+    sweep s <<<'params = { word = { "PASSED", "PASSED FAILED", "" } }, run = [[printf "t=3\n$word\n" >out]], results = "out",
+        extract = { t = "t=(.*)" }, expect = "PASSED", reject = "FAILED"'
+    expect 1 run s.lua --site local
+    states_are 'done failed failed'
+}
+
+@test "a line that is skipped between a point's rows is named" {
+    sweep s <<<'run = [[printf "Hello there\nn,t\n1,2\nWARNING: slow, very\n3,4\nBye now\n"]], results = "stdout"'
+    expect 0 run s.lua --site local
+    expect 0 aggregate runs
+    has_columns 'n t' '1 2' '3 4'
+    says 'skipped 1 line between rows' 'line 4'
+}
+
+@test "a point that edits the shared sources gives no row, and leaves no edited copy" {
+    echo 't NN' >deck
+    for build in '' 'build = "true",'; do
+        sweep s <<<"sources = 'deck', params = { edit = { true } }, extract = { t = 't (.*)' }, $build"'
+            run = [[sleep 0.02; ! "$edit" || sed -i s/NN/7/ "$SRC/deck"; cat "$SRC/deck"]]'
+        fails_with '$SRC/deck was changed'
+        expect 0 run s.lua --site local --set edit=false
+        expect 1 aggregate runs
+        has_columns t NN
+        rm -r runs
+    done
+}
+
+@test "a build does not see the resources of one of its points" {
+    sweep s <<<'build = [[echo "-j$BUILD_CORES -DRANKS=$TASKS"]], run = "true"'
+    fails_with 'TASKS: unbound variable'
+}
+
+@test "an MPI program's own words are the reason, not mpirun's" {
+    sweep s <<<'resources = { tasks = 2 }, run = [[launch bash -c "echo bad mesh >&2; exit 2"]]'
+    fails_with 'exit status 2: bad mesh'
+}
+
 @test "a point that hangs is killed, even if it then exits 0, and its pack goes on" {
     counting_sweep 3 'resources = { time = "1s" },' \
         '[[ $n != 2 ]] || bash -c "trap \"exit 0\" TERM; sleep 600 & wait"'

@@ -109,9 +109,68 @@ END
 @test "mending a pattern reruns nothing" {
     counting_sweep 2 'expect = "cube",'
     expect 1 run count.lua --site local
-    sed -i 's/"cube"/"square"/' count.lua
+    sed -i 's/"cube"/"sqaure"/' count.lua
+    expect 1 run count.lua --site local
+    says 'the changed reading refuses the output of 2 finished points'
+    sed -i 's/"sqaure"/"square"/' count.lua
     expect 0 run count.lua --site local
     each_point_once 2
+}
+
+@test "a point that a new reading refuses runs again when the command is repeated" {
+    counting_sweep 2 '' '[[ $n != 2 || -e $TALLY/mended ]] || echo "# ECC error"'
+    expect 0 run count.lua --site local
+    sed -i 's/results =/reject = "ECC", &/' count.lua
+    touch "$TALLY/mended"
+    expect 1 run count.lua --site local
+    expect 0 run count.lua --site local
+    equals "$(starts)" 3
+}
+
+@test "a failed value counts as missing until it is taken out of the sweep's file" {
+    counting_sweep 3 '' '[[ $n != 3 ]]'
+    expect 1 run count.lua --site local
+    expect 0 run count.lua --site local --set n=1
+    expect 1 aggregate runs
+    sed -i 's/range(1, 3)/range(1, 2)/' count.lua
+    expect 0 run count.lua --site local
+    each_point_once 2
+    expect 0 status
+}
+
+@test "another compiler on the PATH or in CC, or a label, builds afresh" {
+    sweep s <<<"build = [[command -v \$CC >>'$PWD/builds']], run = 'true'"
+    mkdir other && ln -s /bin/true other/gcc
+    for _ in 1 2; do
+        expect 0 run s.lua --site local
+        PATH=$PWD/other:$PATH expect 0 run s.lua --site local
+        CC=/bin/echo expect 0 run s.lua --site local
+        expect 0 run s.lua --site local --label again
+    done
+    equals "$(xargs <builds)" "$(command -v gcc) $PWD/other/gcc /bin/echo $(command -v gcc)"
+}
+
+@test "workstations that share a store each measure, and stand side by side while their code is the same" {
+    unshare -ru true || skip 'no user namespaces'
+    on() { unshare -ru bash -c 'hostname "$0" && "$QSWEEP" run count.lua --site local' "$1" 3>&-; }
+    counting_sweep 1
+    on alpha && on beta
+    expect 0 aggregate runs
+    has_columns host alpha beta
+    counting_sweep 1 '' true
+    on beta
+    expect 0 aggregate runs
+    has_columns host beta
+}
+
+@test "results of another store that was copied over this one are refused" {
+    counting_sweep 2
+    expect 0 run count.lua --site local --set n=1
+    expect 0 run count.lua --site local --set n=2 --dir other
+    cp other/count/local/1/*.csv runs/count/local/1
+    expect 1 aggregate runs
+    says 'belongs to another store'
+    lacks "$output" ',4,4'
 }
 
 @test "a rendered script works by hand, and its points are not run again" {

@@ -91,6 +91,9 @@ END
     equals "$(shown gpus) $(shown gpu_memory) $(shown cuda.arch) $(shown compilers.cc)" '2 2GiB sm_75 gcc'
     (($(shown cores) >= 1 && $(shown cores) <= $(nproc)))
 
+    expect 0 gpus
+    says_only 'qsweep: GPU 1 is busy, with 70000 MiB in use'
+
     export CUDA_VISIBLE_DEVICES=1
     sweep s <<'END'
 params = { gpus = { 0, 1 } }, resources = function(p) return { gpus = p.gpus } end,
@@ -100,6 +103,11 @@ END
     says 'the GPU is already busy, with 70000 MiB in use'
     expect 0 aggregate runs
     has_columns 'gpus gpu arch' '0  sm_90' '1 Large sm_90'
+
+    sweep own <<<'resources = { gpus = 1 }, run = "CUDA_VISIBLE_DEVICES=0 true"'
+    expect 0 run own.lua --site local
+    expect 0 aggregate runs/own
+    has_columns gpu unknown
 }
 
 @test "a file saved with a byte order mark and CRLF gives the same revision" {

@@ -52,6 +52,10 @@ int gpu_cards_read(struct arena *arena, const char *path, struct gpu_cards *card
 
 /* NULL if no card has this index. */
 struct gpu_card *gpu_cards_find(const struct gpu_cards *cards, long index);
+/* An idle card shows a few MiB in use, and one that draws a desktop a few hundred. */
+static inline bool gpu_is_busy(const struct gpu_card *card) {
+    return !card->mig && card->used_mib > 400;
+}
 bool gpu_name_is_cut(const char *name);
 
 #endif

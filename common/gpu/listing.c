@@ -170,7 +170,9 @@ struct gpu_identity gpu_identify(struct arena *arena, struct text listing, const
     struct gpu_cards cards;
     struct choice choice = {.arena = &scratch};
     bool told = gpu_cards_parse(&scratch, listing, &cards, &ignored) == 0;
-    if (told && visible)
+    if (told && visible && same(visible, "any"))
+        choose_first(&choice, &cards, 0), choice.some_of = true;
+    else if (told && visible)
         told = choose_visible(&choice, &cards, text_of(visible), count);
     else if (told)
         choose_first(&choice, &cards, count);

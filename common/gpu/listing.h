@@ -11,7 +11,7 @@ struct gpu_identity {
 
 /* The cards that a job used: the first `count` of `visible`, which is its CUDA_VISIBLE_DEVICES or NULL
  * where that was unset. Differing values are joined by "+", and the name is "unknown" if it cannot be
- * told. A `count` of 0 means all of them. */
+ * told. A `count` of 0 means all of them. "any" is for a job that picked its own. */
 struct gpu_identity gpu_identify(struct arena *arena, struct text listing, const char *visible, size_t count);
 
 /* The same for all the cards in a saved listing; fails, naming the cause, if it shows none. */

@@ -9,6 +9,7 @@ static const struct {
     const char *name;
     size_t offset;
 } fact_keys[] = {
+    {"plan", offsetof(struct node_facts, plan)},
     {"job_id", offsetof(struct node_facts, job_id)},
     {"host", offsetof(struct node_facts, host)},
     {"nodes", offsetof(struct node_facts, nodes)},
@@ -19,7 +20,7 @@ static const struct {
     {"visible_gpus", offsetof(struct node_facts, visible_gpus)},
 };
 
-static const struct node_facts no_facts = {"", "", "", "", "", "", "", NULL, {"", 0}};
+const struct node_facts no_facts = {"", "", "", "", "", "", "", "", NULL, {"", 0}};
 
 struct scan {
     struct arena *arena; /* NULL where facts are not wanted */

@@ -8,9 +8,11 @@
 
 /* What the job saw. Each is "" if not recorded; `visible_gpus` is NULL if the variable was unset. */
 struct node_facts {
-    const char *job_id, *host, *nodes, *cpu, *modules, *compiler, *cuda, *visible_gpus;
+    const char *plan, *job_id, *host, *nodes, *cpu, *modules, *compiler, *cuda, *visible_gpus;
     struct text gpu_listing;
 };
+
+extern const struct node_facts no_facts;
 
 struct attempt {
     const char *path;

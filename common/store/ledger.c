@@ -1,6 +1,7 @@
 #include "common/store/ledger.h"
 
 #include "common/base/files.h"
+#include "common/store/state.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -138,17 +139,21 @@ static int assign_points(struct reader *reader, const struct job *job, struct er
     return 0;
 }
 
-/* The end of stderr usually has the cause. Launchers close with rules and remarks of their own. */
+/* The end of stderr usually has the cause, but for launchers' own lines and mpirun's ruled boxes. */
 static struct text last_words(struct text err) {
     enum { LONGEST = 200 };
-    for (err = text_trim(err); err.length;) {
-        const char *newline = memrchr(err.data, '\n', err.length), *start = newline ? newline + 1 : err.data;
-        struct text line = {start, (size_t)(err.data + err.length - start)}, probe = line;
-        if (!newline || !(text_skip(&probe, "-----") || text_skip(&probe, "srun:")))
-            return (struct text){line.data, line.length < LONGEST ? line.length : LONGEST};
-        err = text_trim((struct text){err.data, (size_t)(newline - err.data)});
+    struct text words = {"", 0}, in_box = words;
+    for (bool boxed = false; err.length;) {
+        struct text line = text_trim(text_cut(&err, '\n')), probe = line;
+        if (text_skip(&probe, "----------"))
+            boxed = !boxed;
+        else if (boxed || text_skip(&probe, "srun:"))
+            in_box = in_box.length ? in_box : line;
+        else if (line.length)
+            words = line;
     }
-    return err;
+    if (!words.length) words = in_box;
+    return (struct text){words.data, words.length < LONGEST ? words.length : LONGEST};
 }
 
 static struct text end_of_stderr(const struct point_output *output, char *space, size_t size) {
@@ -180,6 +185,7 @@ static void take_record(void *context, const struct record *record) {
     if (!entry || entry->done) return;
     entry->failure = failure_of(reader, record);
     entry->done = !entry->failure;
+    entry->unreadable = entry->failure && text_is(record->status, "0");
     entry->interrupted = text_is(record->status, "interrupted");
     entry->job = reader->job;
     entry->job_row = (uint32_t)record->row;
@@ -199,10 +205,23 @@ static int read_jobs(struct reader *reader, struct error *err) {
             reader->attempt = &job->attempts[i];
             if (attempt_scan(reader->arena, &reader->file, &job->attempts[i], take_record, reader, err) < 0)
                 return -1;
+            const char *owner = reader->attempt->facts->plan;
+            if (*owner && !same(owner, job->plan->name))
+                return error_set(err,
+                                 "%s belongs to another store, which was copied over this one; copy each "
+                                 "machine's runs into a folder of its own",
+                                 reader->attempt->path);
             if ((errno = reader->read_failure)) return error_system(err, "read", reader->attempt->path);
         }
     }
     return 0;
+}
+
+/* A value that failed and has since been taken out of the sweep's file is no longer missing. */
+static void forget_dropped_failures(struct ledger *ledger) {
+    for (struct entry *entry = ledger->entries; entry < ledger->entries + ledger->entry_count; entry++)
+        if (!entry->wanted && state_of(NULL, ledger, entry).state == STATE_FAILED)
+            *entry = (struct entry){.row = entry->row, .list = entry->list};
 }
 
 static int read_series(struct reader *reader, const struct series *series, struct error *err) {
@@ -216,7 +235,9 @@ static int read_series(struct reader *reader, const struct series *series, struc
     reader->ledger->jobs = ARENA_NEW(reader->arena, struct job, job_count);
     for (size_t i = 0; i < series->plan_count; i++)
         if (add_jobs(reader, series->plans[i], err) < 0) return -1;
-    return read_jobs(reader, err);
+    if (read_jobs(reader, err) < 0) return -1;
+    if (same(series->latest->scope, "whole")) forget_dropped_failures(reader->ledger);
+    return 0;
 }
 
 int ledger_read(struct arena *arena, const struct ledger_request *request, struct ledger *ledger,

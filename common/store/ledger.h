@@ -30,6 +30,7 @@ struct entry {
     uint32_t job_row;               /* the point's row in the list of the job's plan */
     bool done;
     bool interrupted; /* the record's point was cut short by a signal to its job */
+    bool unreadable;  /* it exited 0, and the reading refuses its output */
     bool wanted;      /* it is in the list of the latest plan */
 };
 

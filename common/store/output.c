@@ -69,7 +69,8 @@ struct output_reader *output_reader_open(struct arena *arena, const struct readi
         return NULL;
     }
     if (reads_table(reading))
-        reader->table = table_reader_new(arena, (struct table_reader_options){.among_logs = true});
+        reader->table = table_reader_new(
+            arena, (struct table_reader_options){.among_logs = same(reading->results, "stdout")});
     return reader;
 }
 
@@ -94,23 +95,29 @@ static bool find_line(struct output_reader *reader, struct pattern *pattern, str
     return false;
 }
 
-static bool find_in_either(struct output_reader *reader, struct pattern *pattern,
-                           const struct point_output *output, struct line *line) {
+static bool find_anywhere(struct output_reader *reader, struct pattern *pattern,
+                          const struct point_output *output, struct line *line) {
     return find_line(reader, pattern, output_source(output, output->out, output->out_offset), line) ||
-           find_line(reader, pattern, output_source(output, output->err, output->err_offset), line);
+           find_line(reader, pattern, output_source(output, output->err, output->err_offset), line) ||
+           (output->file_name &&
+            find_line(reader, pattern, output_source(output, output->file, output->file_offset), line));
+}
+
+static struct text quoted(struct text line) {
+    line = text_trim(line);
+    return (struct text){line.data, line.length < LONGEST_QUOTED_LINE ? line.length : LONGEST_QUOTED_LINE};
 }
 
 static const char *check_lines(struct output_reader *reader, const struct point_output *output) {
     struct line line;
     for (size_t i = 0; i < reader->reject.count; i++) {
-        if (!find_in_either(reader, reader->reject.items[i], output, &line)) continue;
-        struct text shown = text_trim(line.text);
-        if (shown.length > LONGEST_QUOTED_LINE) shown.length = LONGEST_QUOTED_LINE;
+        if (!find_anywhere(reader, reader->reject.items[i], output, &line)) continue;
+        struct text shown = quoted(line.text);
         return REASON(reader, "reject \"%s\" matches the line: %.*s", reader->reading->reject.items[i],
                       TEXT_ARGS(shown));
     }
     for (size_t i = 0; i < reader->expect.count; i++)
-        if (!find_in_either(reader, reader->expect.items[i], output, &line))
+        if (!find_anywhere(reader, reader->expect.items[i], output, &line))
             return REASON(reader, "expect \"%s\" matches no line of the output",
                           reader->reading->expect.items[i]);
     return NULL;
@@ -118,7 +125,9 @@ static const char *check_lines(struct output_reader *reader, const struct point_
 
 static const char *word_fault(struct output_reader *reader) {
     const struct table_reader *table = reader->table;
-    if (!table->line) return REASON(reader, "no row in %s: %s", reader->source_name, table->fault);
+    if (!table->line)
+        return REASON(reader, "no row in %s: %s; it needs a header and rows, or else extract",
+                      reader->source_name, table->fault);
     return REASON(reader, "line %" PRIu64 " of %s: %s", table->line, reader->source_name, table->fault);
 }
 
@@ -168,10 +177,22 @@ static bool next_line(struct output_reader *reader, struct text *text) {
     return true;
 }
 
+static const char *word_cut_number(struct output_reader *reader, const char *key, struct text line) {
+    struct text shown = quoted(line);
+    return REASON(
+        reader,
+        "extract.%s does not take the whole of a number in: %.*s; write a group such as ([-+0-9.eE]+), "
+        "or put what stands beside the number into the pattern",
+        key, TEXT_ARGS(shown));
+}
+
 static bool extract_row(struct output_reader *reader, const char **reason) {
     struct pattern *pattern = reader->extract.items[0];
     for (struct text line; next_line(reader, &line);) {
-        if (!pattern_matches(pattern, line)) continue;
+        bool matches = pattern_matches(pattern, line);
+        if (matches ? pattern_cuts_number(pattern, line) : pattern_misses_exponent(pattern, line))
+            return *reason = word_cut_number(reader, "pattern", line), false;
+        if (!matches) continue;
         for (size_t i = 0; i < reader->extracted.columns.count; i++)
             keep_value(reader, i, pattern_group(pattern, line, i));
         return true;
@@ -185,10 +206,15 @@ static bool extract_row(struct output_reader *reader, const char **reason) {
 static bool extract_last_matches(struct output_reader *reader, const char **reason) {
     size_t count = reader->extract.count;
     for (size_t i = 0; i < count; i++) reader->cells[i].data = NULL;
-    for (struct text line; count && next_line(reader, &line);)
-        for (size_t i = 0; i < count; i++)
-            if (pattern_matches(reader->extract.items[i], line))
-                keep_value(reader, i, pattern_group(reader->extract.items[i], line, 0));
+    for (struct text line; count && !*reason && next_line(reader, &line);) {
+        for (size_t i = 0; i < count; i++) {
+            struct pattern *pattern = reader->extract.items[i];
+            bool matches = pattern_matches(pattern, line);
+            if (matches ? pattern_cuts_number(pattern, line) : pattern_misses_exponent(pattern, line))
+                *reason = word_cut_number(reader, reader->extracted.columns.items[i], line);
+            if (matches) keep_value(reader, i, pattern_group(pattern, line, 0));
+        }
+    }
     reader->extracted.line = 0;
     for (size_t i = 0; i < count && !*reason; i++)
         if (!reader->cells[i].data)

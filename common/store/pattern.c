@@ -1,11 +1,13 @@
 #include "common/store/pattern.h"
 
+#include <ctype.h>
 #include <regex.h>
 
 struct pattern {
     regex_t compiled;
     regmatch_t *matches;
     size_t groups;
+    bool is_greedy;      /* it has .* or .+ right before a group */
     struct text literal; /* every match holds it, and looking for it costs far less than regexec */
     struct buffer line;
 };
@@ -30,6 +32,7 @@ int patterns_add(struct arena *arena, struct patterns *patterns, const char *key
     *ARENA_PUSH(arena, patterns->items, patterns->count) = pattern;
     pattern->matches = ARENA_NEW(arena, regmatch_t, groups + 1);
     pattern->groups = groups;
+    pattern->is_greedy = strstr(source, ".*(") || strstr(source, ".+(");
     pattern->literal = leading_literal(source);
     pattern->line.arena = arena;
     size_t found = pattern->compiled.re_nsub;
@@ -45,6 +48,11 @@ void patterns_free(struct patterns *patterns) {
     while (patterns->count) regfree(&patterns->items[--patterns->count]->compiled);
 }
 
+static bool matches_copy(struct pattern *pattern) {
+    return regexec(&pattern->compiled, pattern->line.data, pattern->groups ? pattern->groups + 1 : 0,
+                   pattern->matches, 0) == 0;
+}
+
 bool pattern_matches(struct pattern *pattern, struct text line) {
     if (pattern->literal.length &&
         !memmem(line.data, line.length, pattern->literal.data, pattern->literal.length))
@@ -53,12 +61,72 @@ bool pattern_matches(struct pattern *pattern, struct text line) {
     buffer_append(&pattern->line, line.data, line.length);
     char *copy = pattern->line.data;
     for (char *zero = copy; (zero += strlen(zero)) < copy + line.length;) *zero = ' ';
-    return regexec(&pattern->compiled, copy, pattern->groups ? pattern->groups + 1 : 0, pattern->matches,
-                   0) == 0;
+    return matches_copy(pattern);
 }
 
 struct text pattern_group(const struct pattern *pattern, struct text line, size_t group) {
     regmatch_t match = pattern->matches[group + 1];
     if (match.rm_so < 0) return text_of("");
     return (struct text){line.data + match.rm_so, (size_t)(match.rm_eo - match.rm_so)};
+}
+
+static char byte_at(struct text line, long position) {
+    return position >= 0 && (size_t)position < line.length ? line.data[position] : ' ';
+}
+
+static bool digit_at(struct text line, long position) {
+    return isdigit((unsigned char)byte_at(line, position));
+}
+
+/* The length of an exponent, such as e-05, that starts here behind a digit and ends its word; else 0. */
+static long exponent_at(struct text line, long start) {
+    if (tolower((unsigned char)byte_at(line, start)) != 'e' || !digit_at(line, start - 1)) return 0;
+    long digits = start + 1 + (byte_at(line, start + 1) == '-' || byte_at(line, start + 1) == '+'),
+         end = digits;
+    while (digit_at(line, end)) end++;
+    bool is_signed = digits > start + 1;
+    return end > digits && (is_signed || !isalpha((unsigned char)byte_at(line, end))) ? end - start : 0;
+}
+
+/* A decimal point, or a comma before three digits, inside a number. */
+static bool mark_at(struct text line, long position) {
+    if (!digit_at(line, position - 1) || !digit_at(line, position + 1)) return false;
+    return byte_at(line, position) == '.' ||
+           (byte_at(line, position) == ',' && digit_at(line, position + 2) && digit_at(line, position + 3) &&
+            !digit_at(line, position + 4));
+}
+
+static bool is_whole_before(struct text line, long start) {
+    bool after_minus = byte_at(line, start - 1) == '-' && strchr(" \t=:(", byte_at(line, start - 2));
+    return !after_minus && !mark_at(line, start - 1) && !exponent_at(line, start - 1) &&
+           !exponent_at(line, start - 2);
+}
+
+/* What the pattern itself has matched beside a group was put there on purpose, except that a greedy .* takes
+ * a number's first digits. */
+bool pattern_cuts_number(const struct pattern *pattern, struct text line) {
+    const regmatch_t *whole = pattern->matches;
+    for (const regmatch_t *group = whole + 1; group <= whole + pattern->groups; group++) {
+        if (group->rm_so == group->rm_eo) continue;
+        if (group->rm_eo == whole->rm_eo && (exponent_at(line, group->rm_eo) || mark_at(line, group->rm_eo)))
+            return true;
+        if (!digit_at(line, group->rm_so)) continue;
+        if (group->rm_so == whole->rm_so && !is_whole_before(line, group->rm_so)) return true;
+        bool follows_group = group > whole + 1 && group[-1].rm_eo == group->rm_so;
+        if (pattern->is_greedy && !follows_group &&
+            (digit_at(line, group->rm_so - 1) || mark_at(line, group->rm_so - 1)))
+            return true;
+    }
+    return false;
+}
+
+bool pattern_misses_exponent(struct pattern *pattern, struct text line) {
+    long kept = 0;
+    pattern->line.length = 0;
+    for (long i = 1; i < (long)line.length; i++) {
+        long length = digit_at(line, i - 1) ? exponent_at(line, i) : 0;
+        if (length) buffer_append(&pattern->line, line.data + kept, (size_t)(i - kept)), kept = i += length;
+    }
+    if (kept) buffer_append(&pattern->line, line.data + kept, line.length - (size_t)kept);
+    return kept && matches_copy(pattern);
 }

@@ -37,6 +37,7 @@ static const struct plan_key plan_keys[] = {
     KEY("profile", series.profile, .is_request = true),
     KEY("revision", series.revision, .is_request = true),
     KEY("setup", series.setup, .is_request = true),
+    KEY("scope", scope, .is_request = true),
     KEY("points", points, .is_request = true),
     KEY("results", reading.results, .is_request = true),
     KEY("row_pattern", reading.row_pattern, .is_request = true),
@@ -228,4 +229,11 @@ bool series_key_equal(const struct series_key *a, const struct series_key *b) {
 int64_t plan_created_s(const struct plan *plan) {
     struct tm parts = {0};
     return strptime(plan->created, "%Y-%m-%dT%H:%M:%S", &parts) ? timegm(&parts) : 0;
+}
+
+bool plans_compete(const struct plan *a, const struct plan *b) {
+    bool are_apart =
+        same(a->scheduler, "local") && same(b->scheduler, "local") && !same(a->home_host, b->home_host);
+    return series_key_competes(&a->series, &b->series) &&
+           !(are_apart && same(a->series.revision, b->series.revision));
 }

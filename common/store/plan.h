@@ -46,6 +46,7 @@ struct plan {
     const char *submitter_host, *submitter_process;
     const char *scheduler, *clusters, *file_lag_s;
     struct series_key series;
+    const char *scope;  /* "whole", or "narrowed" by --set or --repeats */
     const char *points; /* the name of its point list */
     struct reading reading;
     struct script *scripts;
@@ -68,9 +69,12 @@ bool plan_is_rendered_only(const struct plan *plan);
 int64_t plan_created_s(const struct plan *plan);
 /* True if the two would be read alike: the same series, points and reading. */
 bool plan_same_request(struct arena *arena, const struct plan *a, const struct plan *b);
+/* True if the later of the two takes the place of the other's results. Workstations that share a store and
+ * run the same code stand side by side. */
+bool plans_compete(const struct plan *a, const struct plan *b);
 
 bool series_key_equal(const struct series_key *a, const struct series_key *b);
-/* True if the two differ at most in revision and setup, so that the later one replaces the earlier. */
+/* True if the two differ at most in revision and setup. */
 bool series_key_competes(const struct series_key *a, const struct series_key *b);
 
 #endif

@@ -119,7 +119,7 @@ static void group_series(struct arena *arena, struct store *store) {
     for (struct series *series = store->series; series < store->series + store->series_count; series++) {
         series->current = true;
         for (const struct series *rival = store->series; rival < store->series + store->series_count; rival++)
-            if (is_later(rival, series) && series_key_competes(&rival->key, &series->key))
+            if (is_later(rival, series) && plans_compete(rival->latest, series->latest))
                 series->current = false;
     }
 }

@@ -169,7 +169,9 @@ static enum rank rank_one_column(const struct trial *trial, enum rank by_shape) 
     if (layout->header.sentence || layout->header.count > 2 || by_shape == RANK_NONE) return RANK_NONE;
     if (layout->model.numbers)
         return layout->has_header || trial->hints.column_count ? RANK_ONE_COLUMN : RANK_ONE_LINE;
-    return trial->hints.among_logs || layout->skipped || layout->header.phrase ? RANK_NONE : RANK_ONE_LINE;
+    /* Among log lines, only its quotes tell a lone cell of text from one of them. */
+    bool may_be_log = trial->hints.among_logs && !layout->model.quoted;
+    return may_be_log || layout->skipped || layout->header.phrase ? RANK_NONE : RANK_ONE_LINE;
 }
 
 enum rank rank_layout(struct splitter *splitter, struct layout_hints hints, struct layout *layout) {

@@ -17,6 +17,7 @@ struct table_state {
     struct arena header_arena; /* holds what belongs to one header */
     struct buffer model_start;
     uint64_t offset, next_line;
+    uint64_t skipped_since_row, first_skipped;
     size_t witness; /* a column of numbers: a line with a number there is no header and no prose */
     bool in_other_table;
     bool is_regular; /* the last line was a row after the model, and rows need nothing but a scan */
@@ -162,7 +163,7 @@ bool table_reader_start(struct table_reader *reader, struct source source) {
     struct layout *layout = &state->shape.layout;
     window_open(&state->splitter.window, source);
     struct layout_hints hints = {state->options.columns.count, state->options.among_logs};
-    reader->line = 0;
+    reader->line = state->skipped_since_row = 0;
     state->shape.model_start = text_of("");
     reader->fault = layout_find(&state->splitter, &state->memory, hints, layout);
     if ((reader->failure = state->splitter.window.failure)) reader->fault = strerror(reader->failure);
@@ -245,6 +246,9 @@ static inline enum table_step give_row(struct table_reader *reader, struct table
     row->count = shape->width - shape->lead;
     if (window_ends_near(&state->splitter.window, state->offset) && cell_names_a_total(row_cell(row, 0)))
         remark(reader, REMARK_TOTAL, reader->line, 1);
+    if (state->skipped_since_row)
+        remark(reader, REMARK_BETWEEN_ROWS, state->first_skipped, state->skipped_since_row);
+    state->skipped_since_row = 0;
     if (row->unended) remark(reader, REMARK_UNENDED, reader->line, 1);
     if (row->commas && shape->layout.separator == ';') convert_decimal_commas(reader, row);
     return TABLE_ROW;
@@ -296,6 +300,8 @@ static enum table_step read_stray(struct table_reader *reader, struct table_row 
     shape->after_gap = kind == STRAY_NOTHING || kind == STRAY_LOG;
     state->in_other_table |= kind == STRAY_OTHER_TABLE;
     if (kind == STRAY_LOG || kind == STRAY_UNITS) remark(reader, REMARK_LOG_LINES, reader->line, 1);
+    if (kind == STRAY_LOG && line.offset > shape->layout.model.offset && !state->skipped_since_row++)
+        state->first_skipped = reader->line;
     return kind >= STRAY_OTHER_TABLE ? word_fault(reader, kind, &line) : TABLE_END;
 }
 

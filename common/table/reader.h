@@ -11,7 +11,14 @@ struct table_reader_options {
 };
 
 /* Things that are no fault, but that a user may want to hear of. */
-enum table_remark { REMARK_LOG_LINES, REMARK_SHORT_ROWS, REMARK_UNENDED, REMARK_TOTAL, REMARK_COUNT };
+enum table_remark {
+    REMARK_LOG_LINES,
+    REMARK_BETWEEN_ROWS,
+    REMARK_SHORT_ROWS,
+    REMARK_UNENDED,
+    REMARK_TOTAL,
+    REMARK_COUNT
+};
 
 /* For one thread, and one source after another. Its users read these fields and write none. */
 struct table_reader {

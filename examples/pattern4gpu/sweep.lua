@@ -12,7 +12,7 @@ return {
   build = [[
     cmake -S "$SRC" -B . -DCMAKE_BUILD_TYPE="$build_type" -DArcane_ROOT="$HOME/arcane/$build_type" \
       -DWANT_CUDA=TRUE -DCMAKE_CUDA_COMPILER="$NVCC" -DWANT_PROF_ACC="$nvtx"
-    cmake --build . --parallel "$CPUS_PER_TASK"
+    cmake --build . --parallel "$BUILD_CORES"
   ]],
 
   params = { deck = { "square/square.arc" }, iterations = { 100 }, nodes = { 1, 2 }, gpus = { 1, 2, 4 } },

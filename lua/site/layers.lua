@@ -35,9 +35,13 @@ local function choose(what, site, path, option)
   return name
 end
 
+---@param variable string names the user's own choice
 ---@param ... string
 ---@return string?
-local function first_program(...)
+local function first_program(variable, ...)
+  if (os.getenv(variable) or "") ~= "" then
+    return os.getenv(variable)
+  end
   for _, name in ipairs({ ... }) do
     if native.find_program(name) then
       return name
@@ -51,7 +55,7 @@ local function detected_layer()
   local nvcc = native.find_program("nvcc") or native.find_program("/usr/local/cuda/bin/nvcc")
   return {
     cores = machine.cores, memory = machine.memory, gpus = machine.gpus, gpu_memory = machine.gpu_memory,
-    compilers = { cc = first_program("gcc", "clang"), cxx = first_program("g++", "clang++") },
+    compilers = { cc = first_program("CC", "gcc", "clang"), cxx = first_program("CXX", "g++", "clang++") },
     cuda = { arch = machine.cuda_arch, path = nvcc and nvcc:match("^(.*)/bin/nvcc$") },
   }
 end
@@ -157,6 +161,24 @@ function layers.apply(loaded, overrides, options)
   site.name, site.path, site.partition, site.toolchain = loaded.name, loaded.path, partition, toolchain
   complete(site, loaded.path)
   return site
+end
+
+---Where the site does not set the PATH itself, the submitter's decides which compilers a build gets.
+---@param site table
+---@return table<string, string>? their real paths
+function layers.inherited_compilers(site)
+  if site.ssh or #site.modules > 0 or #site.scripts > 0 or site.env.PATH then
+    return nil
+  end
+  local paths = {}
+  for key, command in pairs(site.compilers) do
+    local program = native.find_program(command:match("%S*"))
+    if command == "nvcc" then
+      program = not site.cuda.path and (program or native.find_program("/usr/local/cuda/bin/nvcc")) or nil
+    end
+    paths[key] = program and native.resolve(program) or nil
+  end
+  return paths
 end
 
 ---Checks what only matters to a command that makes jobs, and sets `profiler`.

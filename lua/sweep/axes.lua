@@ -72,6 +72,17 @@ local function pick_cases(axis, column, texts, place)
   axis.values, axis.length = kept, #kept[1]
 end
 
+---@param values any[]
+---@return boolean
+local function all_are_numbers(values)
+  for _, value in ipairs(values) do
+    if type(value) ~= "number" then
+      return false
+    end
+  end
+  return true
+end
+
 ---@param axis Axis
 ---@param texts string[]
 ---@param place Place
@@ -81,6 +92,8 @@ local function replace_values(axis, texts, place)
     values[i] = typed(text, axis.values[1])
     if text == "" and type(axis.values[1][1]) ~= "string" then
       mistakes.add(place, "a value is empty; write NAME=V1,V2")
+    elseif type(values[i]) == "string" and text:find("^%d") and all_are_numbers(axis.values[1]) then
+      mistakes.add(place, "%s is neither a number nor a size such as 64KiB; write NAME=V1,V2", mistakes.quote(text))
     end
   end
   axis.values[1] = keys.values.check(values, place) or values

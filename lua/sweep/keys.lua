@@ -127,7 +127,7 @@ keys.sweep = schema.record("qsweep.Sweep", {
     doc = "`stdout`, or the CSV file that the run writes in its folder" },
   { key = "extract", kind = extract,
     doc = "`{ NAME = PATTERN }` for a column from each last match, or `{ pattern, columns }` for a row per line" },
-  { key = "expect", kind = patterns, doc = "patterns that must each match a line of stdout or stderr" },
+  { key = "expect", kind = patterns, doc = "patterns that must each match a line of stdout, stderr or the results file" },
   { key = "reject", kind = patterns, doc = "patterns that must match no such line" },
   { key = "keys", kind = lines, doc = "result columns that tell a point's rows apart" },
   { key = "metrics", kind = schema.map(schema.line, schema.one_of({ "higher", "lower" })), default = {},

@@ -61,6 +61,10 @@ static void note_what_rows_lack(struct arena *arena, const struct gpu_cards *car
         if (cards->items[i].mig) note_slices(arena, &cards->items[i]);
         cut |= gpu_name_is_cut(cards->items[i].name);
     }
+    for (const struct gpu_card *card = cards->items; card < cards->items + cards->count; card++)
+        if (gpu_is_busy(card))
+            note("GPU %.*s is busy, with %ld MiB in use", TEXT_ARGS(number_cell(arena, card->index)),
+                 card->used_mib);
     if (cut) note("nvidia-smi cut the names that end in \"...\"; nvidia-smi -L prints them whole");
     if (cards->doubt) note("GPUs may be missing: %s", cards->doubt);
 }

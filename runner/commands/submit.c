@@ -17,7 +17,7 @@ static int conclude(struct arena *arena, const struct session *session, const st
         note("%zu point%s remain%s%s%s\nsubmit again later, or use run, which tops the queue up", round->left,
              plural(round->left), round->left == 1 ? "s" : "", cause ? ": " : "", cause ? cause : "");
     if (round->jobs) note("to follow: qsweep status %s", shell_word(arena, session->place.path));
-    return round->left || round->failed || unknown;
+    return round->left || round->failed || unknown || survey->spared;
 }
 
 static int submit(struct arena *arena, const struct args *args, struct error *err) {

@@ -14,6 +14,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+enum { READ_SIZE = 1 << 16 };
+
 const char *random_name(struct arena *arena) {
     uint64_t bits;
     if (getrandom(&bits, sizeof bits, 0) != sizeof bits) abort();
@@ -137,10 +139,11 @@ int host_receive(struct arena *arena, struct host *host, struct answer *answer, 
             return 0;
         }
         size_t kept = received->length - host->taken;
-        if (host->taken) memmove(received->data, data + host->taken, kept);
+        buffer_reserve(received, READ_SIZE);
+        if (host->taken) memmove(received->data, received->data + host->taken, kept);
         received->length = kept, host->taken = 0;
         searched = kept > 2 * mark_length ? kept - 2 * mark_length : 0;
-        ssize_t got = read(host->answers, buffer_reserve(received, 1 << 16), 1 << 16);
+        ssize_t got = read(host->answers, received->data + kept, READ_SIZE);
         if (got == 0 || (got < 0 && errno != EINTR)) return lose_connection(host, err);
         if (got > 0) received->length += (size_t)got;
     }

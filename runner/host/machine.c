@@ -33,9 +33,7 @@ static void take_gpus(struct arena *arena, const struct gpu_cards *cards, struct
         if (minor.length)
             machine->cuda_arch = arena_printf(arena, "sm_%.*s%.*s", TEXT_ARGS(major), TEXT_ARGS(minor));
         if (memory_mib > 0) machine->gpu_memory_bytes = (uint64_t)memory_mib << 20;
-        if (card->used_mib > 0 && !card->mig) machine->gpu_used_mib = (uint64_t)card->used_mib;
-        /* An idle card shows a few MiB, and one that draws a desktop a few hundred. */
-        machine->gpu_is_busy = machine->gpu_used_mib > 400;
+        if (gpu_is_busy(card)) machine->gpu_busy_mib = (uint64_t)card->used_mib;
     }
 }
 

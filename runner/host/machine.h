@@ -10,9 +10,8 @@ struct machine {
     uint64_t memory_bytes;
     uint64_t gpus;             /* those that CUDA_VISIBLE_DEVICES leaves */
     uint64_t gpu_memory_bytes; /* of the first of them, as are the rest */
-    uint64_t gpu_used_mib;
+    uint64_t gpu_busy_mib;     /* what is in use, if that is enough to call it busy */
     const char *cuda_arch;
-    bool gpu_is_busy;
 };
 
 int machine_probe(struct arena *arena, struct host *host, struct machine *machine, struct error *err);

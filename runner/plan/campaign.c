@@ -56,6 +56,8 @@ static void name_code(struct arena *arena, struct campaign *campaign) {
 
 static void name_label(struct arena *arena, const struct args *args, struct campaign *campaign) {
     const char *label = args_value(args, "label"), *profile = args_value(args, "profile");
+    campaign->is_narrowed = args_value(args, "set") || args_value(args, "repeats");
+    campaign->given_label = label ? label : "";
     campaign->profile = profile ? profile : "";
     campaign->label = label && *label && profile ? arena_printf(arena, "%s+%s", label, profile)
                       : label && *label          ? label

@@ -23,6 +23,8 @@ struct campaign {
     const struct datum *site, *sweep; /* as lua/site/keys.lua and lua/sweep/keys.lua have them */
     const struct scheduler *scheduler;
     const char *label, *profile;
+    const char *given_label; /* without the profiler's name */
+    bool is_narrowed;        /* by --set or --repeats */
     struct reading reading;
     struct sources sources;
     const char *revision, *snapshot; /* `snapshot` names the sources' folder in the store */

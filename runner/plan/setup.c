@@ -4,9 +4,17 @@
 #include "runner/render/shell.h"
 
 /* Stores hold the hash of these, so a new key goes last and must add nothing while it is unset. */
-static const char *const deciding_keys[] = {
-    "scheduler", "modules",  "scripts",  "env",      "compilers",
-    "cuda",      "launcher", "gpu_type", "profiler", "deciding_directives"};
+static const char *const deciding_keys[] = {"scheduler",
+                                            "modules",
+                                            "scripts",
+                                            "env",
+                                            "compilers",
+                                            "cuda",
+                                            "launcher",
+                                            "gpu_type",
+                                            "profiler",
+                                            "deciding_directives",
+                                            "inherited_compilers"};
 
 static void hash_datum(struct hash *hash, const struct datum *datum) {
     hash_string(hash, datum->key);
@@ -65,7 +73,8 @@ struct series_key setup_series_key(struct arena *arena, const struct campaign *c
 struct strings setup_build_keys(struct arena *arena, const struct campaign *campaign,
                                 const struct series_key *key, const char *store_path) {
     struct hash shared = hash_start();
-    const char *parts[] = {key->revision, key->setup, key->partition, key->toolchain, store_path};
+    const char *parts[] = {key->revision,         key->setup, key->partition, key->toolchain,
+                           campaign->given_label, store_path};
     for (size_t i = 0; i < COUNT_OF(parts); i++) hash_string(&shared, parts[i]);
     struct strings keys = {0};
     for (size_t i = 0; i < campaign->build_count; i++) {

@@ -12,7 +12,8 @@ enum { MOST_FILES = 100000, DEEPEST = 32 };
 static const uint64_t most_bytes = UINT64_C(2) << 30;
 
 /* What changes under a user who has changed no code: version control, job turns, and editors' files. */
-static const char *const passed_over[] = {".git", ".queue", ".staged-*", "*~", ".*.sw?", ".#*", "#*#"};
+static const char *const passed_over[] = {".git", ".queue", ".staged-*", ".qsweep-*",
+                                          "*~",   ".*.sw?", ".#*",       "#*#"};
 
 struct walk {
     struct arena *arena;

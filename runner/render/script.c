@@ -30,9 +30,13 @@ static const char *render_settings(struct arena *arena, const struct script_requ
     assign(&script, "qs_job_name", plan_job_name(arena, request->plan, request->script));
     assign(&script, "qs_plan", plan_folder(arena, request->plan));
     assign(&script, "qs_script", request->script->name);
-    buffer_printf(&script, "qs_sources=${qs_plan%%/*}/src/%s\nexport SRC=$qs_sources\n", campaign->snapshot);
+    buffer_printf(&script, "qs_sources=${qs_plan%%/*}/src/%s\nqs_source_count=%zu\n", campaign->snapshot,
+                  campaign->sources.count);
     assign(&script, "export QSWEEP_PROFILER", campaign->profile);
-    assign(&script, "qs_uses_gpus", campaign->uses_gpus ? "yes" : "");
+    assign(&script, "qs_uses_gpus",
+           !campaign->uses_gpus                ? ""
+           : datum_is_set(sweep, "picks_gpus") ? "any"
+                                               : "given");
     assign(&script, "qs_build_limit_s", datum_text(sweep, "build_time"));
     assign(&script, "qs_build", datum_text(sweep, "build"));
     assign(&script, "qs_run", datum_text(sweep, "run"));
@@ -112,6 +116,10 @@ static struct strings count(struct arena *arena, uint64_t number) {
     return value(arena, number ? arena_printf(arena, "%" PRIu64, number) : NULL);
 }
 
+static uint64_t shared_out(uint64_t total, uint64_t parts) {
+    return (total + parts - 1) / parts;
+}
+
 /* No directive can hold a path with a space or a %. The job writes its log itself, so only what the
  * scheduler would add to it is lost. */
 static const char *log_path(struct arena *arena, const struct script_request *request) {
@@ -125,7 +133,7 @@ struct text render_script(struct arena *arena, const struct script_request *requ
     const struct datum *site = request->campaign->site;
     const struct resources *job = request->allocation;
     size_t tasks_in_array = request->script->pack_count;
-    uint64_t tasks_per_node = job->tasks / job->nodes, cores = tasks_per_node * job->reserved_cpus;
+    uint64_t tasks_per_node = job->tasks / job->nodes;
     const char *gpu_type = datum_text(site, "gpu_type");
     const struct placeholder placeholders[] = {
         {"job_name", value(arena, plan_job_name(arena, request->plan, request->script))},
@@ -141,7 +149,8 @@ struct text render_script(struct arena *arena, const struct script_request *requ
                                                        job->gpus)
                                         : NULL)},
         {"memory_mib", count(arena, job->memory_mib)},
-        {"memory_mib_per_cpu", count(arena, cores ? (job->memory_mib + cores - 1) / cores : 0)},
+        {"memory_mib_per_cpu",
+         count(arena, shared_out(shared_out(job->memory_mib, tasks_per_node), job->reserved_cpus))},
         {"exclusive", {(const char *[]){""}, job->exclusive || job->whole_nodes}},
         {"time", value(arena, arena_printf(arena, "%02" PRIu64 ":%02" PRIu64 ":%02" PRIu64,
                                            job->time_s / 3600, job->time_s / 60 % 60, job->time_s % 60))},

@@ -41,9 +41,9 @@ static void warn_of_busy_gpu(struct session *session) {
     struct arena scratch = {0};
     struct error err = {0};
     struct machine machine;
-    if (machine_probe(&scratch, &session->host, &machine, &err) == 0 && machine.gpu_is_busy)
+    if (machine_probe(&scratch, &session->host, &machine, &err) == 0 && machine.gpu_busy_mib)
         note("warning: the GPU is already busy, with %" PRIu64 " MiB in use, and timings may suffer",
-             machine.gpu_used_mib);
+             machine.gpu_busy_mib);
     error_clear(&err);
     arena_free(&scratch);
 }
@@ -76,6 +76,10 @@ int submit_persistently(struct arena *arena, struct session *session, struct rou
             pause_for(smaller(poll_s, 1 << (try - 1)));
             continue;
         }
+        if (rc == 0 && round->survey.spared)
+            note("the changed reading refuses the output of %zu finished point%s; mend it, or give this "
+                 "command again to rerun them",
+                 round->survey.spared, plural(round->survey.spared));
         if (rc == 0) note_replaced_jobs(arena, &round->survey.store, &session->key, &round->survey.queue);
         return rc;
     }

@@ -47,6 +47,7 @@ struct plan plan_of_draft(struct arena *arena, const struct session *session, co
         .clusters = datum_text(campaign->site, "clusters"),
         .file_lag_s = campaign->scheduler->queued ? datum_text(campaign->site, "limits.file_lag") : "0",
         .series = session->key,
+        .scope = campaign->is_narrowed ? "narrowed" : "whole",
         .points = campaign->points.name,
         .reading = campaign->reading,
         .scripts = draft->scripts,
@@ -94,7 +95,13 @@ static int publish_snapshot(struct arena *arena, const struct session *session, 
     for (const struct source_file *file = sources->files; file < sources->files + sources->count; file++)
         *ARENA_PUSH(arena, parcel.files, parcel.file_count) = (struct parcel_file){
             .name = file->name, .executable = file->executable, .load = source_load, .source = file};
-    return parcel.file_count ? publish_once(arena, session, parcel, err) : 0;
+    /* Jobs watch these files, to notice a point that edits one. */
+    struct buffer names = {.arena = arena};
+    for (size_t i = 0; i < sources->count; i++)
+        buffer_append(&names, sources->files[i].name, strlen(sources->files[i].name) + 1);
+    *ARENA_PUSH(arena, parcel.files, parcel.file_count) =
+        (struct parcel_file){.name = ".qsweep-files", .content = buffer_text(&names)};
+    return sources->count ? publish_once(arena, session, parcel, err) : 0;
 }
 
 struct script_source {

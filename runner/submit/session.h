@@ -28,6 +28,7 @@ struct session {
     size_t max_array, most_at_once;
     size_t vanished_jobs;
     int64_t vanished_at;
+    bool has_new_reading; /* so points that it refuses are shown, and not run again at once */
     bool has_tidied;
     bool is_refused; /* for good, and no point has failed by it */
 };

@@ -40,8 +40,11 @@ static void count_states(struct arena *arena, const struct session *session, str
         const struct entry *entry = &survey->ledger.entries[row];
         struct verdict verdict = state_of(NULL, &survey->ledger, entry);
         survey->counts[verdict.state]++;
+        bool is_spared = entry->unreadable && session->has_new_reading;
+        survey->spared += is_spared && entry->job->plan->number <= session->last_earlier_plan;
         if (verdict.state == STATE_NEW ||
-            (verdict.state == STATE_FAILED && entry->job->plan->number <= session->last_earlier_plan))
+            (verdict.state == STATE_FAILED && entry->job->plan->number <= session->last_earlier_plan &&
+             !is_spared))
             *ARENA_PUSH(arena, survey->to_do.rows, survey->to_do.row_count) = row;
         if (verdict.state == STATE_UNKNOWN ? survey->counts[STATE_UNKNOWN] == 1
                                            : verdict.state == STATE_QUEUED && !*survey->waiting)
@@ -66,6 +69,17 @@ static void watch_for_vanished_jobs(struct session *session, struct survey *surv
     if (session->vanished_at) survey->queue.watched_s = survey->queue.now - session->vanished_at;
 }
 
+/* Another results file does not count, since the old output lacks it. */
+static bool is_new_reading(struct arena *arena, const struct session *session, const struct series *series) {
+    const struct reading *reading = &session->campaign.reading;
+    if (!series) return false;
+    struct plan reread = *series->latest;
+    reread.reading = *reading;
+    bool needs_file = *reading->results && !same(reading->results, "stdout") &&
+                      !same(reading->results, series->latest->reading.results);
+    return !needs_file && !plan_same_request(arena, series->latest, &reread);
+}
+
 static bool has_jobs(const struct store *store) {
     for (size_t i = 0; i < store->series_count; i++)
         if (store->series[i].submitted) return true;
@@ -88,6 +102,8 @@ int survey_take(struct arena *arena, struct session *session, struct survey *sur
     if (read_ledger(arena, session, asks, survey, err) < 0) return -1;
     if (!session->has_surveyed)
         session->last_earlier_plan = store->plan_count ? store->plans[store->plan_count - 1].number : 0;
+    if (!session->has_surveyed)
+        session->has_new_reading = is_new_reading(arena, session, survey->ledger.series);
     if (asks && !survey->queue.silence)
         watch_for_vanished_jobs(session, survey), session->has_surveyed = true;
     count_states(arena, session, survey);

@@ -12,6 +12,7 @@ struct survey {
     struct ledger ledger; /* entry N is row N of the campaign's points */
     size_t counts[STATE_COUNT];
     struct pack to_do;   /* new, or failed before this command began */
+    size_t spared;       /* failed only by a reading that this command is the first to use */
     const char *waiting; /* the reason of the first unknown point, else of the first queued one, else "" */
     /* Of the jobs that have the campaign's points or were submitted since this command began: */
     bool live_jobs;
