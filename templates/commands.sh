@@ -12,28 +12,50 @@ end_group() {
     kill -KILL -- "-$1" 2>/dev/null
 }
 
+# Reads "GROUP SECONDS" when commands start and an empty line when they end. One such process serves the whole
+# job, since starting `timeout` takes a third of a short point's time. It also ends them if the job is killed.
+keep_time() {
+    local group='' seconds signal next_group next_seconds
+    trap '' TERM INT HUP
+    while :; do
+        if read -r ${group:+-t "$seconds"} next_group next_seconds; then
+            group=$next_group seconds=$next_seconds signal=TERM
+        elif (($? > 128)); then
+            kill "-$signal" -- "-$group"
+            signal=KILL seconds=5
+        else
+            [[ -z $group ]] || kill -KILL -- "-$group"
+            return
+        fi
+    done 2>/dev/null
+}
+
 # run_commands SECONDS FOLDER STDOUT STDERR COMMANDS NAME=VALUE...
 # Sets qs_exit, qs_reason, qs_start and qs_elapsed. The trap keeps a program that ends politely on TERM
 # from passing for one that finished.
 run_commands() {
     read_clock && qs_start=$qs_now
+    set -m # for a process group of their own
     (
         export QSWEEP_JOB=$qs_marker
-        cd "$2" && exec timeout -k 5 "$1" "$BASH" -euo pipefail \
+        cd "$2" && exec "$BASH" -euo pipefail \
             -c "export \"\$@\"; set --; trap 'exit 143' TERM; $5" qsweep "${@:6}"
-    ) >>"$3" 2>>"$4" &
+    ) >>"$3" 2>>"$4" 9>&- &
     qs_child=$! qs_exit=interrupted
+    set +m
+    echo "$qs_child $1" >&9
     [[ -n $qs_signal ]] || { wait "$qs_child"; qs_exit=$?; }
+    echo >&9
     read_clock && qs_elapsed=$((qs_now > qs_start ? qs_now - qs_start : 0))
     # A scheduler that stops a job may signal the point just before this shell.
     [[ -n $qs_signal || $qs_exit != 143 ]] || sleep 0.2
     if [[ -n $qs_signal && $qs_exit != 0 ]]; then
-        kill -TERM "$qs_child" 2>/dev/null
+        kill -TERM -- "-$qs_child" 2>/dev/null
         qs_exit=interrupted qs_reason="the job got SIG$qs_signal"
+    elif ((qs_elapsed >= $1 * 1000000)); then
+        qs_exit=timeout qs_reason="timed out after $1s"
     elif ((qs_exit == 0)); then
         qs_reason=''
-    elif (((qs_exit == 124 || qs_exit == 137) && qs_elapsed >= $1 * 1000000)); then
-        qs_exit=timeout qs_reason="timed out after $1s"
     elif ((qs_exit > 128 && qs_exit < 160)); then
         qs_reason="exit status $qs_exit (SIG$(kill -l "$qs_exit"))"
     else

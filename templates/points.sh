@@ -1,5 +1,6 @@
 # shellcheck shell=bash disable=SC2034,SC2154
 prepare_points() {
+    exec 9> >(keep_time)
     export -f launch start_tasks
     export QSWEEP_RANK=$qs_plan/$qs_work/rank
     { declare -f start_profiler; declare -f start_rank && echo 'start_rank "$@"'; } >"$qs_work/rank" ||

@@ -71,7 +71,8 @@ struct text pattern_group(const struct pattern *pattern, struct text line, size_
 }
 
 static char byte_at(struct text line, long position) {
-    return position >= 0 && (size_t)position < line.length ? line.data[position] : ' ';
+    if (position < 0 || (size_t)position >= line.length) return ' ';
+    return line.data[position];
 }
 
 static bool digit_at(struct text line, long position) {

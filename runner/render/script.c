@@ -117,7 +117,7 @@ static struct strings count(struct arena *arena, uint64_t number) {
 }
 
 static uint64_t shared_out(uint64_t total, uint64_t parts) {
-    return (total + parts - 1) / parts;
+    return parts > 1 ? (total - 1 + parts) / parts : total;
 }
 
 /* No directive can hold a path with a space or a %. The job writes its log itself, so only what the
