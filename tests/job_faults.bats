@@ -34,7 +34,8 @@ finishes() {
     scontrol requeue "$JOB"
     await eval '[[ $(squeue -ho %T) == PENDING ]]'
     states_are 'done queued queued'
-    # Slurm holds a requeued job back until its credentials have expired.
+    # Slurm holds a requeued job back for two minutes, and fails one that starts in the second of its requeue.
+    sleep 2
     await scontrol update JobId="$JOB" StartTime=now
     finishes
     equals "$(echo runs/count/lab/[0-9]*)" runs/count/lab/1
