@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
 # Times `qsweep aggregate` and `qsweep summary` beside DuckDB, Polars, qsv and Miller, on seeded inputs.
 # Each time is the best of a few runs with a warm page cache, from the start of the program to its end.
-#   PEERS_PREFIX  where the peers are installed (default /opt/peers), before PATH; absent ones are skipped
+#   PEERS_PREFIX  where the peers are installed, before PATH; absent ones are skipped
 #   BENCH_DATA    a folder that keeps the inputs from run to run; they need 2.5 GB
 #   BENCH_SHAPES  the shapes to run, and "formats"
 #   BENCH_SCALE   10 for ten times the sizes, which needs 25 GB and most of an hour
 set -euo pipefail
-export LC_ALL=C PEERS_PREFIX=${PEERS_PREFIX:-/opt/peers}
+export LC_ALL=C PEERS_PREFIX=${PEERS_PREFIX-}
 
 here=$(cd "$(dirname "$0")" && pwd)
 qsweep=${QSWEEP:-$here/../build/qsweep} scale=${BENCH_SCALE:-1}

@@ -34,6 +34,8 @@ measure() {
 
 no_store() { scancel --user="$(id -un)" && rm -rf runs && while [[ -n $(squeue -h) ]]; do sleep 0.1; done; }
 no_files() { rm -rf files joblog && mkdir files; }
+no_new_files() { rm -rf fresh fresh.lua sites/fresh.lua; }
+empty_copy() { rm -rf copy/* && cp runs/grid/bench/store remote copy; }
 ratio() { awk "BEGIN { printf \"%.1f\", $1 / $2 }"; }
 
 # What the rendered jobs would have written, with one point in a thousand failed.
@@ -54,13 +56,17 @@ fake_results() {
         END { end_job() }' runs/grid/bench/1/job-*.sh
 }
 
-mkdir sites
+mkdir sites bin
+# Runs the far side here, so that fetch is timed without a network.
+# shellcheck disable=SC2016 # for the stand-in to expand
+printf '#!/bin/bash\nexec bash -c "${!#}"\n' >bin/ssh && chmod +x bin/ssh
+printf 'GPU 0: NVIDIA L40S (UUID: GPU-0a1b)\n' >gpus.txt
 echo 'return { scheduler = "slurm", directives = { "--hold" } }' >sites/bench.lua
 printf '%-28s %9s %10s %8s %11s\n' command points seconds peak_mb file_calls
 for points in ${BENCH_POINTS:-10 10000 1000000}; do
     cat >grid.lua <<END
 return { params = { size = range(1, $points // 10), block = pow2(32, 512), mode = { "copy", "triad" } },
-  run = [[./solver "\$size" "\$block" "\$mode"]], results = "stdout" }
+  run = [[./solver "\$size" "\$block" "\$mode"]], results = "stdout", metrics = { rate = "higher" } }
 END
     sweep=(grid.lua --site bench)
     measure plan "$points" no_store "$qsweep" plan "${sweep[@]}"
@@ -75,6 +81,15 @@ END
     measure 'status --points' "$points" true "$qsweep" status --points
     measure logs "$points" true "$qsweep" logs
     measure 'plan, done' "$points" true "$qsweep" plan "${sweep[@]}"
+    measure aggregate "$points" true "$qsweep" aggregate runs
+    measure summary "$points" true "$qsweep" summary runs
+    measure compare "$points" true "$qsweep" compare runs runs
+    measure report "$points" true "$qsweep" report runs -o report.html
+    if ((points <= 10000)); then
+        mkdir -p copy && printf 'host\tfar\npath\t%s\n' "$PWD/runs/grid/bench" >remote
+        HOME=$PWD PATH=$PWD/bin:$PATH measure 'fetch, all of it' "$points" empty_copy "$qsweep" fetch copy
+        HOME=$PWD PATH=$PWD/bin:$PATH measure 'fetch, nothing new' "$points" true "$qsweep" fetch copy
+    fi
     if ((points == 10000)); then
         # shellcheck disable=SC2016 # for the inner shell to expand
         measure 'bash loop, a file each' "$points" no_files bash -c 'for i in {1..10000}; do echo "$i" >"files/$i"; done'
@@ -82,9 +97,10 @@ END
     fi
 done
 
-for command in 'site list' 'site show irene' 'site show local' 'sweep list' --help; do
+for command in 'site list' 'site show irene' 'site show local' 'site new fresh' 'site check slurm' 'sweep list' \
+    'sweep new fresh' 'gpus gpus.txt' --help; do
     # shellcheck disable=SC2086 # several words
-    measure "$command" - true "$qsweep" $command
+    measure "$command" - no_new_files "$qsweep" $command
 done
 
 cat >tiny.lua <<'END'

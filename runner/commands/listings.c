@@ -1,5 +1,5 @@
 /* The commands whose table is made in lua/main.lua. */
-#include "runner/submit/session.h"
+#include "runner/submit/invocation.h"
 
 static int print_listing(struct arena *arena, const char *function, const struct args *args,
                          struct error *err) {

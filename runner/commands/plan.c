@@ -1,12 +1,13 @@
 #include "runner/submit/survey.h"
 
-static double node_hours(const struct session *session, const struct survey *survey,
+static double node_hours(const struct invocation *invocation, const struct survey *survey,
                          const struct draft *draft) {
     double seconds = 0;
-    if (!session->campaign.scheduler->queued) {
+    if (!invocation->campaign.scheduler->queued) {
         for (size_t i = 0; i < survey->to_do.row_count; i++)
-            seconds += (double)campaign_resources(&session->campaign, survey->to_do.rows[i])->time_s;
-        return (seconds + (double)(draft->build_count * datum_count(session->campaign.sweep, "build_time"))) /
+            seconds += (double)campaign_resources(&invocation->campaign, survey->to_do.rows[i])->time_s;
+        return (seconds +
+                (double)(draft->build_count * datum_count(invocation->campaign.sweep, "build_time"))) /
                3600;
     }
     for (size_t i = draft->building == BUILD_ON_LOGIN; i < draft->script_count; i++) {
@@ -20,34 +21,34 @@ static struct text count_cell(struct arena *arena, size_t count) {
     return text_of(arena_printf(arena, "%zu", count));
 }
 
-static int print_plan(struct arena *arena, struct session *session, struct table_target target,
+static int print_plan(struct arena *arena, struct invocation *invocation, struct table_target target,
                       struct error *err) {
     struct survey survey;
     struct draft draft;
-    if (survey_and_draft(arena, session, &survey, &draft, err) < 0) return -1;
+    if (survey_and_draft(arena, invocation, &survey, &draft, err) < 0) return -1;
     struct table_writer *writer =
         table_writer_open(arena, target,
                           STRINGS("sweep", "site", "partition", "toolchain", "revision", "points", "done",
                                   "to_run", "builds", "jobs", "node_hours"),
                           err);
     if (!writer) return -1;
-    const struct campaign *campaign = &session->campaign;
+    const struct campaign *campaign = &invocation->campaign;
     table_writer_row(
         writer, (const struct text[]){
                     text_of(datum_text(campaign->sweep, "name")), text_of(datum_text(campaign->site, "name")),
-                    text_of(session->key.partition), text_of(session->key.toolchain),
+                    text_of(invocation->key.partition), text_of(invocation->key.toolchain),
                     text_of(campaign->revision), count_cell(arena, campaign->points.row_count),
                     count_cell(arena, survey.counts[STATE_DONE]), count_cell(arena, draft.point_count),
                     count_cell(arena, draft.build_count), count_cell(arena, draft.job_count),
-                    text_of(arena_printf(arena, "%.2f", node_hours(session, &survey, &draft)))});
+                    text_of(arena_printf(arena, "%.2f", node_hours(invocation, &survey, &draft)))});
     return table_writer_close(writer, err);
 }
 
 static int plan(struct arena *arena, const struct args *args, struct error *err) {
-    struct session session;
-    int rc = session_open(arena, args, PURPOSE_COUNT, &session, err);
-    if (rc == 0) rc = print_plan(arena, &session, args_table_target(args), err);
-    session_close(&session);
+    struct invocation invocation;
+    int rc = invocation_open(arena, args, PURPOSE_COUNT, &invocation, err);
+    if (rc == 0) rc = print_plan(arena, &invocation, args_table_target(args), err);
+    invocation_close(&invocation);
     return rc;
 }
 

@@ -5,30 +5,30 @@
 #include <stdio.h>
 
 /* Plans are numbered by the remote store, so these scripts go beside its copy. */
-static int write_preview(struct arena *arena, const struct session *session, struct plan *plan,
+static int write_preview(struct arena *arena, const struct invocation *invocation, struct plan *plan,
                          const struct draft *draft, struct error *err) {
-    plan->path = path_join(arena, session->place.path, "preview");
+    plan->path = path_join(arena, invocation->place.path, "preview");
     folder_remove(plan->path);
     if (folder_make(plan->path, err) < 0) return -1;
     for (size_t i = 0; i < draft->script_count; i++)
         if (file_write(arena_printf(arena, "%s/%s.sh", plan->path, draft->scripts[i].name),
-                       plan_script_text(arena, session, plan, draft, i), O_TRUNC, 0666, err) < 0)
+                       plan_script_text(arena, invocation, plan, draft, i), O_TRUNC, 0666, err) < 0)
             return -1;
     note("the site is remote and was not contacted, so these scripts are for reading only");
     return 0;
 }
 
-static int write_scripts(struct arena *arena, struct session *session, struct error *err) {
+static int write_scripts(struct arena *arena, struct invocation *invocation, struct error *err) {
     struct survey survey;
     struct draft draft;
     struct plan plan;
     int taken;
     do {
-        if (survey_and_draft(arena, session, &survey, &draft, err) < 0) return -1;
+        if (survey_and_draft(arena, invocation, &survey, &draft, err) < 0) return -1;
         if (!draft.script_count) return note("no point is new or failed, so there is nothing to render"), 0;
-        plan = plan_of_draft(arena, session, &survey, &draft);
-        taken = session->offline ? write_preview(arena, session, &plan, &draft, err)
-                                 : record_plan(arena, session, &plan, &draft, err);
+        plan = plan_of_draft(arena, invocation, &survey, &draft);
+        taken = invocation->offline ? write_preview(arena, invocation, &plan, &draft, err)
+                                    : record_plan(arena, invocation, &plan, &draft, err);
     } while (taken > 0);
     if (taken < 0) return -1;
     for (size_t i = 0; i < draft.script_count; i++) printf("%s/%s.sh\n", plan.path, draft.scripts[i].name);
@@ -39,10 +39,10 @@ static int write_scripts(struct arena *arena, struct session *session, struct er
 }
 
 static int render(struct arena *arena, const struct args *args, struct error *err) {
-    struct session session;
-    int rc = session_open(arena, args, PURPOSE_RENDER, &session, err);
-    if (rc == 0) rc = write_scripts(arena, &session, err);
-    session_close(&session);
+    struct invocation invocation;
+    int rc = invocation_open(arena, args, PURPOSE_RENDER, &invocation, err);
+    if (rc == 0) rc = write_scripts(arena, &invocation, err);
+    invocation_close(&invocation);
     return rc;
 }
 

@@ -3,31 +3,31 @@
 #include "runner/submit/follow.h"
 #include "runner/track/reasons.h"
 
-static int conclude(struct arena *arena, const struct session *session, const struct round *round,
+static int conclude(struct arena *arena, const struct invocation *invocation, const struct round *round,
                     struct table_target target, struct error *err) {
     const struct survey *survey = &round->survey;
-    size_t total = session->campaign.points.row_count, done = survey->counts[STATE_DONE];
+    size_t total = invocation->campaign.points.row_count, done = survey->counts[STATE_DONE];
     if (done && summary_of_ledger(arena, &survey->ledger, target, err) < 0) return -1;
-    note("%zu of %zu point%s done, in %s", done, total, plural(total), session->place.path);
+    note("%zu of %zu point%s done, in %s", done, total, plural(total), invocation->place.path);
     if (done == total) return 0;
     note_reasons(&survey->ledger, total, "");
     const char *setback =
         survey->queue.silence && !survey->counts[STATE_UNKNOWN] ? survey->queue.silence : round->setback;
     if (round->left) note("%zu not submitted%s%s", round->left, setback ? ": " : "", setback ? setback : "");
     if (survey->counts[STATE_FAILED])
-        note("for their output: qsweep logs %s", shell_word(arena, session->place.path));
+        note("for their output: qsweep logs %s", shell_word(arena, invocation->place.path));
     return 1;
 }
 
 static int run(struct arena *arena, const struct args *args, struct error *err) {
     struct arena rounds = {0};
-    struct session session;
+    struct invocation invocation;
     struct round round;
-    int rc = session_open(arena, args, PURPOSE_SUBMIT, &session, err);
+    int rc = invocation_open(arena, args, PURPOSE_SUBMIT, &invocation, err);
     if (rc == 0) rc = table_target_check(arena, args_table_target(args), err);
-    if (rc == 0) rc = follow_campaign(&rounds, &session, &round, err);
-    if (rc == 0) rc = conclude(arena, &session, &round, args_table_target(args), err);
-    session_close(&session);
+    if (rc == 0) rc = follow_campaign(&rounds, &invocation, &round, err);
+    if (rc == 0) rc = conclude(arena, &invocation, &round, args_table_target(args), err);
+    invocation_close(&invocation);
     arena_free(&rounds);
     return rc;
 }

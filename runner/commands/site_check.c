@@ -30,7 +30,7 @@ static void defer_signals(void) {
 static int compare_with_listings(struct arena *arena, const struct args *args, struct trial *trial,
                                  struct error *err) {
     struct buffer survey = {.arena = arena};
-    if (inquire(&survey, &trial->session.host, "survey_scheduler", err) < 0) return -1;
+    if (inquire(&survey, &trial->invocation.host, "survey_scheduler", err) < 0) return -1;
     const struct datum *listed = inquiry_call(arena, "site_choices", args, &survey, err);
     if (!listed) return -1;
     for (size_t i = 0; i < listed->count && i < trial->choice_count; i++) {
@@ -54,7 +54,7 @@ static int start_choice(struct arena *arena, struct trial *trial, struct choice 
     struct arena rounds = {0};
     struct round round;
     trial->may_have_jobs = true;
-    int rc = submit_persistently(&rounds, &trial->session, &round, err);
+    int rc = submit_persistently(&rounds, &trial->invocation, &round, err);
     arena_free(&rounds);
     return rc;
 }
@@ -76,7 +76,7 @@ static int await_jobs(struct arena *arena, struct trial *trial, struct error *er
 
 static int prove_all(struct arena *arena, const struct args *args, struct trial *trial, struct error *err) {
     bool runs = args_value(args, "run");
-    if (trial->session.campaign.scheduler->queued && compare_with_listings(arena, args, trial, err) < 0)
+    if (trial->invocation.campaign.scheduler->queued && compare_with_listings(arena, args, trial, err) < 0)
         return -1;
     defer_signals();
     for (size_t i = 0; i < trial->choice_count && !caught_signal; i++)

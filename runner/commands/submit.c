@@ -1,33 +1,33 @@
 #include "runner/render/shell.h"
 #include "runner/submit/follow.h"
 
-static int conclude(struct arena *arena, const struct session *session, const struct round *round) {
+static int conclude(struct arena *arena, const struct invocation *invocation, const struct round *round) {
     const struct survey *survey = &round->survey;
-    size_t total = session->campaign.points.row_count, done = survey->counts[STATE_DONE];
+    size_t total = invocation->campaign.points.row_count, done = survey->counts[STATE_DONE];
     size_t live = survey->counts[STATE_QUEUED] + survey->counts[STATE_RUNNING],
            unknown = survey->counts[STATE_UNKNOWN];
     if (done || live)
         note("of %zu point%s, %zu were done and %zu in the queue already", total, plural(total), done, live);
     if (unknown) note("%zu unknown, and not submitted again: %s", unknown, survey->waiting);
     const char *cause = survey->queue.silence ? survey->queue.silence : round->setback;
-    if (round->left && !cause && !session->is_refused)
+    if (round->left && !cause && !invocation->is_refused)
         cause = arena_printf(arena, "the queue has no more room under limits.max_jobs, %s",
-                             datum_text(session->campaign.site, "limits.max_jobs"));
+                             datum_text(invocation->campaign.site, "limits.max_jobs"));
     if (round->left)
         note("%zu point%s remain%s%s%s\nsubmit again later, or use run, which tops the queue up", round->left,
              plural(round->left), round->left == 1 ? "s" : "", cause ? ": " : "", cause ? cause : "");
-    if (round->jobs) note("to follow: qsweep status %s", shell_word(arena, session->place.path));
+    if (round->jobs) note("to follow: qsweep status %s", shell_word(arena, invocation->place.path));
     return round->left || round->failed || unknown || survey->spared;
 }
 
 static int submit(struct arena *arena, const struct args *args, struct error *err) {
     struct arena rounds = {0};
-    struct session session;
+    struct invocation invocation;
     struct round round;
-    int rc = session_open(arena, args, PURPOSE_SUBMIT, &session, err);
-    if (rc == 0) rc = submit_persistently(&rounds, &session, &round, err);
-    if (rc == 0) rc = conclude(arena, &session, &round);
-    session_close(&session);
+    int rc = invocation_open(arena, args, PURPOSE_SUBMIT, &invocation, err);
+    if (rc == 0) rc = submit_persistently(&rounds, &invocation, &round, err);
+    if (rc == 0) rc = conclude(arena, &invocation, &round);
+    invocation_close(&invocation);
     arena_free(&rounds);
     return rc;
 }

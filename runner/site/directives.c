@@ -14,7 +14,7 @@ struct request {
 
 struct tester {
     struct arena *arena;
-    struct session *session;
+    struct invocation *invocation;
     struct answer answer; /* to the last request */
     struct submit_reply reply;
 };
@@ -22,31 +22,31 @@ struct tester {
 /* Returns 1 if the scheduler would take the request, else 0. */
 static int is_accepted(struct tester *tester, struct request request, struct error *err) {
     struct arena *arena = tester->arena;
-    struct session *session = tester->session;
-    const struct scheduler *scheduler = session->campaign.scheduler;
+    struct invocation *invocation = tester->invocation;
+    const struct scheduler *scheduler = invocation->campaign.scheduler;
     struct resources job = {.nodes = 1,
                             .tasks = 1,
                             .cpus_per_task = request.cores,
                             .reserved_cpus = request.cores,
                             .gpus = request.gpus,
                             .memory_mib = request.memory_mib,
-                            .time_s = campaign_resources(&session->campaign, 0)->time_s};
+                            .time_s = campaign_resources(&invocation->campaign, 0)->time_s};
     struct draft draft = {
         .scripts = &(struct script){.name = "test"}, .allocations = &job, .script_count = 1};
-    struct plan plan = plan_of_draft(arena, session, &(struct survey){0}, &draft);
+    struct plan plan = plan_of_draft(arena, invocation, &(struct survey){0}, &draft);
     struct parcel_file file = {.name = "test.sh",
-                               .content = plan_script_text(arena, session, &plan, &draft, 0)};
-    struct store_place beside = session->place; /* the store's own folder must stay free */
+                               .content = plan_script_text(arena, invocation, &plan, &draft, 0)};
+    struct store_place beside = invocation->place; /* the store's own folder must stay free */
     beside.home_path = arena_printf(arena, "%s.%s", beside.home_path, random_name(arena));
     if (place_publish(arena, &beside, &(struct parcel){"", true, &file, .file_count = 1}, err) < 0) return -1;
 
     const char *command = arena_printf(arena, "in_folder %s without_scheduler_variables %s",
                                        shell_word(arena, beside.home_path), scheduler->test);
-    if (host_run(arena, &session->host, command, STRINGS(file.name), &tester->answer, err) < 0) return -1;
+    if (host_run(arena, &invocation->host, command, STRINGS(file.name), &tester->answer, err) < 0) return -1;
     tester->reply = reply_to_submit(arena, tester->answer.status, tester->answer.output);
     /* A site's own wrapper may drop the option that makes this a test. */
     if (tester->reply.outcome == OUTCOME_ACCEPTED &&
-        ask_to_cancel(arena, &session->place, scheduler, STRINGS(tester->reply.text), err) < 0)
+        ask_to_cancel(arena, &invocation->place, scheduler, STRINGS(tester->reply.text), err) < 0)
         return -1;
     return tester->answer.status == 0;
 }
@@ -105,7 +105,7 @@ int prove_directives(struct arena *arena, struct trial *trial, struct site_findi
     const struct datum *site = findings->site;
     const struct request whole = {datum_is_set(site, "cores") ? datum_count(site, "cores") : 1,
                                   datum_count(site, "gpus"), datum_count(site, "memory") >> 20};
-    struct tester tester = {.arena = arena, .session = &trial->session};
+    struct tester tester = {.arena = arena, .invocation = &trial->invocation};
     int accepted = is_accepted(&tester, whole, err);
     if (accepted < 0) return -1;
     const char *name = datum_text(site, "scheduler"), *job = describe(arena, whole);

@@ -69,22 +69,24 @@ static const struct datum *without_scratch(struct arena *arena, const struct dat
 
 int prove_on_login(struct arena *arena, struct trial *trial, struct site_findings *findings,
                    struct error *err) {
-    struct session *session = &trial->session;
-    if (session->campaign.scheduler->queued) session->campaign.site = without_scratch(arena, findings->site);
+    struct invocation *invocation = &trial->invocation;
+    if (invocation->campaign.scheduler->queued)
+        invocation->campaign.site = without_scratch(arena, findings->site);
     const struct queue no_jobs = {0};
     struct survey survey;
-    if (survey_glance(arena, session, &no_jobs, &survey, err) < 0) return -1;
+    if (survey_glance(arena, invocation, &no_jobs, &survey, err) < 0) return -1;
     struct pack only_point = {&(uint32_t){0}, 1};
-    struct resources allocation = *campaign_resources(&session->campaign, 0);
+    struct resources allocation = *campaign_resources(&invocation->campaign, 0);
     struct script script = {.name = "login", .packs = &only_point, .pack_count = 1};
     const struct draft draft = {.scripts = &script, .allocations = &allocation, .script_count = 1};
-    struct plan plan = plan_of_draft(arena, session, &survey, &draft);
+    struct plan plan = plan_of_draft(arena, invocation, &survey, &draft);
     struct answer answer;
-    if (record_plan(arena, session, &plan, &draft, err) < 0 ||
-        host_run(arena, &session->host, "in_folder",
-                 STRINGS(plan_home(arena, session, &plan), "without_scheduler_variables", "bash", "login.sh"),
-                 &answer, err) < 0 ||
-        survey_glance(arena, session, &no_jobs, &survey, err) < 0)
+    if (record_plan(arena, invocation, &plan, &draft, err) < 0 ||
+        host_run(
+            arena, &invocation->host, "in_folder",
+            STRINGS(plan_home(arena, invocation, &plan), "without_scheduler_variables", "bash", "login.sh"),
+            &answer, err) < 0 ||
+        survey_glance(arena, invocation, &no_jobs, &survey, err) < 0)
         return -1;
     return read_outcome(arena, &survey, reply_words(arena, answer.status, answer.output), findings, err);
 }
@@ -93,7 +95,7 @@ int prove_in_job(struct arena *arena, struct trial *trial, struct site_findings 
                  struct error *err) {
     struct arena rounds = {0};
     struct round round;
-    int rc = follow_campaign(&rounds, &trial->session, &round, err);
+    int rc = follow_campaign(&rounds, &trial->invocation, &round, err);
     if (rc == 0) {
         const char *silence = round.survey.queue.silence;
         rc = read_outcome(arena, &round.survey, silence ? silence : round.setback, findings, err);

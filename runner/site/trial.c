@@ -33,7 +33,7 @@ static struct args sweep_args(struct arena *arena, const struct args *given, con
 
 /* A remote store would lie among the user's own, in the folder that `ssh.dir` names. */
 static int move_aside(struct arena *arena, struct trial *trial, struct error *err) {
-    struct store_place *place = &trial->session.place;
+    struct store_place *place = &trial->invocation.place;
     if (!host_is_remote(place->host)) return 0;
     const char *stores = path_folder(arena, path_folder(arena, place->home_path));
     const char *folder = path_join(arena, stores, path_name(trial->folder));
@@ -43,9 +43,9 @@ static int move_aside(struct arena *arena, struct trial *trial, struct error *er
     return 0;
 }
 
-static void abandon(struct arena *arena, struct session *session) {
+static void abandon(struct arena *arena, struct invocation *invocation) {
     note("interrupted; cancelling the check's jobs");
-    trial_close(arena, (struct trial *)session); /* its first member */
+    trial_close(arena, (struct trial *)invocation); /* its first member */
 }
 
 int trial_open(struct arena *arena, const struct args *args, const struct datum *listed, struct trial *trial,
@@ -54,36 +54,37 @@ int trial_open(struct arena *arena, const struct args *args, const struct datum 
     *trial = (struct trial){.folder = arena_printf(arena, ".qsweep-check-%s", random_name(arena)),
                             .choices = ARENA_NEW(arena, struct choice, listed->count),
                             .choice_count = listed->count};
-    struct session *session = &trial->session;
+    struct invocation *invocation = &trial->invocation;
     for (size_t i = 0; i < listed->count; i++) {
         struct choice *choice = &trial->choices[i];
         const struct args chosen = sweep_args(arena, args, &listed->items[i], trial->folder);
-        if (i == 0 && (session_open(arena, &chosen, PURPOSE_SUBMIT, session, err) < 0 ||
+        if (i == 0 && (invocation_open(arena, &chosen, PURPOSE_SUBMIT, invocation, err) < 0 ||
                        move_aside(arena, trial, err) < 0))
             return -1;
-        if (i == 0) choice->campaign = session->campaign;
+        if (i == 0) choice->campaign = invocation->campaign;
         if (i > 0 && campaign_load(arena, &chosen, &choice->campaign, err) < 0) return -1;
-        session->watched = (struct watched){0}; /* a check's results are not kept */
-        choice->key = setup_series_key(arena, &choice->campaign, session->place.home_host, session->watched);
+        invocation->watched = (struct watched){0}; /* a check's results are not kept */
+        choice->key =
+            setup_series_key(arena, &choice->campaign, invocation->place.home_host, invocation->watched);
         choice->build_keys =
-            setup_build_keys(arena, &choice->campaign, &choice->key, session->place.home_path);
+            setup_build_keys(arena, &choice->campaign, &choice->key, invocation->place.home_path);
         choice->findings.site = choice->campaign.site;
     }
-    session->abandon = abandon;
+    invocation->abandon = abandon;
     return 0;
 }
 
 void trial_turn_to(struct trial *trial, const struct choice *choice) {
-    struct session *session = &trial->session;
-    session->campaign = choice->campaign;
-    session->key = choice->key;
-    session->build_keys = choice->build_keys;
-    session->is_refused = false;
+    struct invocation *invocation = &trial->invocation;
+    invocation->campaign = choice->campaign;
+    invocation->key = choice->key;
+    invocation->build_keys = choice->build_keys;
+    invocation->is_refused = false;
 }
 
-static int cancel_jobs(struct arena *arena, struct session *session, struct error *err) {
+static int cancel_jobs(struct arena *arena, struct invocation *invocation, struct error *err) {
     struct survey survey;
-    if (survey_take(arena, session, &survey, err) < 0) return -1;
+    if (survey_take(arena, invocation, &survey, err) < 0) return -1;
     if (survey.queue.silence) return error_set(err, "%s", survey.queue.silence);
     struct strings ids = {0};
     size_t count = 0;
@@ -91,18 +92,18 @@ static int cancel_jobs(struct arena *arena, struct session *session, struct erro
         struct strings of_plan = live_job_ids(arena, &survey.queue, &survey.store.plans[i], &count);
         for (size_t j = 0; j < of_plan.count; j++) strings_add(arena, &ids, of_plan.items[j]);
     }
-    return ask_to_cancel(arena, &session->place, session->campaign.scheduler, ids, err);
+    return ask_to_cancel(arena, &invocation->place, invocation->campaign.scheduler, ids, err);
 }
 
 void trial_close(struct arena *arena, struct trial *trial) {
-    struct session *session = &trial->session;
+    struct invocation *invocation = &trial->invocation;
     struct error err = {0};
-    if (trial->may_have_jobs && cancel_jobs(arena, session, &err) < 0)
+    if (trial->may_have_jobs && cancel_jobs(arena, invocation, &err) < 0)
         note("jobs named site_check may be left in the queue, where they will do nothing: %s", err.message);
     if (trial->home_folder &&
-        host_do(arena, &session->host, "remove_all", STRINGS(trial->home_folder), NULL, &err) < 0)
-        note("%s is left on %s: %s", trial->home_folder, session->host.ssh_host, err.message);
+        host_do(arena, &invocation->host, "remove_all", STRINGS(trial->home_folder), NULL, &err) < 0)
+        note("%s is left on %s: %s", trial->home_folder, invocation->host.ssh_host, err.message);
     error_clear(&err);
     folder_remove(trial->folder);
-    session_close(session);
+    invocation_close(invocation);
 }

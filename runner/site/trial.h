@@ -1,10 +1,10 @@
 /* trial.h: the sweep of templates/site_check on each of a site's partitions and toolchains. They share one
- * session, so one connection, and one store in a folder that is removed afterwards. */
+ * invocation, so one connection, and one store in a folder that is removed afterwards. */
 #ifndef QSWEEP_TRIAL_H
 #define QSWEEP_TRIAL_H
 
 #include "runner/site/findings.h"
-#include "runner/submit/session.h"
+#include "runner/submit/invocation.h"
 
 struct choice {
     struct campaign campaign;
@@ -14,7 +14,7 @@ struct choice {
 };
 
 struct trial {
-    struct session session;
+    struct invocation invocation;
     struct choice *choices;
     size_t choice_count;
     const char *folder, *home_folder; /* on this machine, and on the site's */
@@ -24,7 +24,7 @@ struct trial {
 /* `listed` are the choices of lua/site/choices.lua. Close the trial even if this fails. */
 int trial_open(struct arena *arena, const struct args *args, const struct datum *listed, struct trial *trial,
                struct error *err);
-/* Makes the session that of this choice. */
+/* Makes the invocation that of this choice. */
 void trial_turn_to(struct trial *trial, const struct choice *choice);
 /* Cancels its jobs, and removes its folders. */
 void trial_close(struct arena *arena, struct trial *trial);

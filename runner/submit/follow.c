@@ -20,7 +20,7 @@ enum {
 static volatile sig_atomic_t caught_signal;
 
 struct follower {
-    struct session *session;
+    struct invocation *invocation;
     struct progress progress;
     double poll_s, reading_s;
     int failed_polls, early_polls;
@@ -36,20 +36,20 @@ static void pause_for(double seconds) {
     nanosleep(&(struct timespec){whole, (long)((seconds - (double)whole) * 1e9)}, NULL);
 }
 
-static void warn_of_busy_gpu(struct session *session) {
-    if (session->campaign.scheduler->queued || !session->campaign.uses_gpus) return;
+static void warn_of_busy_gpu(struct invocation *invocation) {
+    if (invocation->campaign.scheduler->queued || !invocation->campaign.uses_gpus) return;
     struct arena scratch = {0};
     struct error err = {0};
     struct machine machine;
-    if (machine_probe(&scratch, &session->host, &machine, &err) == 0 && machine.gpu_busy_mib)
+    if (machine_probe(&scratch, &invocation->host, &machine, &err) == 0 && machine.gpu_busy_mib)
         note("warning: the GPU is already busy, with %" PRIu64 " MiB in use, and timings may suffer",
              machine.gpu_busy_mib);
     error_clear(&err);
     arena_free(&scratch);
 }
 
-static bool has_faltered(const struct session *session, const struct round *round) {
-    if (round->survey.counts[STATE_DONE] == session->campaign.points.row_count) return false;
+static bool has_faltered(const struct invocation *invocation, const struct round *round) {
+    if (round->survey.counts[STATE_DONE] == invocation->campaign.points.row_count) return false;
     /* A limit on the queue clears as jobs end, but only if there are any. */
     return round->survey.queue.silence ||
            (round->setback && !(round->over_limit && round->survey.queue.live_count));
@@ -61,16 +61,16 @@ static void note_submitted(const struct round *round) {
              plural(round->jobs));
 }
 
-int submit_persistently(struct arena *arena, struct session *session, struct round *round,
+int submit_persistently(struct arena *arena, struct invocation *invocation, struct round *round,
                         struct error *err) {
-    double poll_s = (double)datum_count(session->campaign.site, "limits.poll");
+    double poll_s = (double)datum_count(invocation->campaign.site, "limits.poll");
     size_t failed = 0;
-    warn_of_busy_gpu(session);
+    warn_of_busy_gpu(invocation);
     for (int try = 1;; try++) {
-        int rc = submit_round(arena, session, round, err);
+        int rc = submit_round(arena, invocation, round, err);
         note_submitted(round);
         round->failed = failed += round->failed;
-        bool again = rc < 0 ? session->host.dropped : has_faltered(session, round);
+        bool again = rc < 0 ? invocation->host.dropped : has_faltered(invocation, round);
         if (again && try < QUICK_TRIES && !caught_signal) {
             error_clear(err);
             pause_for(smaller(poll_s, 1 << (try - 1)));
@@ -80,7 +80,7 @@ int submit_persistently(struct arena *arena, struct session *session, struct rou
             note("the changed reading refuses the output of %zu finished point%s; mend it, or give this "
                  "command again to rerun them",
                  round->survey.spared, plural(round->survey.spared));
-        if (rc == 0) note_replaced_jobs(arena, &round->survey.store, &session->key, &round->survey.queue);
+        if (rc == 0) note_replaced_jobs(arena, &round->survey.store, &invocation->key, &round->survey.queue);
         return rc;
     }
 }
@@ -92,15 +92,16 @@ static size_t unsettled(const struct survey *survey) {
 static void show(struct follower *follower, const struct survey *survey) {
     bool is_full =
         survey->to_do.row_count &&
-        survey->queue.live_count >= datum_count(follower->session->campaign.site, "limits.max_jobs");
+        survey->queue.live_count >= datum_count(follower->invocation->campaign.site, "limits.max_jobs");
     progress_show(&follower->progress, survey->counts,
                   !*survey->waiting && is_full ? "the queue is at limits.max_jobs" : survey->waiting);
 }
 
 /* Progress comes from the files, so the scheduler is asked before its time only to confirm the end. */
 static void await_poll(struct follower *follower, const struct round *round) {
-    struct session *session = follower->session;
-    double wait_s = follower->poll_s, lag_s = (double)datum_count(session->campaign.site, "limits.file_lag");
+    struct invocation *invocation = follower->invocation;
+    double wait_s = follower->poll_s,
+           lag_s = (double)datum_count(invocation->campaign.site, "limits.file_lag");
     if (round->survey.counts[STATE_UNKNOWN] && !round->survey.queue.silence)
         wait_s = smaller(wait_s, lag_s + 1);
     if (round->survey.queue.submitting.count) wait_s = smaller(wait_s, 2);
@@ -109,12 +110,12 @@ static void await_poll(struct follower *follower, const struct round *round) {
         double left_s = deadline - monotonic_seconds(), least_s = READING_SHARE * follower->reading_s;
         pause_for(smaller(left_s, step_s > least_s ? step_s : least_s));
         if (monotonic_seconds() >= deadline) return;
-        if (session->host.dropped) continue;
+        if (invocation->host.dropped) continue;
         struct arena scratch = {0};
         struct error err = {0};
         struct survey glance;
         double start = monotonic_seconds();
-        if (survey_glance(&scratch, session, &round->survey.queue, &glance, &err) == 0) {
+        if (survey_glance(&scratch, invocation, &round->survey.queue, &glance, &err) == 0) {
             show(follower, &glance);
             over = !unsettled(&glance) && !glance.open_jobs && !round->left &&
                    follower->early_polls < MOST_EARLY_POLLS;
@@ -128,52 +129,54 @@ static void await_poll(struct follower *follower, const struct round *round) {
 
 static void await_local_job(struct follower *follower, const struct round *round) {
     const struct queue *queue = &round->survey.queue;
-    if (!queue->entry_count || follower->session->host.dropped) {
+    if (!queue->entry_count || follower->invocation->host.dropped) {
         pause_for(0.05 + follower->failed_polls);
         return;
     }
     struct arena scratch = {0};
     struct error err = {0};
-    struct answer ignored;
-    const char *limit_s =
-        arena_printf(&scratch, "%d", 1 + (int)smaller(READING_SHARE * follower->reading_s, 4));
+    struct answer waited = {0};
     if (!round->jobs) show(follower, &round->survey);
-    host_run(&scratch, &follower->session->host, "await_process", STRINGS(queue->entries[0].id, limit_s),
-             &ignored, &err);
+    /* A second at a time, for Ctrl-C. Reading a large store more often would disturb the measurements. */
+    double until = monotonic_seconds() + READING_SHARE * follower->reading_s;
+    while (host_run(&scratch, &follower->invocation->host, "await_process",
+                    STRINGS(queue->entries[0].id, "1"), &waited, &err) == 0 &&
+           waited.status != 0 && !caught_signal && monotonic_seconds() < until)
+        continue;
     error_clear(&err);
     arena_free(&scratch);
 }
 
 static bool is_over(const struct follower *follower, const struct round *round) {
     const struct survey *survey = &round->survey;
-    if (follower->session->is_refused || follower->failed_polls >= MOST_FAILED_POLLS) return true;
+    if (follower->invocation->is_refused || follower->failed_polls >= MOST_FAILED_POLLS) return true;
     if (round->jobs || round->left || round->failed || unsettled(survey)) return false;
     return !survey->live_jobs || (!survey->open_jobs && follower->early_polls >= MOST_EARLY_POLLS);
 }
 
-static void stop_following(struct arena *arena, struct session *session) {
+static void stop_following(struct arena *arena, struct invocation *invocation) {
     struct error err = {0};
     struct survey survey;
-    const char *store = shell_word(arena, session->place.path);
-    if (session->abandon) {
-        session->abandon(arena, session);
-    } else if (session->campaign.scheduler->queued || host_is_remote(&session->host)) {
+    const char *store = shell_word(arena, invocation->place.path);
+    if (invocation->abandon) {
+        invocation->abandon(arena, invocation);
+    } else if (invocation->campaign.scheduler->queued || host_is_remote(&invocation->host)) {
         note("interrupted; submitted jobs go on, and the same command picks up from here\nto stop them: "
              "qsweep cancel %s",
              store);
-    } else if (survey_take(arena, session, &survey, &err) == 0) {
+    } else if (survey_take(arena, invocation, &survey, &err) == 0) {
         size_t count = 0;
         for (const struct plan *plan = survey.store.plans;
              plan < survey.store.plans + survey.store.plan_count; plan++) {
             struct strings ids = live_job_ids(arena, &survey.queue, plan, &count);
-            if (!ids.count || !same(plan->submitter_process, session->shell_process)) continue;
-            ask_to_cancel(arena, &session->place, session->campaign.scheduler, ids, &err);
+            if (!ids.count || !same(plan->submitter_process, invocation->shell_process)) continue;
+            ask_to_cancel(arena, &invocation->place, invocation->campaign.scheduler, ids, &err);
             count -= ids.count;
         }
         note("interrupted; finished points are kept, and the same command picks up from here");
         if (count) note("jobs that were submitted earlier go on; to stop them: qsweep cancel %s", store);
     }
-    session_close(session);
+    invocation_close(invocation);
     raise(caught_signal);
 }
 
@@ -183,41 +186,42 @@ static void on_signal(int signal_number) {
 
 static int next_round(struct arena *arena, struct follower *follower, struct round *round,
                       struct error *err) {
-    struct session *session = follower->session;
+    struct invocation *invocation = follower->invocation;
     double start = monotonic_seconds();
     if (round->left) progress_clear(&follower->progress);
-    int rc = submit_round(arena, session, round, err);
-    if (!session->campaign.scheduler->queued) follower->reading_s = monotonic_seconds() - start;
+    int rc = submit_round(arena, invocation, round, err);
+    if (!invocation->campaign.scheduler->queued) follower->reading_s = monotonic_seconds() - start;
     if (round->jobs) progress_clear(&follower->progress), note_submitted(round), follower->early_polls = 0;
-    bool lost = rc < 0 && (session->host.dropped || session->host.is_unreachable);
+    bool lost = rc < 0 && (invocation->host.dropped || invocation->host.is_unreachable);
     follower->failed_polls =
-        lost || (rc == 0 && has_faltered(session, round)) ? follower->failed_polls + 1 : 0;
+        lost || (rc == 0 && has_faltered(invocation, round)) ? follower->failed_polls + 1 : 0;
     if (!lost || follower->failed_polls >= MOST_FAILED_POLLS) return rc;
     error_clear(err);
     *round = (struct round){.left = 1, .survey = {.waiting = ""}};
-    session->host.dropped = true;
+    invocation->host.dropped = true;
     return 0;
 }
 
-int follow_campaign(struct arena *arena, struct session *session, struct round *round, struct error *err) {
+int follow_campaign(struct arena *arena, struct invocation *invocation, struct round *round,
+                    struct error *err) {
     /* A second signal ends the program at once. */
     const struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESETHAND};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
-    struct follower follower = {.session = session,
+    struct follower follower = {.invocation = invocation,
                                 .progress = {.shown_at = monotonic_seconds()},
-                                .poll_s = (double)datum_count(session->campaign.site, "limits.poll")};
-    int rc = submit_persistently(arena, session, round, err);
+                                .poll_s = (double)datum_count(invocation->campaign.site, "limits.poll")};
+    int rc = submit_persistently(arena, invocation, round, err);
     /* With none of its jobs out, a scheduler that is down from the start is not worth waiting for. */
-    bool hopeless = rc == 0 && has_faltered(session, round) && !round->survey.live_jobs && !round->jobs;
+    bool hopeless = rc == 0 && has_faltered(invocation, round) && !round->survey.live_jobs && !round->jobs;
     while (rc == 0 && !hopeless && !caught_signal && !is_over(&follower, round)) {
         /* Where all that was left has been refused, the next round only reads that back. */
         bool waits = !round->failed || round->jobs || round->left || unsettled(&round->survey);
-        if (waits) (session->campaign.scheduler->queued ? await_poll : await_local_job)(&follower, round);
+        if (waits) (invocation->campaign.scheduler->queued ? await_poll : await_local_job)(&follower, round);
         if (!caught_signal) rc = next_round(arena, &follower, round, err);
     }
     progress_clear(&follower.progress);
-    if (caught_signal) stop_following(arena, session);
+    if (caught_signal) stop_following(arena, invocation);
     signal(SIGINT, SIG_DFL), signal(SIGTERM, SIG_DFL);
     return rc;
 }

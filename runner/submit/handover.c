@@ -4,34 +4,35 @@
 #include "common/store/fields.h"
 #include "runner/render/shell.h"
 
-const char *plan_home(struct arena *arena, const struct session *session, const struct plan *plan) {
-    return path_join(arena, session->place.home_path, path_name(plan->path));
+const char *plan_home(struct arena *arena, const struct invocation *invocation, const struct plan *plan) {
+    return path_join(arena, invocation->place.home_path, path_name(plan->path));
 }
 
-int record_outcome(struct arena *arena, const struct session *session, const struct plan *plan,
+int record_outcome(struct arena *arena, const struct invocation *invocation, const struct plan *plan,
                    const struct script *script, struct submit_reply reply, struct error *err) {
     struct buffer line = {.arena = arena};
     field_list_line(&line, script->name, STRINGS(outcome_names[reply.outcome], reply.text));
-    const char *file = path_join(arena, plan_home(arena, session, plan), "ids");
-    if (host_do(arena, session->place.host, "append_to", STRINGS(file, line.data), NULL, err) == 0) return 0;
+    const char *file = path_join(arena, plan_home(arena, invocation, plan), "ids");
+    if (host_do(arena, invocation->place.host, "append_to", STRINGS(file, line.data), NULL, err) == 0)
+        return 0;
     return error_prefix(err, "cannot write %s", file);
 }
 
 /* The script goes by its plain name from its own folder, since ccc_msub splits a path at spaces. */
-static int submit_script(struct arena *arena, const struct session *session, const struct plan *plan,
+static int submit_script(struct arena *arena, const struct invocation *invocation, const struct plan *plan,
                          const struct script *script, struct strings after, struct submit_reply *reply,
                          struct error *err) {
-    const struct scheduler *scheduler = session->campaign.scheduler;
+    const struct scheduler *scheduler = invocation->campaign.scheduler;
     struct buffer command = {.arena = arena};
     buffer_add(&command, "in_folder ");
-    shell_quote(&command, text_of(plan_home(arena, session, plan)));
+    shell_quote(&command, text_of(plan_home(arena, invocation, plan)));
     buffer_printf(&command, " without_scheduler_variables %s", scheduler->submit);
     if (after.count) {
         buffer_printf(&command, " %s", scheduler->after_option);
         shell_quote(&command, text_of(strings_join(arena, after, scheduler->after_separator)));
     }
     struct answer answer;
-    if (host_run(arena, session->place.host, command.data,
+    if (host_run(arena, invocation->place.host, command.data,
                  STRINGS(arena_printf(arena, "%s.sh", script->name)), &answer, err) < 0)
         return -1;
     *reply = reply_to_submit(arena, answer.status, answer.output);
@@ -58,7 +59,7 @@ static void count_accepted(struct arena *arena, const struct plan *plan, const s
     queue->live_count += jobs;
 }
 
-int hand_over(struct arena *arena, const struct session *session, const struct plan *plan,
+int hand_over(struct arena *arena, const struct invocation *invocation, const struct plan *plan,
               const struct draft *draft, struct queue *queue, struct handover *handover, struct error *err) {
     *handover = (struct handover){0};
     struct strings after = draft->after;
@@ -67,8 +68,8 @@ int hand_over(struct arena *arena, const struct session *session, const struct p
         struct submit_reply reply = instead;
         struct strings waits_for = script->builds.count ? (struct strings){0} : after;
         if ((instead.outcome == OUTCOME_NONE &&
-             submit_script(arena, session, plan, script, waits_for, &reply, err) < 0) ||
-            record_outcome(arena, session, plan, script, reply, err) < 0)
+             submit_script(arena, invocation, plan, script, waits_for, &reply, err) < 0) ||
+            record_outcome(arena, invocation, plan, script, reply, err) < 0)
             return -1;
         if (reply.outcome == OUTCOME_ACCEPTED) {
             count_accepted(arena, plan, script, reply.text, queue, handover);

@@ -14,11 +14,11 @@ struct handover {
 };
 
 /* Adds the accepted jobs to `queue`, as pending. */
-int hand_over(struct arena *arena, const struct session *session, const struct plan *plan,
+int hand_over(struct arena *arena, const struct invocation *invocation, const struct plan *plan,
               const struct draft *draft, struct queue *queue, struct handover *handover, struct error *err);
-int record_outcome(struct arena *arena, const struct session *session, const struct plan *plan,
+int record_outcome(struct arena *arena, const struct invocation *invocation, const struct plan *plan,
                    const struct script *script, struct submit_reply reply, struct error *err);
 /* The plan's folder on its host. */
-const char *plan_home(struct arena *arena, const struct session *session, const struct plan *plan);
+const char *plan_home(struct arena *arena, const struct invocation *invocation, const struct plan *plan);
 
 #endif

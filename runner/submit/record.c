@@ -26,10 +26,10 @@ static const char *unique_name(struct arena *arena, const char *sweep) {
     return name;
 }
 
-struct plan plan_of_draft(struct arena *arena, const struct session *session, const struct survey *survey,
-                          const struct draft *draft) {
-    const struct campaign *campaign = &session->campaign;
-    const struct store_place *place = &session->place;
+struct plan plan_of_draft(struct arena *arena, const struct invocation *invocation,
+                          const struct survey *survey, const struct draft *draft) {
+    const struct campaign *campaign = &invocation->campaign;
+    const struct store_place *place = &invocation->place;
     const struct store *store = &survey->store;
     uint64_t number = store->plan_count ? store->plans[store->plan_count - 1].number + 1 : 1;
     return (struct plan){
@@ -37,7 +37,7 @@ struct plan plan_of_draft(struct arena *arena, const struct session *session, co
         .path = arena_printf(arena, "%s/%" PRIu64, place->path, number),
         .name = unique_name(arena, datum_text(campaign->sweep, "name")),
         .created = time_now(arena),
-        .purpose = session->purpose == PURPOSE_RENDER ? "render" : "submit",
+        .purpose = invocation->purpose == PURPOSE_RENDER ? "render" : "submit",
         .home_host = place->home_host,
         .home_path = place->home_path,
         .home_inode = place->home_inode,
@@ -46,7 +46,7 @@ struct plan plan_of_draft(struct arena *arena, const struct session *session, co
         .scheduler = campaign->scheduler->name,
         .clusters = datum_text(campaign->site, "clusters"),
         .file_lag_s = campaign->scheduler->queued ? datum_text(campaign->site, "limits.file_lag") : "0",
-        .series = session->key,
+        .series = invocation->key,
         .scope = campaign->is_narrowed ? "narrowed" : "whole",
         .points = campaign->points.name,
         .reading = campaign->reading,
@@ -55,43 +55,45 @@ struct plan plan_of_draft(struct arena *arena, const struct session *session, co
     };
 }
 
-struct text plan_script_text(struct arena *arena, const struct session *session, const struct plan *plan,
-                             const struct draft *draft, size_t position) {
-    return render_script(arena, &(struct script_request){&session->campaign, plan, &draft->scripts[position],
-                                                         &draft->allocations[position], session->build_keys,
-                                                         session->watched.checks});
+struct text plan_script_text(struct arena *arena, const struct invocation *invocation,
+                             const struct plan *plan, const struct draft *draft, size_t position) {
+    return render_script(arena,
+                         &(struct script_request){&invocation->campaign, plan, &draft->scripts[position],
+                                                  &draft->allocations[position], invocation->build_keys,
+                                                  invocation->watched.checks});
 }
 
 /* Whatever a job depends on is on disk before the job is submitted. */
-static int publish(struct arena *arena, const struct session *session, struct parcel parcel,
+static int publish(struct arena *arena, const struct invocation *invocation, struct parcel parcel,
                    struct error *err) {
-    parcel.durable = session->purpose == PURPOSE_SUBMIT;
-    return place_publish(arena, &session->place, &parcel, err);
+    parcel.durable = invocation->purpose == PURPOSE_SUBMIT;
+    return place_publish(arena, &invocation->place, &parcel, err);
 }
 
-static int publish_store(struct arena *arena, const struct session *session, struct error *err) {
+static int publish_store(struct arena *arena, const struct invocation *invocation, struct error *err) {
     const struct store store = {.id = random_name(arena),
-                                .sweep = datum_text(session->campaign.sweep, "name"),
-                                .site = datum_text(session->campaign.site, "name")};
+                                .sweep = datum_text(invocation->campaign.sweep, "name"),
+                                .site = datum_text(invocation->campaign.site, "name")};
     struct parcel_file file = {.name = "store", .content = store_format(arena, &store)};
-    int has = place_has(arena, &session->place, "store", err);
+    int has = place_has(arena, &invocation->place, "store", err);
     if (has != 0) return has < 0 ? -1 : 0;
-    int taken = publish(arena, session, (struct parcel){"", true, &file, .file_count = 1}, err);
+    int taken = publish(arena, invocation, (struct parcel){"", true, &file, .file_count = 1}, err);
     if (taken <= 0) return taken;
-    if ((has = place_has(arena, &session->place, "store", err)) != 0) return has < 0 ? -1 : 0;
+    if ((has = place_has(arena, &invocation->place, "store", err)) != 0) return has < 0 ? -1 : 0;
     return error_set(err, "%s holds other files and is not a run store; choose another --dir",
-                     session->place.home_path);
+                     invocation->place.home_path);
 }
 
-static int publish_once(struct arena *arena, const struct session *session, struct parcel parcel,
+static int publish_once(struct arena *arena, const struct invocation *invocation, struct parcel parcel,
                         struct error *err) {
-    int has = place_has(arena, &session->place, parcel.target, err);
-    return has < 0 || (!has && publish(arena, session, parcel, err) < 0) ? -1 : 0;
+    int has = place_has(arena, &invocation->place, parcel.target, err);
+    return has < 0 || (!has && publish(arena, invocation, parcel, err) < 0) ? -1 : 0;
 }
 
-static int publish_snapshot(struct arena *arena, const struct session *session, struct error *err) {
-    const struct sources *sources = &session->campaign.sources;
-    struct parcel parcel = {.target = path_join(arena, "src", session->campaign.snapshot), .is_folder = true};
+static int publish_snapshot(struct arena *arena, const struct invocation *invocation, struct error *err) {
+    const struct sources *sources = &invocation->campaign.sources;
+    struct parcel parcel = {.target = path_join(arena, "src", invocation->campaign.snapshot),
+                            .is_folder = true};
     for (const struct source_file *file = sources->files; file < sources->files + sources->count; file++)
         *ARENA_PUSH(arena, parcel.files, parcel.file_count) = (struct parcel_file){
             .name = file->name, .executable = file->executable, .load = source_load, .source = file};
@@ -101,11 +103,11 @@ static int publish_snapshot(struct arena *arena, const struct session *session, 
         buffer_append(&names, sources->files[i].name, strlen(sources->files[i].name) + 1);
     *ARENA_PUSH(arena, parcel.files, parcel.file_count) =
         (struct parcel_file){.name = ".qsweep-files", .content = buffer_text(&names)};
-    return sources->count ? publish_once(arena, session, parcel, err) : 0;
+    return sources->count ? publish_once(arena, invocation, parcel, err) : 0;
 }
 
 struct script_source {
-    const struct session *session;
+    const struct invocation *invocation;
     const struct plan *plan;
     const struct draft *draft;
     size_t position;
@@ -114,17 +116,17 @@ struct script_source {
 static int load_script(struct arena *arena, const void *source, struct text *content, struct error *err) {
     const struct script_source *script = source;
     (void)err;
-    *content = plan_script_text(arena, script->session, script->plan, script->draft, script->position);
+    *content = plan_script_text(arena, script->invocation, script->plan, script->draft, script->position);
     return 0;
 }
 
-int record_plan(struct arena *arena, struct session *session, struct plan *plan, const struct draft *draft,
-                struct error *err) {
-    struct store_place *place = &session->place;
-    struct parcel_file list = {.content = session->campaign.points_file};
-    if (publish_store(arena, session, err) < 0 ||
-        (draft->script_count && publish_snapshot(arena, session, err) < 0) ||
-        publish_once(arena, session,
+int record_plan(struct arena *arena, struct invocation *invocation, struct plan *plan,
+                const struct draft *draft, struct error *err) {
+    struct store_place *place = &invocation->place;
+    struct parcel_file list = {.content = invocation->campaign.points_file};
+    if (publish_store(arena, invocation, err) < 0 ||
+        (draft->script_count && publish_snapshot(arena, invocation, err) < 0) ||
+        publish_once(arena, invocation,
                      (struct parcel){path_join(arena, "points", plan->points), false, &list, .file_count = 1},
                      err) < 0)
         return -1;
@@ -133,10 +135,10 @@ int record_plan(struct arena *arena, struct session *session, struct plan *plan,
     if (place_locate(arena, &current, shell_word(arena, place->home_path), err) < 0) return -1;
     plan->home_inode = current.home_inode;
     struct text process = text_of("");
-    if (session->purpose == PURPOSE_SUBMIT &&
+    if (invocation->purpose == PURPOSE_SUBMIT &&
         host_do(arena, place->host, "name_this_shell", (struct strings){0}, &process, err) < 0)
         return -1;
-    snprintf(session->shell_process, sizeof session->shell_process, "%s",
+    snprintf(invocation->shell_process, sizeof invocation->shell_process, "%s",
              plan->submitter_process = process.data);
 
     struct parcel parcel = {.target = path_name(plan->path), .is_folder = true};
@@ -144,12 +146,12 @@ int record_plan(struct arena *arena, struct session *session, struct plan *plan,
         (struct parcel_file){.name = "plan", .content = plan_format(arena, plan)};
     for (size_t i = 0; i < draft->script_count; i++) {
         struct script_source *source = ARENA_NEW(arena, struct script_source, 1);
-        *source = (struct script_source){session, plan, draft, i};
+        *source = (struct script_source){invocation, plan, draft, i};
         *ARENA_PUSH(arena, parcel.files, parcel.file_count) =
             (struct parcel_file){.name = arena_printf(arena, "%s.sh", draft->scripts[i].name),
                                  .executable = true,
                                  .load = load_script,
                                  .source = source};
     }
-    return publish(arena, session, parcel, err);
+    return publish(arena, invocation, parcel, err);
 }

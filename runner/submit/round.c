@@ -16,8 +16,8 @@ static const struct job *job_of(const struct survey *survey, size_t position) {
 }
 
 /* A script without an id may yet turn up as a job, so it is withdrawn before its points are planned again. */
-static int withdraw_unsettled(struct arena *arena, const struct session *session, const struct survey *survey,
-                              struct error *err) {
+static int withdraw_unsettled(struct arena *arena, const struct invocation *invocation,
+                              const struct survey *survey, struct error *err) {
     struct strings marks = {0};
     const struct script *previous = NULL;
     for (size_t i = 0; i < survey->to_do.row_count; i++) {
@@ -26,16 +26,16 @@ static int withdraw_unsettled(struct arena *arena, const struct session *session
             job->script->outcome == OUTCOME_ACCEPTED)
             continue;
         previous = job->script;
-        const char *mark =
-            arena_printf(arena, "%s/%s.withdrawn", plan_home(arena, session, job->plan), job->script->name);
+        const char *mark = arena_printf(arena, "%s/%s.withdrawn", plan_home(arena, invocation, job->plan),
+                                        job->script->name);
         if (strings_find(marks, mark) < 0) strings_add(arena, &marks, mark);
     }
     if (!marks.count) return 0;
-    return host_do(arena, session->place.host, "touch --", marks, NULL, err) < 0 ? -1 : AGAIN;
+    return host_do(arena, invocation->place.host, "touch --", marks, NULL, err) < 0 ? -1 : AGAIN;
 }
 
 /* One that turned up after all would wait in the queue to run nothing. */
-static void cancel_withdrawn(struct arena *arena, const struct session *session,
+static void cancel_withdrawn(struct arena *arena, const struct invocation *invocation,
                              const struct ledger *ledger) {
     struct strings idle = {0}, at_work = {0}, ids = {0};
     for (const struct job *job = ledger->jobs; job < ledger->jobs + ledger->job_count; job++) {
@@ -46,18 +46,18 @@ static void cancel_withdrawn(struct arena *arena, const struct session *session,
     for (size_t i = 0; i < idle.count; i++)
         if (strings_find(at_work, idle.items[i]) < 0) strings_add(arena, &ids, idle.items[i]);
     struct error harmless = {0};
-    ask_to_cancel(arena, &session->place, session->campaign.scheduler, ids, &harmless);
+    ask_to_cancel(arena, &invocation->place, invocation->campaign.scheduler, ids, &harmless);
     error_clear(&harmless);
 }
 
 /* A job that was killed leaves its points' folders, and a failed build gets one more try. */
-static int tidy_earlier_failures(struct arena *arena, const struct session *session,
+static int tidy_earlier_failures(struct arena *arena, const struct invocation *invocation,
                                  const struct survey *survey, struct error *err) {
     struct strings paths = {0};
-    for (size_t i = 0; i < session->build_keys.count; i++)
+    for (size_t i = 0; i < invocation->build_keys.count; i++)
         strings_add(arena, &paths,
-                    arena_printf(arena, "%s/build/%s.failed", session->place.home_path,
-                                 session->build_keys.items[i]));
+                    arena_printf(arena, "%s/build/%s.failed", invocation->place.home_path,
+                                 invocation->build_keys.items[i]));
     const struct job *previous = NULL;
     for (size_t i = 0; i < survey->to_do.row_count; i++) {
         const struct job *job = job_of(survey, i);
@@ -67,30 +67,30 @@ static int tidy_earlier_failures(struct arena *arena, const struct session *sess
             if (!try->stop_reason)
                 strings_add(arena, &paths,
                             arena_printf(arena, "%s/%s.%zu.%" PRIu64 ".tmp",
-                                         plan_home(arena, session, job->plan), job->script->name, job->task,
-                                         try->number));
+                                         plan_home(arena, invocation, job->plan), job->script->name,
+                                         job->task, try->number));
     }
     struct answer ignored;
     return paths.count && survey->store.id
-               ? host_run(arena, session->place.host, "remove_all", paths, &ignored, err)
+               ? host_run(arena, invocation->place.host, "remove_all", paths, &ignored, err)
                : 0;
 }
 
-static struct draft draft_for(struct arena *arena, const struct session *session, struct pack rows,
+static struct draft draft_for(struct arena *arena, const struct invocation *invocation, struct pack rows,
                               const struct build_status *builds, size_t most_jobs) {
-    return draft_jobs(arena, &(struct draft_request){&session->campaign, rows, session->build_keys, builds,
-                                                     most_jobs, session->max_array});
+    return draft_jobs(arena, &(struct draft_request){&invocation->campaign, rows, invocation->build_keys,
+                                                     builds, most_jobs, invocation->max_array});
 }
 
 /* Points whose build has just failed are recorded as refused, which spares the queue their jobs. */
-static int refuse_unbuildable(struct arena *arena, struct session *session, struct round *round,
+static int refuse_unbuildable(struct arena *arena, struct invocation *invocation, struct round *round,
                               const struct build_status *builds, struct error *err) {
     const struct survey *survey = &round->survey;
     const struct build_status *failed = NULL;
     struct pack rows = {0};
-    for (size_t i = 0; i < survey->to_do.row_count && session->build_keys.count; i++) {
+    for (size_t i = 0; i < survey->to_do.row_count && invocation->build_keys.count; i++) {
         const struct build_status *build =
-            &builds[campaign_combination(&session->campaign, survey->to_do.rows[i])->build];
+            &builds[campaign_combination(&invocation->campaign, survey->to_do.rows[i])->build];
         if (build->state != BUILD_FAILED || (failed && failed != build)) continue;
         failed = build;
         *ARENA_PUSH(arena, rows.rows, rows.row_count) = survey->to_do.rows[i];
@@ -98,28 +98,28 @@ static int refuse_unbuildable(struct arena *arena, struct session *session, stru
     if (!failed) return 0;
     struct script script = {.name = "job-1", .packs = &rows, .pack_count = 1};
     const struct draft nothing = {0};
-    struct plan plan = plan_of_draft(arena, session, survey, &nothing);
+    struct plan plan = plan_of_draft(arena, invocation, survey, &nothing);
     plan.scripts = &script, plan.script_count = 1;
-    int taken = record_plan(arena, session, &plan, &nothing, err);
+    int taken = record_plan(arena, invocation, &plan, &nothing, err);
     if (taken != 0) return taken;
     round->failed += rows.row_count;
     note("%zu point%s cannot run: %s", rows.row_count, plural(rows.row_count), failed->detail);
     const struct submit_reply reply = {.outcome = OUTCOME_REFUSED, .text = failed->detail};
-    return record_outcome(arena, session, &plan, &script, reply, err) < 0 ? -1 : AGAIN;
+    return record_outcome(arena, invocation, &plan, &script, reply, err) < 0 ? -1 : AGAIN;
 }
 
-static int build_on_login(struct arena *arena, struct session *session, const struct survey *survey,
+static int build_on_login(struct arena *arena, struct invocation *invocation, const struct survey *survey,
                           struct draft draft, struct error *err) {
     draft.script_count = 1;
-    struct plan plan = plan_of_draft(arena, session, survey, &draft);
-    int taken = record_plan(arena, session, &plan, &draft, err);
+    struct plan plan = plan_of_draft(arena, invocation, survey, &draft);
+    int taken = record_plan(arena, invocation, &plan, &draft, err);
     if (taken != 0) return taken;
     note("building on the login node; the log is %s/build.0.log", plan.path);
     const struct submit_reply reply = {.outcome = OUTCOME_ACCEPTED, .text = "login"};
     struct answer answer;
-    if (record_outcome(arena, session, &plan, plan.scripts, reply, err) < 0 ||
-        host_run(arena, session->place.host, "build_here", STRINGS(plan_home(arena, session, &plan)), &answer,
-                 err) < 0)
+    if (record_outcome(arena, invocation, &plan, plan.scripts, reply, err) < 0 ||
+        host_run(arena, invocation->place.host, "build_here", STRINGS(plan_home(arena, invocation, &plan)),
+                 &answer, err) < 0)
         return -1;
     if (answer.status == 0) return AGAIN;
     return error_set(err, "the build on the login node stopped: %s",
@@ -133,23 +133,23 @@ static bool changes_request(struct arena *arena, const struct survey *survey, co
            !plan_same_request(arena, series->latest, plan);
 }
 
-static size_t room_in_queue(const struct session *session, const struct survey *survey) {
-    size_t limit = datum_count(session->campaign.site, "limits.max_jobs"), live = survey->queue.live_count;
+static size_t room_in_queue(const struct invocation *invocation, const struct survey *survey) {
+    size_t limit = datum_count(invocation->campaign.site, "limits.max_jobs"), live = survey->queue.live_count;
     size_t room = limit > live ? limit - live : 0;
-    return room < session->most_at_once ? room : session->most_at_once;
+    return room < invocation->most_at_once ? room : invocation->most_at_once;
 }
 
 /* A limit that the site file does not know is found by halving what was refused. */
-static int learn_from(struct session *session, const struct handover *handover, struct round *round) {
+static int learn_from(struct invocation *invocation, const struct handover *handover, struct round *round) {
     struct submit_reply setback = handover->setback;
     if (handover->refusal) {
         note("the scheduler refused a job: %s", handover->refusal);
         /* A refused build job with no room for points behind it would be offered for ever. */
-        session->is_refused |= handover->refused_points == 0;
+        invocation->is_refused |= handover->refused_points == 0;
     }
     if (setback.outcome == OUTCOME_NONE) return 0;
     if (setback.outcome == OUTCOME_DEFERRED && handover->setback_jobs > 1) {
-        *(setback.array_too_large ? &session->max_array : &session->most_at_once) =
+        *(setback.array_too_large ? &invocation->max_array : &invocation->most_at_once) =
             handover->setback_jobs / 2;
         return AGAIN;
     }
@@ -159,63 +159,66 @@ static int learn_from(struct session *session, const struct handover *handover, 
 }
 
 /* A job notices only changes that are later than its own plan. */
-static int check_watched_files(struct arena *arena, struct session *session, struct error *err) {
+static int check_watched_files(struct arena *arena, struct invocation *invocation, struct error *err) {
     struct watched now;
-    if (!session->watched.marks.count || !*session->shell_process) return 0;
-    if (setup_watched_files(arena, &session->campaign, &session->host, &now, err) < 0)
+    if (!invocation->watched.marks.count || !*invocation->shell_process) return 0;
+    if (setup_watched_files(arena, &invocation->campaign, &invocation->host, &now, err) < 0)
         return err->mistake = false, -1;
-    if (same(setup_series_key(arena, &session->campaign, session->place.home_host, now).setup,
-             session->key.setup))
+    if (same(setup_series_key(arena, &invocation->campaign, invocation->place.home_host, now).setup,
+             invocation->key.setup))
         return 0;
     return error_set(err, "a file in external or scripts has changed, which makes a new setup; give the "
                           "command again to run that");
 }
 
-static int submit_draft(struct arena *arena, struct session *session, struct round *round,
+static int submit_draft(struct arena *arena, struct invocation *invocation, struct round *round,
                         const struct draft *draft, struct error *err) {
     struct survey *survey = &round->survey;
-    struct plan plan = plan_of_draft(arena, session, survey, draft);
+    struct plan plan = plan_of_draft(arena, invocation, survey, draft);
     if (!draft->script_count && !changes_request(arena, survey, &plan)) return 0;
-    int taken =
-        check_watched_files(arena, session, err) < 0 ? -1 : record_plan(arena, session, &plan, draft, err);
+    int taken = check_watched_files(arena, invocation, err) < 0
+                    ? -1
+                    : record_plan(arena, invocation, &plan, draft, err);
     if (taken != 0) return taken;
     struct handover handover;
-    if (hand_over(arena, session, &plan, draft, &survey->queue, &handover, err) < 0) return -1;
+    if (hand_over(arena, invocation, &plan, draft, &survey->queue, &handover, err) < 0) return -1;
     round->jobs += handover.jobs, round->points += handover.points;
     round->failed += handover.refused_points;
     round->left -= handover.points + handover.refused_points;
-    if (mirror_update(&session->place, NULL, err) < 0) return -1;
-    return learn_from(session, &handover, round);
+    if (mirror_update(&invocation->place, NULL, err) < 0) return -1;
+    return learn_from(invocation, &handover, round);
 }
 
-static int try_round(struct arena *arena, struct session *session, struct round *round, struct error *err) {
+static int try_round(struct arena *arena, struct invocation *invocation, struct round *round,
+                     struct error *err) {
     struct survey *survey = &round->survey;
-    if (survey_take(arena, session, survey, err) < 0) return -1;
+    if (survey_take(arena, invocation, survey, err) < 0) return -1;
     round->left = survey->to_do.row_count;
-    bool is_settled = survey->counts[STATE_DONE] == session->campaign.points.row_count;
+    bool is_settled = survey->counts[STATE_DONE] == invocation->campaign.points.row_count;
     if (survey->queue.silence && !is_settled) return 0;
-    if (round->left && !session->has_tidied && tidy_earlier_failures(arena, session, survey, err) < 0)
+    if (round->left && !invocation->has_tidied && tidy_earlier_failures(arena, invocation, survey, err) < 0)
         return -1;
-    session->has_tidied |= round->left > 0;
+    invocation->has_tidied |= round->left > 0;
 
-    cancel_withdrawn(arena, session, &survey->ledger);
-    int step = withdraw_unsettled(arena, session, survey, err);
+    cancel_withdrawn(arena, invocation, &survey->ledger);
+    int step = withdraw_unsettled(arena, invocation, survey, err);
     if (step != 0) return step;
-    const struct build_status *builds = survey_builds(arena, session, survey, true, err);
+    const struct build_status *builds = survey_builds(arena, invocation, survey, true, err);
     if (!builds) return -1;
-    if ((step = refuse_unbuildable(arena, session, round, builds, err)) != 0) return step;
-    struct draft draft = draft_for(arena, session, survey->to_do, builds, room_in_queue(session, survey));
-    if (draft.building == BUILD_ON_LOGIN) return build_on_login(arena, session, survey, draft, err);
-    return submit_draft(arena, session, round, &draft, err);
+    if ((step = refuse_unbuildable(arena, invocation, round, builds, err)) != 0) return step;
+    struct draft draft =
+        draft_for(arena, invocation, survey->to_do, builds, room_in_queue(invocation, survey));
+    if (draft.building == BUILD_ON_LOGIN) return build_on_login(arena, invocation, survey, draft, err);
+    return submit_draft(arena, invocation, round, &draft, err);
 }
 
-int submit_round(struct arena *arena, struct session *session, struct round *round, struct error *err) {
+int submit_round(struct arena *arena, struct invocation *invocation, struct round *round, struct error *err) {
     *round = (struct round){0};
-    session->most_at_once = SIZE_MAX;
-    for (size_t try = 0; try < MOST_TRIES + session->build_keys.count; try++) {
+    invocation->most_at_once = SIZE_MAX;
+    for (size_t try = 0; try < MOST_TRIES + invocation->build_keys.count; try++) {
         arena_free(arena);
-        int step = try_round(arena, session, round, err);
+        int step = try_round(arena, invocation, round, err);
         if (step != AGAIN) return step;
     }
-    return error_set(err, "%s keeps changing under this command", session->place.path);
+    return error_set(err, "%s keeps changing under this command", invocation->place.path);
 }

@@ -14,6 +14,6 @@ struct round {
 };
 
 /* Submits nothing while the scheduler does not answer. `arena` is emptied first, and holds the round. */
-int submit_round(struct arena *arena, struct session *session, struct round *round, struct error *err);
+int submit_round(struct arena *arena, struct invocation *invocation, struct round *round, struct error *err);
 
 #endif

@@ -5,22 +5,23 @@
 
 #include <time.h>
 
-static int open_store(struct arena *arena, const struct session *session, struct survey *survey,
+static int open_store(struct arena *arena, const struct invocation *invocation, struct survey *survey,
                       struct error *err) {
-    *survey = (struct survey){.store = {.path = session->place.path}, .waiting = ""};
-    if (!session->offline && mirror_update(&session->place, NULL, err) < 0) return -1;
-    return store_at(arena, session->place.path) ? store_open(arena, session->place.path, &survey->store, err)
-                                                : 0;
+    *survey = (struct survey){.store = {.path = invocation->place.path}, .waiting = ""};
+    if (!invocation->offline && mirror_update(&invocation->place, NULL, err) < 0) return -1;
+    return store_at(arena, invocation->place.path)
+               ? store_open(arena, invocation->place.path, &survey->store, err)
+               : 0;
 }
 
-static int read_ledger(struct arena *arena, const struct session *session, bool has_queue,
+static int read_ledger(struct arena *arena, const struct invocation *invocation, bool has_queue,
                        struct survey *survey, struct error *err) {
-    const struct point_list *points = &session->campaign.points;
+    const struct point_list *points = &invocation->campaign.points;
     const struct ledger_request request = {.store = &survey->store,
-                                           .series = store_series(&survey->store, &session->key),
+                                           .series = store_series(&survey->store, &invocation->key),
                                            .queue = has_queue ? &survey->queue : NULL,
                                            .points = points,
-                                           .reading = &session->campaign.reading};
+                                           .reading = &invocation->campaign.reading};
     if (ledger_read(arena, &request, &survey->ledger, err) < 0) return -1;
     size_t last = points->row_count - 1;
     if (survey->ledger.entry_count > last && survey->ledger.entries[last].row == points->rows[last]) return 0;
@@ -35,15 +36,15 @@ static void count_job(struct survey *survey, const struct job *job) {
     survey->open_jobs |= !last || !last->stop_reason;
 }
 
-static void count_states(struct arena *arena, const struct session *session, struct survey *survey) {
-    for (uint32_t row = 0; row < session->campaign.points.row_count; row++) {
+static void count_states(struct arena *arena, const struct invocation *invocation, struct survey *survey) {
+    for (uint32_t row = 0; row < invocation->campaign.points.row_count; row++) {
         const struct entry *entry = &survey->ledger.entries[row];
         struct verdict verdict = state_of(NULL, &survey->ledger, entry);
         survey->counts[verdict.state]++;
-        bool is_spared = entry->unreadable && session->has_new_reading;
-        survey->spared += is_spared && entry->job->plan->number <= session->last_earlier_plan;
+        bool is_spared = entry->unreadable && invocation->has_new_reading;
+        survey->spared += is_spared && entry->job->plan->number <= invocation->last_earlier_plan;
         if (verdict.state == STATE_NEW ||
-            (verdict.state == STATE_FAILED && entry->job->plan->number <= session->last_earlier_plan &&
+            (verdict.state == STATE_FAILED && entry->job->plan->number <= invocation->last_earlier_plan &&
              !is_spared))
             *ARENA_PUSH(arena, survey->to_do.rows, survey->to_do.row_count) = row;
         if (verdict.state == STATE_UNKNOWN ? survey->counts[STATE_UNKNOWN] == 1
@@ -53,25 +54,27 @@ static void count_states(struct arena *arena, const struct session *session, str
     }
     for (const struct job *job = survey->ledger.jobs; job < survey->ledger.jobs + survey->ledger.job_count;
          job++)
-        if (job->plan->number > session->last_earlier_plan) count_job(survey, job);
+        if (job->plan->number > invocation->last_earlier_plan) count_job(survey, job);
 }
 
 /* A scheduler may forget a job at once, so the time when one was first missed stands in for its end. */
-static void watch_for_vanished_jobs(struct session *session, struct survey *survey) {
+static void watch_for_vanished_jobs(struct invocation *invocation, struct survey *survey) {
     size_t vanished = 0;
     for (const struct job *job = survey->ledger.jobs; job < survey->ledger.jobs + survey->ledger.job_count;
          job++) {
         const struct attempt *last = job_last_attempt(job);
         vanished += !job->queued && (last ? !last->stop_reason : job->script->outcome == OUTCOME_ACCEPTED);
     }
-    if (session->has_surveyed && vanished > session->vanished_jobs) session->vanished_at = survey->queue.now;
-    session->vanished_jobs = vanished;
-    if (session->vanished_at) survey->queue.watched_s = survey->queue.now - session->vanished_at;
+    if (invocation->has_surveyed && vanished > invocation->vanished_jobs)
+        invocation->vanished_at = survey->queue.now;
+    invocation->vanished_jobs = vanished;
+    if (invocation->vanished_at) survey->queue.watched_s = survey->queue.now - invocation->vanished_at;
 }
 
 /* Another results file does not count, since the old output lacks it. */
-static bool is_new_reading(struct arena *arena, const struct session *session, const struct series *series) {
-    const struct reading *reading = &session->campaign.reading;
+static bool is_new_reading(struct arena *arena, const struct invocation *invocation,
+                           const struct series *series) {
+    const struct reading *reading = &invocation->campaign.reading;
     if (!series) return false;
     struct plan reread = *series->latest;
     reread.reading = *reading;
@@ -86,84 +89,86 @@ static bool has_jobs(const struct store *store) {
     return false;
 }
 
-int survey_take(struct arena *arena, struct session *session, struct survey *survey, struct error *err) {
-    if (open_store(arena, session, survey, err) < 0) return -1;
+int survey_take(struct arena *arena, struct invocation *invocation, struct survey *survey,
+                struct error *err) {
+    if (open_store(arena, invocation, survey, err) < 0) return -1;
     const struct store *store = &survey->store;
-    bool asks = session->purpose == PURPOSE_SUBMIT || (!session->offline && has_jobs(store));
+    bool asks = invocation->purpose == PURPOSE_SUBMIT || (!invocation->offline && has_jobs(store));
     if (asks) {
         struct strings submitting = {0};
-        if (ask_submitters(arena, &session->place, store, &submitting, err) < 0 ||
-            ask_queue(arena, &session->place, session->campaign.scheduler,
-                      datum_text(session->campaign.site, "clusters"), &survey->queue, err) < 0 ||
-            mirror_update(&session->place, NULL, err) < 0)
+        if (ask_submitters(arena, &invocation->place, store, &submitting, err) < 0 ||
+            ask_queue(arena, &invocation->place, invocation->campaign.scheduler,
+                      datum_text(invocation->campaign.site, "clusters"), &survey->queue, err) < 0 ||
+            mirror_update(&invocation->place, NULL, err) < 0)
             return -1;
         survey->queue.submitting = submitting;
     }
-    if (read_ledger(arena, session, asks, survey, err) < 0) return -1;
-    if (!session->has_surveyed)
-        session->last_earlier_plan = store->plan_count ? store->plans[store->plan_count - 1].number : 0;
-    if (!session->has_surveyed)
-        session->has_new_reading = is_new_reading(arena, session, survey->ledger.series);
+    if (read_ledger(arena, invocation, asks, survey, err) < 0) return -1;
+    if (!invocation->has_surveyed)
+        invocation->last_earlier_plan = store->plan_count ? store->plans[store->plan_count - 1].number : 0;
+    if (!invocation->has_surveyed)
+        invocation->has_new_reading = is_new_reading(arena, invocation, survey->ledger.series);
     if (asks && !survey->queue.silence)
-        watch_for_vanished_jobs(session, survey), session->has_surveyed = true;
-    count_states(arena, session, survey);
+        watch_for_vanished_jobs(invocation, survey), invocation->has_surveyed = true;
+    count_states(arena, invocation, survey);
     return 0;
 }
 
-int survey_glance(struct arena *arena, struct session *session, const struct queue *earlier,
+int survey_glance(struct arena *arena, struct invocation *invocation, const struct queue *earlier,
                   struct survey *survey, struct error *err) {
-    if (open_store(arena, session, survey, err) < 0) return -1;
+    if (open_store(arena, invocation, survey, err) < 0) return -1;
     survey->queue = *earlier;
     survey->queue.is_stale = true;
-    if (read_ledger(arena, session, true, survey, err) < 0) return -1;
-    count_states(arena, session, survey);
+    if (read_ledger(arena, invocation, true, survey, err) < 0) return -1;
+    count_states(arena, invocation, survey);
     return 0;
 }
 
-static void mark_build(const struct session *session, struct build_status *builds, const char *key,
+static void mark_build(const struct invocation *invocation, struct build_status *builds, const char *key,
                        struct build_status status) {
-    long build = strings_find(session->build_keys, key);
+    long build = strings_find(invocation->build_keys, key);
     if (build >= 0 && builds[build].state != BUILD_READY) builds[build] = status;
 }
 
-struct build_status *survey_builds(struct arena *arena, const struct session *session,
+struct build_status *survey_builds(struct arena *arena, const struct invocation *invocation,
                                    const struct survey *survey, bool heed_failures, struct error *err) {
-    struct build_status *builds = ARENA_NEW(arena, struct build_status, session->build_keys.count);
-    if (!session->build_keys.count || !survey->to_do.row_count || !survey->store.id || session->offline)
+    struct build_status *builds = ARENA_NEW(arena, struct build_status, invocation->build_keys.count);
+    if (!invocation->build_keys.count || !survey->to_do.row_count || !survey->store.id || invocation->offline)
         return builds;
     struct strings words = {0};
-    strings_add(arena, &words, session->place.home_path);
-    for (size_t i = 0; i < session->build_keys.count; i++)
-        strings_add(arena, &words, session->build_keys.items[i]);
+    strings_add(arena, &words, invocation->place.home_path);
+    for (size_t i = 0; i < invocation->build_keys.count; i++)
+        strings_add(arena, &words, invocation->build_keys.items[i]);
     struct text lines;
-    if (host_do(arena, session->place.host, "list_builds", words, &lines, err) < 0) return NULL;
+    if (host_do(arena, invocation->place.host, "list_builds", words, &lines, err) < 0) return NULL;
     for (const struct job *job = survey->ledger.jobs; job < survey->ledger.jobs + survey->ledger.job_count;
          job++)
         for (size_t i = 0; i < job->script->builds.count && job_is_live(job) && !job->script->withdrawn; i++)
-            mark_build(session, builds, job->script->builds.items[i],
+            mark_build(invocation, builds, job->script->builds.items[i],
                        (struct build_status){BUILD_UNDER_WAY, job->queued->id});
     while (lines.length) {
         struct text reason = text_cut(&lines, '\n');
         const char *key = text_string(arena, text_cut(&reason, ' '));
         if (!reason.length || heed_failures)
-            mark_build(session, builds, key,
+            mark_build(invocation, builds, key,
                        (struct build_status){reason.length ? BUILD_FAILED : BUILD_READY,
                                              text_string(arena, reason)});
     }
     return builds;
 }
 
-int survey_and_draft(struct arena *arena, struct session *session, struct survey *survey, struct draft *draft,
-                     struct error *err) {
+int survey_and_draft(struct arena *arena, struct invocation *invocation, struct survey *survey,
+                     struct draft *draft, struct error *err) {
     const struct build_status *builds;
-    if (survey_take(arena, session, survey, err) < 0 ||
-        !(builds = survey_builds(arena, session, survey, false, err)))
+    if (survey_take(arena, invocation, survey, err) < 0 ||
+        !(builds = survey_builds(arena, invocation, survey, false, err)))
         return -1;
     size_t unknown = survey->counts[STATE_UNKNOWN],
            live = survey->counts[STATE_QUEUED] + survey->counts[STATE_RUNNING];
     if (live) note("left out: %zu point%s in the queue", live, plural(live));
     if (unknown) note("left out: %zu point%s unknown: %s", unknown, plural(unknown), survey->waiting);
-    *draft = draft_jobs(arena, &(struct draft_request){&session->campaign, survey->to_do, session->build_keys,
-                                                       builds, SIZE_MAX, session->max_array});
+    *draft = draft_jobs(arena,
+                        &(struct draft_request){&invocation->campaign, survey->to_do, invocation->build_keys,
+                                                builds, SIZE_MAX, invocation->max_array});
     return 0;
 }

@@ -1,10 +1,10 @@
-/* survey.h: where a session's points stand, and which of them are to be run. */
+/* survey.h: where an invocation's points stand, and which of them are to be run. */
 #ifndef QSWEEP_SURVEY_H
 #define QSWEEP_SURVEY_H
 
 #include "common/store/state.h"
 #include "runner/plan/draft.h"
-#include "runner/submit/session.h"
+#include "runner/submit/invocation.h"
 
 struct survey {
     struct store store; /* its id is NULL while there is none */
@@ -20,15 +20,15 @@ struct survey {
 };
 
 /* Reads the plans, asks the queue once, and then reads the results. */
-int survey_take(struct arena *arena, struct session *session, struct survey *survey, struct error *err);
+int survey_take(struct arena *arena, struct invocation *invocation, struct survey *survey, struct error *err);
 /* Reads the files again and asks no scheduler. It is good for showing progress, and not for submitting. */
-int survey_glance(struct arena *arena, struct session *session, const struct queue *earlier,
+int survey_glance(struct arena *arena, struct invocation *invocation, const struct queue *earlier,
                   struct survey *survey, struct error *err);
 /* A survey, and the jobs that all its points to do would take, however full the queue is. */
-int survey_and_draft(struct arena *arena, struct session *session, struct survey *survey, struct draft *draft,
-                     struct error *err);
+int survey_and_draft(struct arena *arena, struct invocation *invocation, struct survey *survey,
+                     struct draft *draft, struct error *err);
 /* For each of the campaign's builds. A failure counts only if `heed_failures`. */
-struct build_status *survey_builds(struct arena *arena, const struct session *session,
+struct build_status *survey_builds(struct arena *arena, const struct invocation *invocation,
                                    const struct survey *survey, bool heed_failures, struct error *err);
 
 #endif

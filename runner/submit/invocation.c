@@ -1,4 +1,4 @@
-#include "runner/submit/session.h"
+#include "runner/submit/invocation.h"
 
 #include "common/base/files.h"
 #include "common/store/store.h"
@@ -32,8 +32,9 @@ const struct cli_option sweep_options[] = {
 };
 
 /* Without a connection, the store's copy tells what it can about the other machine. */
-static int locate_offline(struct arena *arena, struct session *session, const char *home, struct error *err) {
-    struct store_place *place = &session->place;
+static int locate_offline(struct arena *arena, struct invocation *invocation, const char *home,
+                          struct error *err) {
+    struct store_place *place = &invocation->place;
     place->home_host = place->home_inode = "";
     place->home_path = home;
     struct store store = {0};
@@ -45,36 +46,38 @@ static int locate_offline(struct arena *arena, struct session *session, const ch
     return 0;
 }
 
-static int locate(struct arena *arena, struct session *session, const char *root, struct error *err) {
-    const struct datum *site = session->campaign.site;
+static int locate(struct arena *arena, struct invocation *invocation, const char *root, struct error *err) {
+    const struct datum *site = invocation->campaign.site;
     const char *inside =
-        path_join(arena, datum_text(session->campaign.sweep, "name"), datum_text(site, "name"));
-    session->host =
+        path_join(arena, datum_text(invocation->campaign.sweep, "name"), datum_text(site, "name"));
+    invocation->host =
         (struct host){.ssh_host = datum_text(site, "ssh.host"), .ssh_jump = datum_text(site, "ssh.jump")};
-    session->place = (struct store_place){.host = &session->host, .path = path_join(arena, root, inside)};
+    invocation->place =
+        (struct store_place){.host = &invocation->host, .path = path_join(arena, root, inside)};
     struct buffer home = {.arena = arena};
-    if (host_is_remote(&session->host)) {
+    if (host_is_remote(&invocation->host)) {
         const char *folder = datum_text(site, "ssh.dir");
         folder = strchr("/~$", folder[0]) ? folder : path_join(arena, "~", folder);
-        session->offline = session->purpose != PURPOSE_SUBMIT;
-        if (session->offline) return locate_offline(arena, session, path_join(arena, folder, inside), err);
+        invocation->offline = invocation->purpose != PURPOSE_SUBMIT;
+        if (invocation->offline)
+            return locate_offline(arena, invocation, path_join(arena, folder, inside), err);
         shell_expand(&home, folder, EXPAND_PATH_STRICTLY);
         buffer_add(&home, "/");
         shell_quote(&home, text_of(inside));
     } else {
         struct mirror_origin origin;
-        int is_mirror = mirror_origin(arena, session->place.path, &origin, err);
+        int is_mirror = mirror_origin(arena, invocation->place.path, &origin, err);
         if (is_mirror < 0) return -1;
         if (is_mirror)
             return error_mistake(
                 err, "%s is a copy of a store on %s, but this site is not remote; choose another --dir",
-                session->place.path, origin.ssh_host);
+                invocation->place.path, origin.ssh_host);
     }
-    return place_locate(arena, &session->place, home.data, err);
+    return place_locate(arena, &invocation->place, home.data, err);
 }
 
-static void note_doubts(const struct session *session) {
-    const struct campaign *campaign = &session->campaign;
+static void note_doubts(const struct invocation *invocation) {
+    const struct campaign *campaign = &invocation->campaign;
     uint64_t cores = datum_count(campaign->site, "cores"), most = 0;
     for (size_t i = 0; i < campaign->resources_count; i++) {
         uint64_t used = campaign->resources[i].tasks * campaign->resources[i].cpus_per_task;
@@ -88,25 +91,25 @@ static void note_doubts(const struct session *session) {
         note("--profile covers only what launch starts, and this sweep's run does not mention launch");
 }
 
-int session_open(struct arena *arena, const struct args *args, enum purpose purpose, struct session *session,
-                 struct error *err) {
-    *session = (struct session){.purpose = purpose, .most_at_once = SIZE_MAX};
+int invocation_open(struct arena *arena, const struct args *args, enum purpose purpose,
+                    struct invocation *invocation, struct error *err) {
+    *invocation = (struct invocation){.purpose = purpose, .most_at_once = SIZE_MAX};
     const char *root = args_value(args, "dir");
     if (root && (!*root || (file_exists(root) && !is_folder(root))))
         return error_mistake(err, "--dir: \"%s\" is not a folder", root);
-    const struct campaign *campaign = &session->campaign;
-    if (campaign_load(arena, args, &session->campaign, err) < 0 ||
-        locate(arena, session, root ? root : "runs", err) < 0 ||
-        (!session->offline &&
-         setup_watched_files(arena, campaign, &session->host, &session->watched, err) < 0))
+    const struct campaign *campaign = &invocation->campaign;
+    if (campaign_load(arena, args, &invocation->campaign, err) < 0 ||
+        locate(arena, invocation, root ? root : "runs", err) < 0 ||
+        (!invocation->offline &&
+         setup_watched_files(arena, campaign, &invocation->host, &invocation->watched, err) < 0))
         return -1;
-    session->key = setup_series_key(arena, campaign, session->place.home_host, session->watched);
-    session->build_keys = setup_build_keys(arena, campaign, &session->key, session->place.home_path);
-    session->max_array = datum_count(campaign->site, "limits.max_array");
-    note_doubts(session);
+    invocation->key = setup_series_key(arena, campaign, invocation->place.home_host, invocation->watched);
+    invocation->build_keys = setup_build_keys(arena, campaign, &invocation->key, invocation->place.home_path);
+    invocation->max_array = datum_count(campaign->site, "limits.max_array");
+    note_doubts(invocation);
     return 0;
 }
 
-void session_close(struct session *session) {
-    host_close(&session->host);
+void invocation_close(struct invocation *invocation) {
+    host_close(&invocation->host);
 }

@@ -1,6 +1,6 @@
-/* session.h: a campaign and the store that it goes into, for the length of one command. */
-#ifndef QSWEEP_SESSION_H
-#define QSWEEP_SESSION_H
+/* invocation.h: a campaign and the store that it goes into, for the length of one command. */
+#ifndef QSWEEP_INVOCATION_H
+#define QSWEEP_INVOCATION_H
 
 #include "runner/plan/setup.h"
 
@@ -9,7 +9,7 @@ extern const struct cli_option site_options[], sweep_options[];
 
 enum purpose { PURPOSE_COUNT, PURPOSE_RENDER, PURPOSE_SUBMIT };
 
-struct session {
+struct invocation {
     enum purpose purpose;
     struct campaign campaign;
     struct host host;
@@ -19,7 +19,7 @@ struct session {
     struct watched watched;
     struct strings build_keys;
     /* Optional: what follow_campaign does on a signal, in place of letting queued jobs go on. */
-    void (*abandon)(struct arena *arena, struct session *session);
+    void (*abandon)(struct arena *arena, struct invocation *invocation);
 
     /* Learnt on the way: */
     char shell_process[48]; /* which this command's plans name as their submitter */
@@ -33,9 +33,9 @@ struct session {
     bool is_refused; /* for good, and no point has failed by it */
 };
 
-/* Writes nothing. Close the session even if this fails. */
-int session_open(struct arena *arena, const struct args *args, enum purpose purpose, struct session *session,
-                 struct error *err);
-void session_close(struct session *session);
+/* Writes nothing. Close the invocation even if this fails. */
+int invocation_open(struct arena *arena, const struct args *args, enum purpose purpose,
+                    struct invocation *invocation, struct error *err);
+void invocation_close(struct invocation *invocation);
 
 #endif
