@@ -159,6 +159,28 @@ static int fetch_parts(struct update *update, const struct part *parts, size_t c
     return rc;
 }
 
+/* One cat for many whole files, where a process for each would take a millisecond. Files only grow, so the
+ * right total shows that each still has its listed size. Returns 1 if they must be fetched one by one. */
+static int fetch_whole_files(struct update *update, const struct part *parts, size_t count,
+                             struct error *err) {
+    struct arena scratch = {0};
+    struct strings words = {0};
+    uint64_t total = 0;
+    for (const struct part *part = parts; part < parts + count; part++) {
+        strings_add(&scratch, &words, path_join(&scratch, update->place->home_path, part->name));
+        total += part->length == part->file_size ? part->length : LARGEST_PART + 1;
+    }
+    struct answer answer = {0};
+    int rc =
+        total > LARGEST_PART ? 1 : host_run(&scratch, update->place->host, "cat --", words, &answer, err);
+    if (rc == 0 && (answer.status != 0 || answer.output.length != total)) rc = 1;
+    for (size_t i = 0, offset = 0; i < count && rc == 0; offset += parts[i++].length)
+        rc = store_part(&scratch, update, &parts[i],
+                        (struct text){answer.output.data + offset, parts[i].length}, err);
+    arena_free(&scratch);
+    return rc;
+}
+
 int mirror_update(const struct store_place *place, struct mirror_tally *tally, struct error *err) {
     if (!host_is_remote(place->host)) return 0;
     struct update update = {.place = place};
@@ -169,8 +191,9 @@ int mirror_update(const struct store_place *place, struct mirror_tally *tally, s
         rc = refuse_other_store(place, err);
     for (size_t first = 0; has_store && first < update.part_count && rc == 0; first += PARTS_PER_REQUEST) {
         size_t left = update.part_count - first;
-        rc = fetch_parts(&update, update.parts + first, left < PARTS_PER_REQUEST ? left : PARTS_PER_REQUEST,
-                         err);
+        size_t count = left < PARTS_PER_REQUEST ? left : PARTS_PER_REQUEST;
+        rc = fetch_whole_files(&update, update.parts + first, count, err);
+        if (rc > 0) rc = fetch_parts(&update, update.parts + first, count, err);
     }
     if (tally) *tally = update.tally;
     folder_remove(update.staged);
