@@ -84,6 +84,14 @@ static bool only_setup_tells_apart(const struct selection *selection) {
     return false;
 }
 
+static bool all_are_workstations(const struct selection *selection) {
+    for (size_t i = 0; i < selection->count; i++) {
+        const struct chosen_series *series = &selection->series[i];
+        if (!series->copy_count || !same(series->copies[0].series->latest->scheduler, "local")) return false;
+    }
+    return true;
+}
+
 static int add_plain_tag(struct maker *maker, const char *name, const char *value, struct error *err) {
     if (same(name, "source") || strings_find(maker->plain_names, name) >= 0)
         return error_mistake(err, "the tag %s is given twice, or is one that qsweep sets", name);
@@ -136,8 +144,10 @@ static void add_plain_columns(struct maker *maker, bool has_stores) {
 
 static void add_columns(struct maker *maker, const struct inputs *inputs, const struct selection *selection) {
     bool has_stores = inputs->store_count, by_setup = only_setup_tells_apart(selection);
+    bool by_host = by_setup && all_are_workstations(selection); /* a name says more than the setup's hash */
     for (enum field field = 0; has_stores && field <= FIELD_REPEAT; field++)
-        add_field(maker, field, ROLE_TAG, field <= FIELD_REVISION || field == FIELD_GPU);
+        add_field(maker, field, ROLE_TAG,
+                  field <= FIELD_REVISION || field == FIELD_GPU || (by_host && field == FIELD_HOST));
     if (by_setup) add_field(maker, FIELD_SETUP, ROLE_TAG, true);
     for (enum field field = FIELD_SETUP; has_stores && field <= FIELD_ELAPSED; field++)
         if (maker->with[field]) add_field(maker, field, ROLE_TAG, false);

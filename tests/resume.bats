@@ -157,6 +157,10 @@ END
     on alpha && on beta
     expect 0 aggregate runs
     has_columns host alpha beta
+    expect 0 summary runs --metric square
+    has_columns host alpha beta
+    expect 0 report runs -o hosts.svg --y square
+    holds "$(<hosts.svg)" '>alpha (' '>beta ('
     counting_sweep 1 '' true
     on beta
     expect 0 aggregate runs
