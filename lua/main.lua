@@ -19,6 +19,14 @@ local function check_label(options)
   end
 end
 
+---The job cannot then tell which card a point used. Printing the variable does not count.
+---@param commands string
+---@return boolean
+local function sets_visible_gpus(commands)
+  local without_echoes = commands:gsub("CUDA_VISIBLE_DEVICES=[\"']?%${?CUDA_VISIBLE", "")
+  return without_echoes:find("CUDA_VISIBLE_DEVICES=[^%%]") ~= nil
+end
+
 ---Loads the sweep and its site, and hands over the combinations.
 ---@param options Options
 ---@return { site: table, sweep: table, expansion: Expansion }
@@ -38,7 +46,7 @@ function main.campaign(options)
   local list = axes.of(sweep, site, options.set or {})
   local expansion = expand.points(sweep, site, list)
   mistakes.raise()
-  sweep.picks_gpus = sweep.run:gsub("CUDA_VISIBLE_DEVICES=[\"']?%${?CUDA_VISIBLE", ""):find("CUDA_VISIBLE_DEVICES=[^%%]")
+  sweep.picks_gpus = sets_visible_gpus(sweep.run)
   sweep.build_names = mistakes.sorted_keys(sweep.build_params)
   sweep.params, sweep.build_params, sweep.cases = nil, nil, nil
   return { site = site, sweep = sweep, expansion = expansion }
