@@ -18,10 +18,6 @@ const char *metric_parse(struct arena *arena, const char *typed, enum direction 
     return *direction ? arena_copy(arena, typed, (size_t)(equals - typed)) : typed;
 }
 
-static void add_once(struct arena *arena, struct strings *list, const char *name) {
-    if (strings_find(*list, name) < 0) strings_add(arena, list, name);
-}
-
 /* What the first plain file that has a row looks like. */
 struct glimpse {
     struct strings names, text_names;
@@ -57,9 +53,9 @@ static void add_combined_groups(struct dataset *data, struct strings names, stru
         if (field > FIELD_REVISION && field != FIELD_GPU && field != FIELD_SETUP &&
             (field < FIELD_NODES || field > FIELD_GPUS))
             continue;
-        add_once(data->arena, by, names.items[i]);
+        strings_add_once(data->arena, by, names.items[i]);
         if (field < 0 || field >= FIELD_NODES)
-            add_once(data->arena, &data->combined_parameters, names.items[i]);
+            strings_add_once(data->arena, &data->combined_parameters, names.items[i]);
     }
 }
 
@@ -70,7 +66,7 @@ static struct strings default_groups(struct dataset *data, struct glimpse *glimp
     for (size_t i = 0; i < data->selection.count; i++) {
         struct strings keys = data->selection.series[i].reading->keys;
         for (size_t j = 0; j < keys.count; j++)
-            add_once(data->arena, &by, dataset_result_name(data->arena, data, keys.items[j], keys));
+            strings_add_once(data->arena, &by, dataset_result_name(data->arena, data, keys.items[j], keys));
     }
     *glimpse = glimpse_files(data);
     if (columns_are_combined(glimpse->names)) add_combined_groups(data, glimpse->names, &by);
@@ -171,11 +167,12 @@ int summary_make(struct arena *arena, struct dataset *data, const struct summary
     struct glimpse glimpse = {0};
     bool by_default = !request->by.count && !request->is_exact;
     struct strings by = by_default ? default_groups(data, &glimpse) : (struct strings){0}, asked = {0};
-    for (size_t i = 0; i < request->by.count; i++) add_once(data->arena, &by, request->by.items[i]);
-    for (size_t i = 0; i < request->also_by.count; i++) add_once(data->arena, &by, request->also_by.items[i]);
+    for (size_t i = 0; i < request->by.count; i++) strings_add_once(data->arena, &by, request->by.items[i]);
+    for (size_t i = 0; i < request->also_by.count; i++)
+        strings_add_once(data->arena, &by, request->also_by.items[i]);
     enum direction ignored;
     for (size_t i = 0; i < request->metrics.count; i++)
-        add_once(arena, &asked, metric_parse(arena, request->metrics.items[i], &ignored));
+        strings_add_once(arena, &asked, metric_parse(arena, request->metrics.items[i], &ignored));
 
     struct tally *tallies = ARENA_NEW(arena, struct tally, MOST_WORKERS);
     struct tally start = {.groups.by = by, .asked = asked, .also_measures = request->also_measures};

@@ -50,7 +50,7 @@ int tree_list(struct arena *arena, const char *path, struct strings *names, stru
     *names = (struct strings){0};
     for (size_t i = 0; i < embedded_file_count; i++) {
         const char *name = text_string(arena, name_under(embedded_path(path), &embedded_files[i]));
-        if (*name && strings_find(*names, name) < 0) strings_add(arena, names, name);
+        if (*name) strings_add_once(arena, names, name);
     }
     strings_sort(*names);
     return 0;

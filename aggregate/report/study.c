@@ -9,7 +9,7 @@ static struct strings joined(struct arena *arena, struct strings first, struct s
     struct strings both = {0};
     for (size_t i = 0; i < first.count + second.count; i++) {
         const char *name = i < first.count ? first.items[i] : second.items[i - first.count];
-        if (strings_find(both, name) < 0) strings_add(arena, &both, name);
+        strings_add_once(arena, &both, name);
     }
     return both;
 }

@@ -74,6 +74,8 @@ struct strings {
 
 /* Borrows `string`. */
 void strings_add(struct arena *arena, struct strings *list, const char *string);
+/* The same, unless the list has it. */
+void strings_add_once(struct arena *arena, struct strings *list, const char *string);
 /* The position of `string`, or -1. */
 long strings_find(struct strings list, const char *string);
 /* In byte order. */

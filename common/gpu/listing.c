@@ -65,7 +65,7 @@ static const char *join(struct arena *arena, const struct choice *choice,
     for (size_t i = 0; i < choice->count; i++) {
         const char *value = value_of(choice->arena, choice->devices[i]);
         if (!*value) return "";
-        if (strings_find(values, value) < 0) strings_add(choice->arena, &values, value);
+        strings_add_once(choice->arena, &values, value);
     }
     if (choice->some_of && values.count > 1) return "";
     return arena_strdup(arena, strings_join(choice->arena, values, "+"));

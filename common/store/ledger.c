@@ -66,10 +66,6 @@ static struct entry *entry_at(const struct reader *reader, const struct known_li
     return &reader->ledger->entries[known->entries[row]];
 }
 
-static size_t task_count(const struct script *script) {
-    return script->pack_count ? script->pack_count : 1;
-}
-
 /* `jobs` are the script's. A name may be listed twice, after submitting by hand; the live one counts. */
 static void match_queue(const struct reader *reader, struct job *jobs) {
     size_t count;
@@ -77,7 +73,7 @@ static void match_queue(const struct reader *reader, struct job *jobs) {
         queue_find(reader->ledger->queue, plan_job_name(reader->arena, jobs->plan, jobs->script), &count);
     for (size_t i = 0; i < count; i++) {
         for (size_t task = listed[i].first_task;
-             task <= listed[i].last_task && task < task_count(jobs->script); task++) {
+             task <= listed[i].last_task && task < script_job_count(jobs->script); task++) {
             const struct queue_entry *known = jobs[task].queued;
             if (!known || (known->phase == PHASE_ENDED &&
                            (listed[i].phase != PHASE_ENDED || listed[i].ended_s_ago < known->ended_s_ago)))
@@ -100,7 +96,7 @@ static void match_files(const struct reader *reader, const struct plan *plan, st
             !text_is(rest, "csv"))
             continue;
         const struct script *script = plan_find_script(plan, name);
-        if (!script || task >= task_count(script)) continue;
+        if (!script || task >= script_job_count(script)) continue;
         struct job *job = &jobs[script - plan->scripts][task];
         *ARENA_PUSH(reader->arena, job->attempts, job->attempt_count) = (struct attempt){
             .path = path_join(reader->arena, plan->path, plan->files.items[i]), .number = number};
@@ -114,7 +110,7 @@ static int add_jobs(struct reader *reader, struct plan *plan, struct error *err)
     struct job **first_jobs = ARENA_NEW(reader->arena, struct job *, plan->script_count);
     for (size_t i = 0; i < plan->script_count; i++) {
         first_jobs[i] = &ledger->jobs[ledger->job_count];
-        for (size_t task = 0; task < task_count(&plan->scripts[i]); task++)
+        for (size_t task = 0; task < script_job_count(&plan->scripts[i]); task++)
             ledger->jobs[ledger->job_count++] = (struct job){plan, &plan->scripts[i], .task = task};
         if (ledger->queue) match_queue(reader, first_jobs[i]);
     }
@@ -230,7 +226,7 @@ static int read_series(struct reader *reader, const struct series *series, struc
     for (size_t i = series->plan_count; i-- > 0;) {
         const struct plan *plan = series->plans[i];
         if (plan->script_count && load_list(reader, plan->points, err) < 0) return -1;
-        for (size_t j = 0; j < plan->script_count; j++) job_count += task_count(&plan->scripts[j]);
+        for (size_t j = 0; j < plan->script_count; j++) job_count += script_job_count(&plan->scripts[j]);
     }
     reader->ledger->jobs = ARENA_NEW(reader->arena, struct job, job_count);
     for (size_t i = 0; i < series->plan_count; i++)

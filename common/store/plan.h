@@ -36,6 +36,10 @@ struct script {
     bool withdrawn; /* tasks that have not started will run nothing */
 };
 
+static inline size_t script_job_count(const struct script *script) {
+    return script->pack_count ? script->pack_count : 1;
+}
+
 struct plan {
     uint64_t number;
     const char *path;

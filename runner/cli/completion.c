@@ -18,7 +18,7 @@ static struct strings next_words(struct arena *arena, const char *group) {
         const char *word = !*group                                          ? parts.items[0]
                            : parts.count > 1 && same(parts.items[0], group) ? parts.items[1]
                                                                             : NULL;
-        if (word && strings_find(words, word) < 0) strings_add(arena, &words, word);
+        if (word) strings_add_once(arena, &words, word);
     }
     return words;
 }

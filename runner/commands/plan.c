@@ -11,7 +11,7 @@ static double node_hours(const struct invocation *invocation, const struct surve
                3600;
     }
     for (size_t i = draft->building == BUILD_ON_LOGIN; i < draft->script_count; i++) {
-        size_t jobs = draft->scripts[i].pack_count ? draft->scripts[i].pack_count : 1;
+        size_t jobs = script_job_count(&draft->scripts[i]);
         seconds += (double)jobs * (double)draft->allocations[i].nodes * (double)draft->allocations[i].time_s;
     }
     return seconds / 3600;

@@ -47,7 +47,7 @@ static size_t points_in(const struct script *script) {
 
 static void count_accepted(struct arena *arena, const struct plan *plan, const struct script *script,
                            const char *id, struct queue *queue, struct handover *handover) {
-    size_t jobs = script->pack_count ? script->pack_count : 1;
+    size_t jobs = script_job_count(script);
     handover->jobs += jobs;
     handover->points += points_in(script);
     *ARENA_PUSH(arena, queue->entries, queue->entry_count) =

@@ -28,7 +28,7 @@ static int withdraw_unsettled(struct arena *arena, const struct invocation *invo
         previous = job->script;
         const char *mark = arena_printf(arena, "%s/%s.withdrawn", plan_home(arena, invocation, job->plan),
                                         job->script->name);
-        if (strings_find(marks, mark) < 0) strings_add(arena, &marks, mark);
+        strings_add_once(arena, &marks, mark);
     }
     if (!marks.count) return 0;
     return host_do(arena, invocation->place.host, "touch --", marks, NULL, err) < 0 ? -1 : AGAIN;
@@ -41,7 +41,7 @@ static void cancel_withdrawn(struct arena *arena, const struct invocation *invoc
     for (const struct job *job = ledger->jobs; job < ledger->jobs + ledger->job_count; job++) {
         if (!job->script->withdrawn || !job_is_live(job)) continue;
         struct strings *list = job->attempt_count ? &at_work : &idle;
-        if (strings_find(*list, job->queued->id) < 0) strings_add(arena, list, job->queued->id);
+        strings_add_once(arena, list, job->queued->id);
     }
     for (size_t i = 0; i < idle.count; i++)
         if (strings_find(at_work, idle.items[i]) < 0) strings_add(arena, &ids, idle.items[i]);
@@ -74,12 +74,6 @@ static int tidy_earlier_failures(struct arena *arena, const struct invocation *i
     return paths.count && survey->store.id
                ? host_run(arena, invocation->place.host, "remove_all", paths, &ignored, err)
                : 0;
-}
-
-static struct draft draft_for(struct arena *arena, const struct invocation *invocation, struct pack rows,
-                              const struct build_status *builds, size_t most_jobs) {
-    return draft_jobs(arena, &(struct draft_request){&invocation->campaign, rows, invocation->build_keys,
-                                                     builds, most_jobs, invocation->max_array});
 }
 
 /* Points whose build has just failed are recorded as refused, which spares the queue their jobs. */
@@ -206,8 +200,7 @@ static int try_round(struct arena *arena, struct invocation *invocation, struct 
     const struct build_status *builds = survey_builds(arena, invocation, survey, true, err);
     if (!builds) return -1;
     if ((step = refuse_unbuildable(arena, invocation, round, builds, err)) != 0) return step;
-    struct draft draft =
-        draft_for(arena, invocation, survey->to_do, builds, room_in_queue(invocation, survey));
+    struct draft draft = survey_draft(arena, invocation, survey, builds, room_in_queue(invocation, survey));
     if (draft.building == BUILD_ON_LOGIN) return build_on_login(arena, invocation, survey, draft, err);
     return submit_draft(arena, invocation, round, &draft, err);
 }

@@ -157,6 +157,13 @@ struct build_status *survey_builds(struct arena *arena, const struct invocation 
     return builds;
 }
 
+struct draft survey_draft(struct arena *arena, const struct invocation *invocation,
+                          const struct survey *survey, const struct build_status *builds, size_t most_jobs) {
+    return draft_jobs(arena,
+                      &(struct draft_request){&invocation->campaign, survey->to_do, invocation->build_keys,
+                                              builds, most_jobs, invocation->max_array});
+}
+
 int survey_and_draft(struct arena *arena, struct invocation *invocation, struct survey *survey,
                      struct draft *draft, struct error *err) {
     const struct build_status *builds;
@@ -167,8 +174,6 @@ int survey_and_draft(struct arena *arena, struct invocation *invocation, struct 
            live = survey->counts[STATE_QUEUED] + survey->counts[STATE_RUNNING];
     if (live) note("left out: %zu point%s in the queue", live, plural(live));
     if (unknown) note("left out: %zu point%s unknown: %s", unknown, plural(unknown), survey->waiting);
-    *draft = draft_jobs(arena,
-                        &(struct draft_request){&invocation->campaign, survey->to_do, invocation->build_keys,
-                                                builds, SIZE_MAX, invocation->max_array});
+    *draft = survey_draft(arena, invocation, survey, builds, SIZE_MAX);
     return 0;
 }

@@ -24,6 +24,9 @@ int survey_take(struct arena *arena, struct invocation *invocation, struct surve
 /* Reads the files again and asks no scheduler. It is good for showing progress, and not for submitting. */
 int survey_glance(struct arena *arena, struct invocation *invocation, const struct queue *earlier,
                   struct survey *survey, struct error *err);
+/* The jobs for the earliest points to do that fit in `most_jobs`. */
+struct draft survey_draft(struct arena *arena, const struct invocation *invocation,
+                          const struct survey *survey, const struct build_status *builds, size_t most_jobs);
 /* A survey, and the jobs that all its points to do would take, however full the queue is. */
 int survey_and_draft(struct arena *arena, struct invocation *invocation, struct survey *survey,
                      struct draft *draft, struct error *err);

@@ -190,7 +190,7 @@ struct strings live_job_ids(struct arena *arena, const struct queue *queue, cons
         for (size_t i = 0; i < listed; i++) {
             if (entries[i].phase == PHASE_ENDED) continue;
             *count += entries[i].last_task - entries[i].first_task + 1;
-            if (strings_find(ids, entries[i].id) < 0) strings_add(arena, &ids, entries[i].id);
+            strings_add_once(arena, &ids, entries[i].id);
         }
     }
     return ids;
