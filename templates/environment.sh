@@ -76,13 +76,17 @@ find_changed_file() {
     return 1
 }
 
+#@include toolkit.sh@
+
 find_cuda() {
-    local nvcc capability
-    if [[ -z $qs_cuda_path ]] && nvcc=$(command -v "${NVCC%% *}") && [[ $nvcc == */bin/nvcc ]]; then
-        qs_cuda_path=${nvcc%/bin/nvcc}
-    fi
+    local toolkit capability
     export CUDA_PATH=${qs_cuda_path:-${CUDA_PATH:-${CUDA_HOME:-/usr/local/cuda}}}
-    [[ $NVCC != nvcc || ! -x $CUDA_PATH/bin/nvcc ]] || NVCC=$CUDA_PATH/bin/nvcc
+    if [[ -z $qs_cuda_path ]] && command -v "${NVCC%% *}" >/dev/null; then
+        # shellcheck disable=SC2086 # it may have options
+        toolkit=$(toolkit_of $NVCC) && CUDA_PATH=$toolkit
+    elif [[ $NVCC == nvcc && -x $CUDA_PATH/bin/nvcc ]]; then
+        NVCC=$CUDA_PATH/bin/nvcc
+    fi
     if [[ -z $CUDA_ARCH && -n $qs_uses_gpus ]] && command -v nvidia-smi >/dev/null; then
         local given=${CUDA_VISIBLE_DEVICES:-0}
         capability=$(ask_nvidia_smi --query-gpu=compute_cap --format=csv,noheader -i "${given%%,*}")

@@ -35,6 +35,8 @@ survey_scheduler() {
     [[ $nodes == *NodeName=* ]] || ask sinfo sinfo --exact --format='%P|%a|%l|%D|%t|%c|%z|%m|%G'
 }
 
+#@include toolkit.sh@
+
 survey_software() {
     local nvcc
     tell host "$(uname -n)"
@@ -49,6 +51,8 @@ survey_software() {
     for nvcc in nvcc "${CUDA_PATH:-${CUDA_HOME:-/usr/local/cuda}}/bin/nvcc"; do
         nvcc=$(command -v "$nvcc") && tell nvcc "$nvcc" && break
     done
+    # Jobs call cuda.path's own nvcc, which would pass a wrapper by.
+    [[ $nvcc != "$(toolkit_of "$nvcc")/bin/nvcc" ]] || tell cuda_path "${nvcc%/bin/nvcc}"
     ask mpi_version mpirun --version
     if command -v srun >/dev/null; then
         ask srun_plugins srun --mpi=list

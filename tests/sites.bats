@@ -119,3 +119,21 @@ END
     expect 0 plan windows.lua --site local
     has_columns revision "$revision"
 }
+
+@test "an nvcc that wraps a toolkit in another folder is still called, and CUDA_PATH is that toolkit" {
+    mkdir -p 'cuda 13'/{bin,include} opt/bin
+    touch 'cuda 13/include/cuda_runtime.h'
+    printf '#!/bin/bash\necho "#\\$ TOP=%s/cuda 13/bin/.." >&2\n' "$PWD" | tee opt/bin/nvcc >'cuda 13/bin/nvcc'
+    chmod +x opt/bin/nvcc 'cuda 13/bin/nvcc'
+    sweep s <<<'run = [[echo "$CUDA_PATH|$(command -v "$NVCC")"]], extract = { found = "(.+)" }'
+    for folder in opt 'cuda 13'; do
+        PATH=$PWD/$folder/bin:$PATH expect 0 run s.lua --site local
+        expect 0 aggregate runs
+        has_columns found "$PWD/cuda 13|$PWD/$folder/bin/nvcc"
+    done
+
+    PATH=$PWD/opt/bin:$PATH expect 0 site new wrapped --scheduler local
+    holds "$(<sites/wrapped.lua)" 'cuda.path is left out'
+    PATH="$PWD/cuda 13/bin:$PATH" expect 0 site new plain --scheduler local
+    holds "$(<sites/plain.lua)" "path = \"$PWD/cuda 13\""
+}

@@ -25,7 +25,7 @@ local compilers = schema.record("qsweep.Compilers", {
 })
 
 local cuda = schema.record("qsweep.Cuda", {
-  { key = "path", kind = schema.line, doc = "`$CUDA_PATH`; without it, the folder of the node's nvcc" },
+  { key = "path", kind = schema.line, doc = "`$CUDA_PATH`; without it, the toolkit of the node's nvcc" },
   { key = "arch", kind = cuda_arch, doc = "`$CUDA_ARCH`; without it, that of the node's GPU, else `native`" },
 })
 

@@ -53,10 +53,14 @@ end
 local function detected_layer()
   local machine = native.machine()
   local nvcc = native.find_program("nvcc") or native.find_program("/usr/local/cuda/bin/nvcc")
+  local toolkit = nvcc and nvcc:match("^(.*)/bin/nvcc$")
+  if toolkit and not native.resolve(toolkit .. "/include/cuda_runtime.h") then
+    toolkit = nil -- a wrapper, which the job asks
+  end
   return {
     cores = machine.cores, memory = machine.memory, gpus = machine.gpus, gpu_memory = machine.gpu_memory,
     compilers = { cc = first_program("CC", "gcc", "clang"), cxx = first_program("CXX", "g++", "clang++") },
-    cuda = { arch = machine.cuda_arch, path = nvcc and nvcc:match("^(.*)/bin/nvcc$") },
+    cuda = { arch = machine.cuda_arch, path = toolkit },
   }
 end
 

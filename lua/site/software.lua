@@ -42,13 +42,15 @@ end
 ---@param may_have_gpus boolean
 ---@param arch string? of the cards that jobs get
 local function write_cuda(out, told, may_have_gpus, arch)
-  local path = told.nvcc and told.nvcc:match("^(/%C*)/bin/nvcc$")
+  local path = told.cuda_path and told.cuda_path:match("^/%C*$")
   if not may_have_gpus then
     return
   end
   out:set("cuda", { "path", page.unexpanded(path), "arch", arch or false })
-  if not path then
+  if not told.nvcc then
     out:not_found("nvcc. Add its module, or give cuda.path.")
+  elseif not path then
+    out:comment("cuda.path is left out: each job asks the nvcc on its PATH where its toolkit is.")
   end
   if not arch then
     out:not_found("cuda.arch, so each job asks its card.")
