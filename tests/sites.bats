@@ -9,6 +9,9 @@ setup() {
 
 shown() { columns key value | sed -n "s/^$1 //p"; }
 
+# with_programs FOLDER COMMAND...: with FOLDER/bin first on PATH.
+with_programs() { PATH=$PWD/$1/bin:$PATH "${@:2}"; }
+
 @test "layers apply in order: lists append, tables merge and the rest replaces" {
     cat >sites/base.lua <<'END'
 return { scheduler = "slurm", qos = "base", modules = { "m1" }, env = { A = "base", B = "base", C = "base" },
@@ -125,15 +128,17 @@ END
     touch 'cuda 13/include/cuda_runtime.h'
     printf '#!/bin/bash\necho "#\\$ TOP=%s/cuda 13/bin/.." >&2\n' "$PWD" | tee opt/bin/nvcc >'cuda 13/bin/nvcc'
     chmod +x opt/bin/nvcc 'cuda 13/bin/nvcc'
-    sweep s <<<'run = [[echo "$CUDA_PATH|$(command -v "$NVCC")"]], extract = { found = "(.+)" }'
+    sweep s <<'END'
+run = [[echo "$CUDA_PATH|$(command -v "$NVCC")"]], extract = { found = "(.+)" },
+END
     for folder in opt 'cuda 13'; do
-        PATH=$PWD/$folder/bin:$PATH expect 0 run s.lua --site local
+        with_programs "$folder" expect 0 run s.lua --site local
         expect 0 aggregate runs
         has_columns found "$PWD/cuda 13|$PWD/$folder/bin/nvcc"
     done
 
-    PATH=$PWD/opt/bin:$PATH expect 0 site new wrapped --scheduler local
+    with_programs opt expect 0 site new wrapped --scheduler local
     holds "$(<sites/wrapped.lua)" 'cuda.path is left out'
-    PATH="$PWD/cuda 13/bin:$PATH" expect 0 site new plain --scheduler local
+    with_programs 'cuda 13' expect 0 site new plain --scheduler local
     holds "$(<sites/plain.lua)" "path = \"$PWD/cuda 13\""
 }
