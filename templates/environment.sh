@@ -29,53 +29,6 @@ check_sourced() {
     (($1 == 0)) || stop "sourcing $2 failed with status $1"
 }
 
-# has_changed FUNCTION PATH MARK FILE...: since the job was submitted. The times are looked at first,
-# because a node may have its own copy of a file, with another mark.
-has_changed() {
-    local file
-    for file in "${@:4}"; do
-        [[ $file -nt $qs_plan/plan ]] || continue
-        [[ $("$1" "$2") != "$3" ]]
-        return
-    done
-    return 1
-}
-
-# watch_file FUNCTION PATH MARK: results would otherwise be filed under a setup that they did not have.
-watch_file() {
-    ! (shopt -s globstar && has_changed "$@" "$2" "$2"/**) || stop "$2 has changed since the job was submitted"
-    [[ $1 != mark_external ]] || qs_watched+=("$@")
-}
-
-# use_sources FOLDER: for the points that follow, which share it and so must not edit it.
-use_sources() {
-    local name
-    export SRC=$1
-    qs_source_files=()
-    ((qs_source_count)) || return 0
-    [[ -e $SRC/.qsweep-files ]] || stop 'its copy of the sources has gone; submit again'
-    while IFS= read -r -d '' name; do qs_source_files+=("$SRC/$name"); done <"$SRC/.qsweep-files"
-    echo >"$qs_work/sources-read" || give_up_writing
-}
-
-# Sets qs_reason. An edited copy is removed with its build, so that no other job uses it and the next submit makes a new one.
-find_changed_file() {
-    local i file
-    [[ -e $qs_plan/plan ]] || return 1 # nothing can be told once the store is moved
-    for file in "${qs_source_files[@]}"; do
-        [[ $file -nt $qs_work/sources-read || ! -e $file ]] || continue
-        qs_reason="\$SRC/${file#"$SRC"/} was changed, and other points share it; edit a copy in the point's own folder"
-        rm -rf "$SRC" "${SRC%.src}"
-        return 0
-    done
-    for ((i = 0; i < ${#qs_watched[@]}; i += 3)); do
-        has_changed "${qs_watched[@]:i:3}" "${qs_watched[i + 1]}" || continue
-        qs_reason="${qs_watched[i + 1]} has changed under the job"
-        return 0
-    done
-    return 1
-}
-
 #@include toolkit.sh@
 
 find_cuda() {

@@ -100,6 +100,8 @@ telling_line() {
 
 #@include marks.sh@
 
+#@include changes.sh@
+
 #@include gpus.sh@
 
 #@include commands.sh@

@@ -78,11 +78,57 @@ gated_sweep() { counting_sweep "$1" '' 'while [[ $n == 2 && ! -e $TALLY/go ]]; d
     states_are 'done failed failed'
 
     expect 0 render count.lua --site local
-    sleep 0.05 && echo new >inputs/deep/mesh
+    echo new >inputs/deep/mesh
     run -1 bash "$output"
     expect 1 status
     says 'inputs has changed since the job was submitted'
     equals "$(starts)" 2
+}
+
+@test "an external file that an older one replaces, or that changes deep in a folder, gives no row either" {
+    local change
+    for change in 'mv older solver' 'cp -p older solver' 'ln -sf older solver' 'cp -p older inputs/deep/mesh'; do
+        rm -rf runs solver && mkdir -p inputs/deep && echo one | tee solver >inputs/deep/mesh
+        echo two >older && touch -d yesterday older
+        sweep s <<<"external = { 'solver', 'inputs' }, run = [[cd '$PWD' && $change]]"
+        expect 1 run s.lua --site local
+        says 'has changed under the job'
+
+        rm -r runs solver && echo one | tee solver >inputs/deep/mesh
+        echo two >older && touch -d yesterday older
+        expect 0 render s.lua --site local
+        $change
+        run -1 bash "$output"
+        expect 1 status
+        says 'has changed since the job was submitted'
+    done
+}
+
+@test "a link on the way to an external folder that is turned elsewhere stops the job" {
+    mkdir -p v1/inputs v2/inputs && touch v1/inputs/one v2/inputs/two && ln -s v1 current
+    sweep s <<<'external = "current/inputs", run = "true"'
+    sleep 1 # so that only the link is as new as the plan
+    expect 0 render s.lua --site local
+    ln -sfn v2 current
+    run -1 bash "$output"
+    expect 1 status
+    says 'inputs has changed since the job was submitted'
+}
+
+@test "a node's own copy of an external file may differ, unless it changed after the plan" {
+    local own
+    own=$(mktemp -d -p /dev/shm)
+    [[ $(stat -c %d "$own") != "$(stat -c %d .)" ]] || skip 'no second file system'
+    echo login >"$own/input"
+    sweep s <<<"external = '$own/input', run = 'true'"
+    expect 0 render s.lua --site local
+    local script=$output
+    echo node >"$own/input"
+    run -1 bash "$script"
+    touch -d '1 minute' runs/s/local/1/plan
+    run bash "$script"
+    rm -r "$own"
+    equals "$status" 0
 }
 
 @test "builds that make inside the sources do not see each other's files" {
