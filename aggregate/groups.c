@@ -81,6 +81,7 @@ static void bind_columns(struct groups *groups, struct cursor *cursor) {
         groups->bindings = ARENA_NEW(groups->arena, struct binding, groups->by.count);
         groups->cells = ARENA_NEW(groups->arena, size_t, groups->by.count);
         groups->key.arena = groups->slab.arena = groups->arena;
+        groups->key_slab.arena = &groups->key_arena;
     }
     groups->shape = cursor->shape, groups->cell_count = 0;
     for (size_t i = 0; i < groups->by.count; i++) {
@@ -119,11 +120,13 @@ static struct group_slot *find_slot(const struct groups *groups, uint64_t hash, 
 
 static void add_slots(struct groups *groups) {
     const struct group_slot *old = groups->slots;
+    struct arena old_arena = groups->slot_arena;
     size_t before = groups->slot_count;
-    groups->slot_count = before ? 2 * before : 256;
-    groups->slots = take_piece(groups->arena, groups->slot_count * sizeof *groups->slots);
+    groups->slot_count = before ? 2 * before : 256, groups->slot_arena = (struct arena){0};
+    groups->slots = take_piece(&groups->slot_arena, groups->slot_count * sizeof *groups->slots);
     for (size_t i = 0; i < before; i++)
         if (old[i].group) *find_slot(groups, old[i].hash, (struct text){"", SIZE_MAX}) = old[i];
+    arena_free(&old_arena);
 }
 
 static __attribute__((noinline)) struct group *look_up(struct groups *groups, struct text key) {
@@ -131,11 +134,11 @@ static __attribute__((noinline)) struct group *look_up(struct groups *groups, st
     uint64_t hash = hash_words(groups->tags_hash, key.data + groups->key.length, key.data + key.length);
     struct group_slot *slot = find_slot(groups, hash, key);
     if (slot->group) return slot->group;
-    struct group *group = slab_take(&groups->slab, sizeof *group + key.length);
+    struct group *group = slab_take(&groups->key_slab, sizeof *group + key.length);
     group->first_part = group->last_part = SIZE_MAX, group->key_length = (uint32_t)key.length;
     memcpy(group->key, key.data, key.length);
     *slot = (struct group_slot){hash, group};
-    return *ARENA_PUSH(groups->arena, groups->list, groups->count) = group;
+    return *ARENA_PUSH(&groups->key_arena, groups->list, groups->count) = group;
 }
 
 /* Returns the bits in which the new word differs from the one that it replaces. */
@@ -178,4 +181,14 @@ void group_cells(const struct group *group, size_t column_count, struct text *ce
         cells[i] = text_of(group->key + at);
         at += cells[i].length + 1;
     }
+}
+
+void groups_seal(struct groups *groups) {
+    arena_free(&groups->slot_arena);
+}
+
+void groups_release(struct groups *groups) {
+    groups_seal(groups);
+    arena_free(&groups->key_arena);
+    groups->list = NULL, groups->count = 0;
 }

@@ -36,14 +36,16 @@ struct group {
     _Alignas(8) char key[];
 };
 
-/* Starts as {arena, names of the columns to group by}. */
+/* Starts as {arena, names of the columns to group by}, and ends with groups_release. */
 struct groups {
     struct arena *arena;
     struct strings by;
     struct group **list;
     size_t count;
 
-    struct slab slab;
+    struct slab slab; /* of the values */
+    struct slab key_slab;
+    struct arena key_arena, slot_arena;
     struct group_slot *slots;
     size_t slot_count;
     struct binding *bindings;
@@ -60,5 +62,9 @@ void groups_enter(struct groups *groups, struct cursor *cursor);
 struct group *groups_find(struct groups *groups, const struct table_row *row);
 /* Fills a cell for each of `by`. */
 void group_cells(const struct group *group, size_t column_count, struct text *cells);
+/* Frees what only groups_find needs. */
+void groups_seal(struct groups *groups);
+/* Frees the groups, but not their values, which live in `arena`. */
+void groups_release(struct groups *groups);
 
 #endif

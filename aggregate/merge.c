@@ -8,16 +8,17 @@
 
 /* A group as one thread has it. */
 struct member {
-    const struct group *group;
-    const uint32_t *gauges; /* that thread's number for each of the summary's metrics */
+    const struct values *values;
+    size_t first_part;
+    uint32_t value_count, thread;
 };
 
 struct merger {
-    struct arena *arena, scratch;
+    struct arena *arena, scratch, sorting;
     struct summary *summary;
-    uint32_t *gauges[MOST_WORKERS];
-    struct member *members;  /* sorted, so that those of one group are neighbours */
-    uint32_t *first_members; /* for each group, and one more */
+    uint32_t *gauges[MOST_WORKERS]; /* each thread's number for each of the summary's metrics */
+    struct member *members;         /* sorted, so that those of one group are neighbours */
+    uint32_t *first_members;        /* for each group, and one more */
     size_t member_count, rows_at_a_time;
     atomic_size_t next_row;
 };
@@ -56,11 +57,12 @@ static void merge_metrics(struct merger *merger, struct dataset *data, const str
 }
 
 /* Lists the members, and gives each one's values as ranks within their columns. */
-static struct ranking rank_members(struct merger *merger, const struct tally *tallies) {
+static struct ranking rank_members(struct merger *merger, struct tally *tallies) {
     struct summary *summary = merger->summary;
-    struct arena *scratch = &merger->scratch;
+    struct arena *scratch = &merger->sorting;
     size_t width = summary->column_count, count = 0;
-    for (size_t i = 0; i < MOST_WORKERS; i++) merger->member_count += tallies[i].groups.count;
+    for (size_t i = 0; i < MOST_WORKERS; i++)
+        groups_seal(&tallies[i].groups), merger->member_count += tallies[i].groups.count;
     merger->members = ARENA_NEW(scratch, struct member, merger->member_count);
     uint32_t *positions = ARENA_NEW(scratch, uint32_t, merger->member_count * width);
     struct levels *levels = ARENA_NEW(scratch, struct levels, width);
@@ -68,11 +70,14 @@ static struct ranking rank_members(struct merger *merger, const struct tally *ta
     for (size_t column = 0; column < width; column++) levels[column].ids.arena = scratch;
     for (size_t i = 0; i < MOST_WORKERS; i++) {
         for (size_t j = 0; j < tallies[i].groups.count; j++, count++) {
-            merger->members[count] = (struct member){tallies[i].groups.list[j], merger->gauges[i]};
-            group_cells(merger->members[count].group, width, cells);
+            const struct group *group = tallies[i].groups.list[j];
+            merger->members[count] =
+                (struct member){group->values, group->first_part, group->value_count, (uint32_t)i};
+            group_cells(group, width, cells);
             for (size_t column = 0; column < width; column++)
                 positions[count * width + column] = levels_add(merger->arena, &levels[column], cells[column]);
         }
+        groups_release(&tallies[i].groups);
     }
     size_t *level_counts = ARENA_NEW(scratch, size_t, width);
     for (size_t column = 0; column < width; column++) {
@@ -86,7 +91,7 @@ static struct ranking rank_members(struct merger *merger, const struct tally *ta
 
 static void form_groups(struct merger *merger, const struct dataset *data, struct ranking ranking) {
     struct summary *summary = merger->summary;
-    const uint32_t *order = ranking_sort(&merger->scratch, ranking);
+    const uint32_t *order = ranking_sort(&merger->sorting, ranking);
     const struct member *unsorted = merger->members;
     merger->members = ARENA_NEW(&merger->scratch, struct member, ranking.count);
     merger->first_members = ARENA_NEW(&merger->scratch, uint32_t, ranking.count + 1);
@@ -99,18 +104,17 @@ static void form_groups(struct merger *merger, const struct dataset *data, struc
                    ranking.positions + order[i] * ranking.width, ranking.width * sizeof(uint32_t));
             merger->first_members[summary->group_count++] = (uint32_t)i, first_part = data->point_count;
         }
-        if (first_part && merger->members[i].group->first_part < first_part)
+        if (first_part && merger->members[i].first_part < first_part)
             summary->series[summary->group_count - 1] =
-                dataset_locate(data, first_part = merger->members[i].group->first_part, &position);
+                dataset_locate(data, first_part = merger->members[i].first_part, &position);
     }
     merger->first_members[summary->group_count] = (uint32_t)ranking.count;
 }
 
-static const struct values *values_of(const struct member *member, size_t metric) {
-    uint32_t gauge = member->gauges[metric];
-    return gauge < member->group->value_count && member->group->values[gauge].is_measured
-               ? &member->group->values[gauge]
-               : NULL;
+static const struct values *values_of(const struct merger *merger, size_t position, size_t metric) {
+    const struct member *member = &merger->members[position];
+    uint32_t gauge = merger->gauges[member->thread][metric];
+    return gauge < member->value_count && member->values[gauge].is_measured ? &member->values[gauge] : NULL;
 }
 
 static void list_rows(struct merger *merger) {
@@ -118,7 +122,7 @@ static void list_rows(struct merger *merger) {
     for (size_t group = 0; group < summary->group_count; group++) {
         for (size_t metric = 0; metric < summary->metric_count; metric++) {
             size_t member = merger->first_members[group], end = merger->first_members[group + 1];
-            while (member < end && !values_of(&merger->members[member], metric)) member++;
+            while (member < end && !values_of(merger, member, metric)) member++;
             if (member < end)
                 *ARENA_PUSH(merger->arena, summary->rows, summary->row_count) =
                     (struct summary_row){.group = (uint32_t)group, .metric = (uint32_t)metric};
@@ -139,7 +143,7 @@ static void compute_rows(void *context, size_t worker) {
             all.length = 0;
             for (size_t member = merger->first_members[row->group];
                  member < merger->first_members[row->group + 1]; member++) {
-                const struct values *values = values_of(&merger->members[member], row->metric);
+                const struct values *values = values_of(merger, member, row->metric);
                 if (values) values_gather(values, &all);
             }
             row->statistics = statistics_of((double *)(void *)all.data, all.length / sizeof(double));
@@ -148,7 +152,7 @@ static void compute_rows(void *context, size_t worker) {
     arena_free(&scratch);
 }
 
-void merge_tallies(struct arena *arena, struct dataset *data, const struct tally *tallies,
+void merge_tallies(struct arena *arena, struct dataset *data, struct tally *tallies,
                    struct summary *summary) {
     struct strings by = tallies[0].groups.by;
     *summary = (struct summary){.columns = ARENA_NEW(arena, struct summary_column, by.count),
@@ -159,6 +163,7 @@ void merge_tallies(struct arena *arena, struct dataset *data, const struct tally
     struct merger merger = {.arena = arena, .summary = summary};
     merge_metrics(&merger, data, tallies);
     form_groups(&merger, data, rank_members(&merger, tallies));
+    arena_free(&merger.sorting);
     list_rows(&merger);
     merger.rows_at_a_time = summary->row_count / 256 + 1;
     workers_run(workers_count(data->options.threads, summary->row_count), compute_rows, NULL, &merger);

@@ -5,8 +5,7 @@
 #include "aggregate/summary.h"
 #include "aggregate/tally.h"
 
-/* There are MOST_WORKERS tallies. Fills all of the summary but its directions. */
-void merge_tallies(struct arena *arena, struct dataset *data, const struct tally *tallies,
-                   struct summary *summary);
+/* There are MOST_WORKERS tallies. Fills all of the summary but its directions, and releases their groups. */
+void merge_tallies(struct arena *arena, struct dataset *data, struct tally *tallies, struct summary *summary);
 
 #endif

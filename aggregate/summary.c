@@ -105,7 +105,8 @@ static bool visit(struct walk *walk, size_t worker, size_t batch, struct cursor 
 }
 
 static void free_tallies(struct tally *tallies) {
-    for (size_t i = 0; i < MOST_WORKERS; i++) arena_free(&tallies[i].arena);
+    for (size_t i = 0; i < MOST_WORKERS; i++)
+        groups_release(&tallies[i].groups), arena_free(&tallies[i].arena);
 }
 
 static int gather(struct dataset *data, struct tally *tallies, struct tally start, struct error *err) {

@@ -4,7 +4,7 @@
 
 #include "aggregate/gauge.h"
 
-/* Starts zeroed, but for `groups.by` and `asked`. Free `arena` when done. */
+/* Starts zeroed, but for `groups.by` and `asked`. Release `groups` and free `arena` when done. */
 struct tally {
     struct arena arena;
     struct groups groups;

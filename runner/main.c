@@ -1,6 +1,7 @@
 /* Finds the command, runs it, and turns what it returns into a message and an exit status. */
 #include "runner/cli/help.h"
 
+#include <malloc.h>
 #include <signal.h>
 
 static bool asks_for_help(struct strings words) {
@@ -56,6 +57,10 @@ static int dispatch(struct arena *arena, struct strings words, struct error *err
 int main(int argc, char **argv) {
     struct arena arena = {0};
     struct error err = {0};
+#ifdef M_MMAP_THRESHOLD
+    /* Left to itself glibc raises this, and large blocks that one thread frees then serve no other. */
+    mallopt(M_MMAP_THRESHOLD, 4 << 20), mallopt(M_TRIM_THRESHOLD, 8 << 20);
+#endif
     signal(SIGXFSZ, SIG_IGN); /* a write past the file size limit then fails like any other */
     int status = dispatch(&arena, (struct strings){(const char **)argv + 1, (size_t)argc - 1}, &err);
     if (status >= 0 && (fflush(stdout) != 0 || ferror(stdout)))

@@ -7,7 +7,6 @@
 
 enum {
     SHARED_BLOCK_SIZE = 64 * 1024,
-    FIRST_CAPACITY = 4,
 #ifdef __SANITIZE_ADDRESS__
     OWN_BLOCK_FROM = 1, /* so that the sanitizer sees the end of every allocation */
 #else
@@ -56,8 +55,8 @@ void *arena_grow(struct arena *arena, void *old, size_t old_size, size_t new_siz
 
 /* The capacity is the next power of two, so it need not be stored. */
 void *arena_make_room(struct arena *arena, void *items, size_t count, size_t item_size) {
-    if (count == 0) return arena_alloc(arena, FIRST_CAPACITY * item_size);
-    if (count >= FIRST_CAPACITY && (count & (count - 1)) == 0)
+    if (count == 0) return arena_alloc(arena, item_size);
+    if ((count & (count - 1)) == 0)
         items = arena_grow(arena, items, count * item_size, 2 * count * item_size);
     memset((char *)items + count * item_size, 0, item_size);
     return items;
