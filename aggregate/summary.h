@@ -66,7 +66,7 @@ int summary_make(struct arena *arena, struct dataset *data, const struct summary
 const char *metric_parse(struct arena *arena, const char *typed, enum direction *direction);
 
 /* Prints the summary of the ledger's points that are wanted and done, or nothing if there is no row.
- * Says nothing of missing points. Returns 0, or -1. */
+ * Says nothing of missing points. Returns the exit status, or -1. */
 int summary_of_ledger(struct arena *arena, const struct ledger *ledger, struct table_target target,
                       struct error *err);
 

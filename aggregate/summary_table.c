@@ -172,7 +172,7 @@ int summary_of_ledger(struct arena *arena, const struct ledger *ledger, struct t
     if (!printer.data) return -1;
     int rc = summary_make(arena, printer.data, &(struct summary_request){0}, &printer.summary, err);
     if (rc == 0 && printer.summary.row_count) rc = print_rows(&printer, target, err);
-    if (rc == 0) dataset_report(printer.data);
+    if (rc == 0) rc = dataset_report(printer.data);
     dataset_close(printer.data);
     return rc;
 }

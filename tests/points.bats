@@ -147,7 +147,7 @@ END
     echo 't NN' >deck
     for build in '' 'build = "true",'; do
         sweep s <<<"sources = 'deck', params = { edit = { true } }, extract = { t = 't (.*)' }, $build"'
-            run = [[sleep 0.02; ! "$edit" || sed -i s/NN/7/ "$SRC/deck"; cat "$SRC/deck"]]'
+            run = [[! "$edit" || sed -i s/NN/7/ "$SRC/deck"; cat "$SRC/deck"]]'
         fails_with '$SRC/deck was changed'
         expect 0 run s.lua --site local --set edit=false
         expect 1 aggregate runs
@@ -268,4 +268,11 @@ modules_work() {
     env -i PATH="$PWD/bin" "$QSWEEP" run count.lua --site local 3>&-
     each_point_once 3
     equals "$(grep -v '^qsweep: building' runs/count/local/1/job-1.0.log)" ''
+}
+
+@test "run exits 1 where its summary has to leave a metric out" {
+    sweep s <<<'results = "stdout", metrics = { a = "lower", b = "lower" }, run = [[printf "a,b\n1,2 ms\n3,4 us\n"]]'
+    expect 1 run s.lua --site local
+    says '1 of 1 point done' 'ms' 'us'
+    has_columns 'metric median' 'a 2'
 }

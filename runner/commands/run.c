@@ -7,9 +7,10 @@ static int conclude(struct arena *arena, const struct invocation *invocation, co
                     struct table_target target, struct error *err) {
     const struct survey *survey = &round->survey;
     size_t total = invocation->campaign.points.row_count, done = survey->counts[STATE_DONE];
-    if (done && summary_of_ledger(arena, &survey->ledger, target, err) < 0) return -1;
+    int status = done ? summary_of_ledger(arena, &survey->ledger, target, err) : 0;
+    if (status < 0) return -1;
     note("%zu of %zu point%s done, in %s", done, total, plural(total), invocation->place.path);
-    if (done == total) return 0;
+    if (done == total) return status;
     note_reasons(&survey->ledger, total, "");
     const char *setback =
         survey->queue.silence && !survey->counts[STATE_UNKNOWN] ? survey->queue.silence : round->setback;
