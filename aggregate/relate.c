@@ -112,6 +112,16 @@ static double size_of(const char *level) {
     return number_read_plain(text_of(level), &size) ? size : NAN;
 }
 
+/* How many times the work of `base` a group has, where its sweep says so. */
+static double work_ratio(const struct summary *summary, size_t group, size_t base) {
+    const struct chosen_series *series = summary->series[group];
+    long column = series ? summary_find_column(summary, series->reading->work) : -1;
+    if (column < 0) return 1;
+    const char *own = summary_value(summary, group, (size_t)column),
+               *other = summary_value(summary, base, (size_t)column);
+    return own == other ? 1 : size_of(own) / size_of(other);
+}
+
 struct scaling *scaling_against(struct arena *arena, struct dataset *data, const struct summary *summary,
                                 const struct condition *baseline, struct error *err) {
     struct scaling *scalings = ARENA_NEW(arena, struct scaling, summary->row_count);
@@ -137,7 +147,9 @@ struct scaling *scaling_against(struct arena *arena, struct dataset *data, const
         const struct summary_row *base =
             bases[families.of_group[row->group] * summary->metric_count + row->metric];
         double own = row->statistics.median, other = base ? base->statistics.median : NAN;
-        double speedup = finite_or_nan(row->direction == DIRECTION_HIGHER ? own / other : other / own);
+        /* A rate already counts the work. */
+        double work = base ? work_ratio(summary, row->group, base->group) : 1;
+        double speedup = finite_or_nan(row->direction == DIRECTION_HIGHER ? own / other : work * other / own);
         double growth = size_of(summary_value(summary, row->group, column)) /
                         size_of(summary->columns[column].levels.items[level]);
         scalings[row - summary->rows] =

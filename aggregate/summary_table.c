@@ -153,6 +153,10 @@ int summary_print(struct dataset *data, struct summary_request request, struct s
         (view.baseline && condition_parse(arena, "baseline", view.baseline, &baseline, err) < 0))
         return -1;
     if (view.baseline) strings_add(arena, &request.also_by, baseline.column);
+    for (size_t i = 0; view.baseline && i < data->selection.count; i++) {
+        const char *work = data->selection.series[i].reading->work;
+        if (*work) strings_add(arena, &request.also_by, work);
+    }
     if (view.pivot && !same(view.pivot, "metric")) strings_add(arena, &request.also_by, view.pivot);
     if (summary_make(arena, data, &request, &printer.summary, err) < 0) return -1;
     if (!printer.summary.row_count && printer.summary.group_count && !data->problems.count)

@@ -232,11 +232,13 @@ struct figure figure_of_speedup(struct arena *arena, const struct layout *layout
         if (section_level(&section, i, (size_t)layout->x) < base) rows[i] = NULL;
     figure.y_title = "speedup", figure.ideal_from = sizes[base];
     fill(arena, layout, rows, most_marks, &figure);
-    figure.meaning =
-        arena_printf(arena,
-                     "Ratios of medians, against %s=%s. The dashed line is the ideal for a fixed "
-                     "amount of work; where the work grows in step, an ideal time stays at 1.",
-                     column->name, column->levels.items[base]);
+    const char *work = section.summary.series[0] ? section.summary.series[0]->reading->work : "";
+    figure.meaning = arena_printf(
+        arena, "Ratios of medians, against %s=%s. %s", column->name, column->levels.items[base],
+        *work ? arena_printf(
+                    arena, "Times count per unit of work, which grows with %s. The dashed line is the ideal.",
+                    work)
+              : "The dashed line is the ideal for a fixed amount of work.");
     if (!has_a_line(&figure)) figure.panel_count = 0;
     return figure;
 }

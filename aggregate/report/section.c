@@ -22,16 +22,18 @@ static void keep_groups(struct arena *arena, struct summary *summary, const bool
     const struct summary all = *summary;
     size_t width = all.column_count;
     summary->levels = ARENA_NEW(arena, uint32_t, count * width);
-    summary->series = NULL, summary->rows = NULL, summary->group_count = summary->row_count = 0;
+    summary->series = ARENA_NEW(arena, const struct chosen_series *, count);
+    summary->rows = NULL, summary->group_count = summary->row_count = 0;
     for (size_t group = 0, row = 0; group < all.group_count; group++) {
         for (; row < all.row_count && all.rows[row].group == group; row++) {
             if (!chosen[group]) continue;
             struct summary_row *own = ARENA_PUSH(arena, summary->rows, summary->row_count);
             *own = all.rows[row], own->group = (uint32_t)summary->group_count;
         }
-        if (chosen[group])
-            memcpy(summary->levels + summary->group_count++ * width, all.levels + group * width,
-                   width * sizeof(uint32_t));
+        if (!chosen[group]) continue;
+        summary->series[summary->group_count] = all.series[group];
+        memcpy(summary->levels + summary->group_count++ * width, all.levels + group * width,
+               width * sizeof(uint32_t));
     }
     for (size_t i = 0; i < width; i++) keep_own_levels(arena, summary, i);
 }

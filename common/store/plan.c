@@ -48,6 +48,7 @@ static const struct plan_key plan_keys[] = {
     KEY("keys", reading.keys, .is_list = true, .is_request = true),
     KEY("metrics", reading.metrics, .is_list = true, .is_request = true),
     KEY("metric_directions", reading.metric_directions, .is_list = true, .is_request = true),
+    KEY("work", reading.work, .is_request = true),
 };
 
 static void *member(const struct plan *plan, const struct plan_key *key) {

@@ -13,6 +13,7 @@ struct reading {
     struct strings expect, reject; /* matched against each line of stdout and stderr */
     struct strings keys;
     struct strings metrics, metric_directions; /* "higher" or "lower" */
+    const char *work;                          /* the column that a point's work is proportional to, or "" */
 };
 
 #endif

@@ -43,4 +43,5 @@ return {
   ]],
   results = "stdout",
   metrics = { exchange_us = "lower", gb_per_s = "higher" },
+  work = "tasks", -- each rank has messages of its own
 }

@@ -39,6 +39,7 @@ local function find(wanted)
 end
 
 ---@param sweep table
+---@return table<string, string> the group of each name
 local function check_names_are_distinct(sweep)
   local home = {}
   local groups = { build_params = sweep.build_params, params = sweep.params, derive = sweep.derive }
@@ -59,6 +60,20 @@ local function check_names_are_distinct(sweep)
         "expected the names of the first case (%s), found %s", first, names == "" and "none" or names)
     end
   end
+  return home
+end
+
+---@param sweep table
+---@param names table<string, string>
+local function check_work(sweep, names)
+  local known = { "nodes", "tasks", "cpus_per_task", "gpus", table.unpack(mistakes.sorted_keys(names)) }
+  for _, name in ipairs(known) do
+    if name == sweep.work then
+      return
+    end
+  end
+  mistakes.add({ file = sweep.path, path = "work" }, '"%s" is no parameter or resource; %s', sweep.work,
+    mistakes.suggest(sweep.work, known))
 end
 
 ---The checked sweep, with `name`, `path` and `folder`; nil after adding a mistake.
@@ -83,7 +98,10 @@ function file.load(wanted)
     sweep.name = (native.resolve(sweep.folder) or sweep.folder):match("[^/]+$") or "sweep"
   end
   sweep.name = sweep.name:gsub("^%.+", "_") -- a hidden store would be passed over
-  check_names_are_distinct(schema.fill_defaults(keys.sweep, sweep))
+  local names = check_names_are_distinct(schema.fill_defaults(keys.sweep, sweep))
+  if sweep.work then
+    check_work(sweep, names)
+  end
   return sweep
 end
 

@@ -133,6 +133,8 @@ keys.sweep = schema.record("qsweep.Sweep", {
   { key = "keys", kind = lines, doc = "result columns that tell a point's rows apart" },
   { key = "metrics", kind = schema.map(schema.line, schema.one_of({ "higher", "lower" })), default = {},
     doc = "the result columns that summaries show, and which way is better" },
+  { key = "work", kind = schema.line,
+    doc = "for weak scaling, the parameter or resource that a point's work is proportional to, such as `tasks`" },
   { key = "keep", kind = lines, doc = "patterns of the files to save from a point's folder" },
   { key = "sites", kind = schema.map(schema.line, site_keys.override), default = {},
     doc = "settings for a site, and for those that extend it, over the site's own" },

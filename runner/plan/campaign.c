@@ -34,6 +34,7 @@ static struct reading reading_of(struct arena *arena, const struct datum *sweep)
         .keys = datum_texts(arena, sweep, "keys"),
         .metrics = datum_keys(arena, sweep, "metrics"),
         .metric_directions = datum_texts(arena, sweep, "metrics"),
+        .work = datum_text(sweep, "work"),
     };
 }
 

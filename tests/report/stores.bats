@@ -132,3 +132,23 @@ END
     holds "$(hovers)" 'GB/s: 3 site=abc, device=0, peer=1, peer_access=yes' \
         'GB/s: not measured site=ab, device=1, peer=0, peer_access=no'
 }
+
+@test "a sweep that names its work is measured against the ideal of weak scaling" {
+    sweep weak <<'END'
+params = { threads = { 1, 2, 4 } }, derive = { cells = function(p) return 100 * p.threads end }, work = "cells",
+resources = function(p) return { cpus_per_task = p.threads } end,
+results = "stdout", metrics = { seconds = "lower", rate = "higher" },
+run = [[t=$((threads < 4 ? 4 : 5)); printf 'seconds,rate\n%d,%d\n' $t $((cells / t))]],
+END
+    run_on ab weak
+    expect 0 summary runs --by threads --baseline threads=1
+    has_columns 'threads metric speedup efficiency' '1 seconds 1 1' '2 seconds 2 1' '4 seconds 3.2 0.8' \
+        '1 rate 1 1' '2 rate 2 1' '4 rate 3.2 0.8'
+    page runs --y seconds
+    holds "$(hovers)" 'speedup: 3.2 threads=4'
+    shows 'work, which grows with cells'
+
+    sed -i 's/work = "cells"/work = "cell"/' weak.lua
+    expect 2 plan weak.lua --site local
+    says 'work: "cell" is no parameter or resource' '"cells"'
+}
