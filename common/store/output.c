@@ -181,7 +181,7 @@ static const char *word_cut_number(struct output_reader *reader, const char *key
     struct text shown = quoted(line);
     return REASON(
         reader,
-        "extract.%s does not take the whole of a number in: %.*s; write a group such as ([-+0-9.eE]+), "
+        "extract.%s does not take the whole of a number in: %.*s; write a group that does, such as ([^ ]+), "
         "or put what stands beside the number into the pattern",
         key, TEXT_ARGS(shown));
 }

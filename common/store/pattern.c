@@ -79,27 +79,49 @@ static bool digit_at(struct text line, long position) {
     return isdigit((unsigned char)byte_at(line, position));
 }
 
-/* The length of an exponent, such as e-05, that starts here behind a digit and ends its word; else 0. */
+/* The length of an exponent, such as e-05 or Fortran's D+03, that starts here behind a digit and ends its
+ * word; else 0. */
 static long exponent_at(struct text line, long start) {
-    if (tolower((unsigned char)byte_at(line, start)) != 'e' || !digit_at(line, start - 1)) return 0;
+    int letter = tolower((unsigned char)byte_at(line, start));
+    if ((letter != 'e' && letter != 'd') || !digit_at(line, start - 1)) return 0;
     long digits = start + 1 + (byte_at(line, start + 1) == '-' || byte_at(line, start + 1) == '+'),
          end = digits;
     while (digit_at(line, end)) end++;
     bool is_signed = digits > start + 1;
-    return end > digits && (is_signed || !isalpha((unsigned char)byte_at(line, end))) ? end - start : 0;
+    return end > digits && (is_signed || (letter == 'e' && !isalpha((unsigned char)byte_at(line, end))))
+               ? end - start
+               : 0;
 }
 
-/* A decimal point, or a comma before three digits, inside a number. */
-static bool mark_at(struct text line, long position) {
-    if (!digit_at(line, position - 1) || !digit_at(line, position + 1)) return false;
-    return byte_at(line, position) == '.' ||
-           (byte_at(line, position) == ',' && digit_at(line, position + 2) && digit_at(line, position + 3) &&
-            !digit_at(line, position + 4));
+static bool follows_point(struct text line, long position) {
+    while (digit_at(line, position - 1)) position--;
+    return byte_at(line, position - 1) == '.';
+}
+
+/* The length of a mark that stands here inside a number, as in 1.5, 12,75, 1:30 and a locale's 12 345; else
+ * 0. */
+static long mark_at(struct text line, long position) {
+    static const char *const marks[] = {".", ",", ":", "\xc2\xa0", "\xe2\x80\xaf"};
+    if (!digit_at(line, position - 1)) return 0;
+    for (size_t i = 0; i < COUNT_OF(marks); i++) {
+        struct text rest = {line.data + position, line.length - (size_t)position};
+        long length = (long)strlen(marks[i]);
+        if (text_skip(&rest, marks[i]) && digit_at(line, position + length))
+            return *marks[i] == ',' && follows_point(line, position) ? 0 : length;
+    }
+    return 0;
+}
+
+static bool follows_mark(struct text line, long position) {
+    enum { LONGEST_MARK = 3 };
+    for (long length = 1; length <= LONGEST_MARK; length++)
+        if (mark_at(line, position - length) == length) return true;
+    return false;
 }
 
 static bool is_whole_before(struct text line, long start) {
     bool after_minus = byte_at(line, start - 1) == '-' && strchr(" \t=:(", byte_at(line, start - 2));
-    return !after_minus && !mark_at(line, start - 1) && !exponent_at(line, start - 1) &&
+    return !after_minus && !follows_mark(line, start) && !exponent_at(line, start - 1) &&
            !exponent_at(line, start - 2);
 }
 
@@ -111,11 +133,12 @@ bool pattern_cuts_number(const struct pattern *pattern, struct text line) {
         if (group->rm_so == group->rm_eo) continue;
         if (group->rm_eo == whole->rm_eo && (exponent_at(line, group->rm_eo) || mark_at(line, group->rm_eo)))
             return true;
+        if (group->rm_so == whole->rm_so && exponent_at(line, group->rm_so - 1)) return true;
         if (!digit_at(line, group->rm_so)) continue;
         if (group->rm_so == whole->rm_so && !is_whole_before(line, group->rm_so)) return true;
         bool follows_group = group > whole + 1 && group[-1].rm_eo == group->rm_so;
         if (pattern->is_greedy && !follows_group &&
-            (digit_at(line, group->rm_so - 1) || mark_at(line, group->rm_so - 1)))
+            (digit_at(line, group->rm_so - 1) || follows_mark(line, group->rm_so)))
             return true;
     }
     return false;
