@@ -122,6 +122,11 @@ END
     gives '{ t = "([0-9.]+) s" }' 'dt = -4 s' failed
     gives '{ t = "([0-9]+) s" }' '1.5 s' failed
     gives '{ t = "took.*([0-9.]+) s" }' 'took 125 s' failed
+    for number in 12,75 1:30.52 1.5D+03 '12\302\240345' '12\342\200\257345'; do
+        gives '{ t = "t ([-+0-9.eE]+)" }' "t $number s" failed
+        gives '{ t = "([-+0-9.eE]+) s" }' "t $number s" failed
+    done
+    gives '{ t = "t ([0-9.]+)" }' 't 1.5,2.5' 'done'
     gives '{ t = "([0-9]+) s" }' 'run-4 s' 'done'
     gives '{ major = "v([0-9]+)[.]" }' 'v12.4' 'done'
     gives '{ pattern = "^([0-9]+) ([0-9.]+)$", columns = { "n", "t" } }' '1 0.5\n2 1e-05\n' failed
@@ -275,4 +280,16 @@ modules_work() {
     expect 1 run s.lua --site local
     says '1 of 1 point done' 'ms' 'us'
     has_columns 'metric median' 'a 2'
+}
+
+@test "--set reads booleans and sizes as the sweep has them, and drops blanks beside commas" {
+    sweep s <<'END'
+params = { fast = { true }, size = { "64KiB" }, impl = { "a" } }, run = "true",
+derive = { mode = function(p) return p.fast and "F" or "S" end },
+END
+    expect 2 run s.lua --site local --set fast=0
+    says '"0" is neither true nor false'
+    expect 0 run s.lua --site local --set fast=False --set size=128KiB --set 'impl=a, b'
+    expect 0 aggregate runs
+    has_columns 'fast mode size impl' 'false S 128KiB a' 'false S 128KiB b'
 }

@@ -6,19 +6,24 @@ local units = require "units"
 
 local axes = {}
 
+local SIZE = "^[%d.]+[KMGT]iB$"
+
 ---Names that vary together: `values[n][i]` is the value of `names[n]` at step i.
 ---@class Axis
 ---@field names string[]
 ---@field values any[][]
 ---@field length integer
 
----Splits at commas, except those written as \,.
+---Splits at commas, except those written as \, and drops the blanks beside them.
 ---@param text string
 ---@return string[]
 local function split(text)
   local parts = {}
   for part in (text:gsub("\\,", "\0") .. ","):gmatch("([^,]*),") do
     parts[#parts + 1] = part:gsub("%z", ",")
+  end
+  for i, part in ipairs(#parts > 1 and parts or {}) do
+    parts[i] = part:match("^%s*(.-)%s*$")
   end
   return parts
 end
@@ -34,10 +39,11 @@ local function typed(text, declared)
       return value
     end
     kinds[type(value)] = true
+    kinds.size_as_text = kinds.size_as_text or type(value) == "string" and value:find(SIZE)
   end
-  if kinds.boolean and (text == "true" or text == "false") then
-    return text == "true"
-  elseif kinds.string and not kinds.number and not text:find("^[%d.]+[KMGT]iB$") then
+  if kinds.boolean and (text:lower() == "true" or text:lower() == "false") then
+    return text:lower() == "true"
+  elseif kinds.string and not kinds.number and (kinds.size_as_text or not text:find(SIZE)) then
     return text
   end
   return tonumber(text) or units.size(text) or text
@@ -73,10 +79,11 @@ local function pick_cases(axis, column, texts, place)
 end
 
 ---@param values any[]
+---@param kind type
 ---@return boolean
-local function all_are_numbers(values)
+local function all_are(values, kind)
   for _, value in ipairs(values) do
-    if type(value) ~= "number" then
+    if type(value) ~= kind then
       return false
     end
   end
@@ -92,8 +99,10 @@ local function replace_values(axis, texts, place)
     values[i] = typed(text, axis.values[1])
     if text == "" and type(axis.values[1][1]) ~= "string" then
       mistakes.add(place, "a value is empty; write NAME=V1,V2")
-    elseif type(values[i]) == "string" and text:find("^%d") and all_are_numbers(axis.values[1]) then
+    elseif type(values[i]) == "string" and text:find("^%d") and all_are(axis.values[1], "number") then
       mistakes.add(place, "%s is neither a number nor a size such as 64KiB; write NAME=V1,V2", mistakes.quote(text))
+    elseif type(values[i]) ~= "boolean" and all_are(axis.values[1], "boolean") then
+      mistakes.add(place, "%s is neither true nor false", mistakes.quote(text)) -- Lua takes 0 and "no" for true
     end
   end
   axis.values[1] = keys.values.check(values, place) or values
