@@ -107,6 +107,17 @@ static bool is_later(const struct series *a, const struct series *b) {
     return a->submitted != b->submitted ? a->submitted : a->latest->number > b->latest->number;
 }
 
+/* The same code prints the same kind of output, so a reading that was mended holds under every label. */
+static void share_reading(const struct store *store, struct plan *plan) {
+    for (const struct plan *later = store->plans + store->plan_count - 1; later > plan; later--) {
+        if (plan_is_rendered_only(later) || !same(later->series.revision, plan->series.revision) ||
+            !same(later->reading.results, plan->reading.results))
+            continue;
+        plan->reading = later->reading;
+        return;
+    }
+}
+
 static void group_series(struct arena *arena, struct store *store) {
     for (struct plan *plan = store->plans; plan < store->plans + store->plan_count; plan++) {
         struct series *series = (struct series *)store_series(store, &plan->series);
@@ -117,6 +128,7 @@ static void group_series(struct arena *arena, struct store *store) {
         if (submitted || !series->submitted) series->latest = plan, series->submitted = submitted;
     }
     for (struct series *series = store->series; series < store->series + store->series_count; series++) {
+        share_reading(store, &store->plans[series->latest - store->plans]);
         series->current = true;
         for (const struct series *rival = store->series; rival < store->series + store->series_count; rival++)
             if (is_later(rival, series) && plans_compete(rival->latest, series->latest))
