@@ -84,10 +84,10 @@ test_ccc_msub() {
     script=$(<"$1") && echo "$script"$'\n''#MSUB -E "--test-only"' >"$1" && timeout 120 ccc_msub "$1"
 }
 
-# A queue is listed as the time, then ID|STATE|END|NODES|REASON|NAME for each job.
+# A queue is listed as the time, then ID|STATE|SUBMITTED|END|NODES|REASON|NAME for each job.
 ask_slurm() {
     SLURM_TIME_FORMAT=%s SLURM_BITSTR_LEN=0 timeout 120 squeue --noheader --all --array --states=all \
-        --user="$(id -un)" ${2:+"--clusters=$2"} --format='%i|%T|%e|%N|%r|%j' && date +now=%s
+        --user="$(id -un)" ${2:+"--clusters=$2"} --format='%i|%T|%V|%e|%N|%r|%j' && date +now=%s
 }
 
 ask_local() {
@@ -95,7 +95,7 @@ ask_local() {
     for file in "$1"/.jobs/*; do
         state=''
         { read -r process && { read -r state || true; }; } 2>/dev/null <"$file" && is_alive "$process" &&
-            echo "${process%:*}|${state:-PENDING}|||another local job is running|${file##*/}"
+            echo "${process%:*}|${state:-PENDING}||||another local job is running|${file##*/}"
     done
     date +now=%s
 }

@@ -72,7 +72,7 @@ begin_job() {
     exec </dev/null >>"$qs_script.${qs_task:-0}.log" 2>&1 || give_up_writing
     record_fact plan "${qs_job_name%.*}"
     record_fact job_id "$qs_job_id"
-    [[ ! -e $qs_script.withdrawn ]] || stop withdrawn
+    [[ ! -e $qs_script.withdrawn ]] || { echo 'qsweep: its points were planned again' >&2 && stop withdrawn; }
     mkdir "$qs_work" || stop "cannot write in $qs_plan"
     await_turn || stop 'cannot take a turn among the local jobs; is the disk full?'
     stop_if_signalled

@@ -380,3 +380,31 @@ END
     says '/4 done, '
     never_says $'\r'
 }
+
+@test "a rendered script runs nothing once its points are planned again" {
+    counting_sweep 3
+    local first second other
+    other=$(qsweep render count.lua --site local --set n=3)
+    first=$(qsweep render count.lua --site local --set n=1,2)
+    second=$(qsweep render count.lua --site local --set n=1,2)
+    run -1 bash "$first"
+    bash "$other"
+    equals "$(starts)" 1
+    expect 0 run count.lua --site local
+    run -1 bash "$second"
+    holds "$(<"${second%.sh}.0.log")" 'its points were planned again'
+    each_point_once 3
+}
+
+@test "a mended reading also holds for the other labels of that revision" {
+    sweep s <<<'run = [[echo time 5; echo rate 100]], extract = { t = "rate (.*)" }, metrics = { t = "lower" }'
+    expect 0 run s.lua --site local --label old
+    sed -i 's/"rate /"time /' s.lua
+    expect 0 run s.lua --site local --label new
+    expect 0 compare runs@old runs@new
+    has_columns 'old new' '5 5'
+    sed -i 's/"time /"rate /' s.lua
+    expect 0 run s.lua --site local --label old
+    expect 0 aggregate runs
+    has_columns t 100 100
+}

@@ -180,3 +180,20 @@ END
     has_columns length 46 46
     holds "$(squeue -h -t all -o %k)" 'it is #1'
 }
+
+@test "a job that is renamed, by hand or in the queue, is still live and can be cancelled" {
+    counting_sweep 1 '' 'sleep 100'
+    expect 0 render count.lua --site lab
+    sbatch -J mine "$output"
+    await has_started 1
+    expect 0 submit count.lua --site lab --label second
+    scontrol update "JobId=$(cut -f 3 runs/count/lab/2/ids)" JobName=renamed
+    sleep 4 # past the site's file_lag
+    for label in '' second; do expect 0 submit count.lua --site lab ${label:+--label "$label"}; done
+    equals "$(squeue -h -o %j | sort | xargs)" 'mine renamed'
+
+    touch -d yesterday runs/count/lab/2/ids # as if that id had since been given to another job
+    expect 0 cancel
+    says 'cancelled 1 job'
+    [[ $(squeue -h -t pending,running -o %j) == renamed ]]
+}

@@ -68,16 +68,15 @@ static struct entry *entry_at(const struct reader *reader, const struct known_li
 
 /* `jobs` are the script's. A name may be listed twice, after submitting by hand; the live one counts. */
 static void match_queue(const struct reader *reader, struct job *jobs) {
-    size_t count;
-    const struct queue_entry *listed =
-        queue_find(reader->ledger->queue, plan_job_name(reader->arena, jobs->plan, jobs->script), &count);
-    for (size_t i = 0; i < count; i++) {
-        for (size_t task = listed[i].first_task;
-             task <= listed[i].last_task && task < script_job_count(jobs->script); task++) {
+    struct queue_listing listing = queue_find(reader->arena, reader->ledger->queue, jobs->plan, jobs->script);
+    for (size_t i = 0; i < listing.count; i++) {
+        const struct queue_entry *listed = listing.entries[i];
+        for (size_t task = listed->first_task;
+             task <= listed->last_task && task < script_job_count(jobs->script); task++) {
             const struct queue_entry *known = jobs[task].queued;
             if (!known || (known->phase == PHASE_ENDED &&
-                           (listed[i].phase != PHASE_ENDED || listed[i].ended_s_ago < known->ended_s_ago)))
-                jobs[task].queued = &listed[i];
+                           (listed->phase != PHASE_ENDED || listed->ended_s_ago < known->ended_s_ago)))
+                jobs[task].queued = listed;
         }
     }
 }
@@ -116,6 +115,14 @@ static int add_jobs(struct reader *reader, struct plan *plan, struct error *err)
     }
     match_files(reader, plan, first_jobs);
     return 0;
+}
+
+static bool has_wanted_points(const struct reader *reader, const struct job *job) {
+    for (size_t i = 0; job->script->pack_count && i < job->script->packs[job->task].row_count; i++) {
+        const struct entry *entry = entry_at(reader, reader->list, job->script->packs[job->task].rows[i]);
+        if (entry && entry->wanted) return true;
+    }
+    return false;
 }
 
 static int assign_points(struct reader *reader, const struct job *job, struct error *err) {
@@ -195,7 +202,7 @@ static int read_jobs(struct reader *reader, struct error *err) {
     for (struct job *job = ledger->jobs; job < ledger->jobs + ledger->job_count; job++) {
         if (!reader->job || reader->job->plan != job->plan)
             reader->list = find_list(reader, job->plan->points);
-        reader->job = job;
+        reader->job = job, job->has_wanted_points = has_wanted_points(reader, job);
         if (assign_points(reader, job, err) < 0) return -1;
         for (size_t i = 0; i < job->attempt_count; i++) {
             reader->attempt = &job->attempts[i];

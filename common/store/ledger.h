@@ -16,6 +16,7 @@ struct job {
     struct attempt *attempts; /* oldest first */
     size_t attempt_count;
     const struct queue_entry *queued; /* NULL if the queue does not list it */
+    bool has_wanted_points;
 };
 
 struct entry {

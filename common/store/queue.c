@@ -1,26 +1,25 @@
 #include "common/store/queue.h"
 
-#include <stdlib.h>
+#include "common/base/files.h"
 
-static int compare_entries(const void *a, const void *b) {
-    return strcmp(((const struct queue_entry *)a)->name, ((const struct queue_entry *)b)->name);
+#include <sys/stat.h>
+
+/* A scheduler may give an id again, but only to a job that is submitted after this one was recorded. */
+static bool has_recorded_id(struct arena *arena, const struct queue_entry *entry, const struct plan *plan,
+                            const struct script *script) {
+    enum { CLOCKS_DIFFER_S = 60 };
+    struct stat ids;
+    return script->outcome == OUTCOME_ACCEPTED && entry->submitted_s && same(entry->id, script->reply) &&
+           stat(path_join(arena, plan->path, "ids"), &ids) == 0 &&
+           entry->submitted_s <= ids.st_mtime + CLOCKS_DIFFER_S;
 }
 
-void queue_sort(struct queue *queue) {
-    if (queue->entry_count)
-        qsort(queue->entries, queue->entry_count, sizeof *queue->entries, compare_entries);
-}
-
-const struct queue_entry *queue_find(const struct queue *queue, const char *name, size_t *count) {
-    size_t first = 0;
-    for (size_t end = queue->entry_count; first < end;) {
-        size_t middle = (first + end) / 2;
-        if (strcmp(queue->entries[middle].name, name) < 0)
-            first = middle + 1;
-        else
-            end = middle;
-    }
-    for (*count = 0; first + *count < queue->entry_count && same(queue->entries[first + *count].name, name);)
-        ++*count;
-    return *count ? &queue->entries[first] : NULL;
+struct queue_listing queue_find(struct arena *arena, const struct queue *queue, const struct plan *plan,
+                                const struct script *script) {
+    struct queue_listing found = {0};
+    const char *name = plan_job_name(arena, plan, script);
+    for (size_t i = 0; i < queue->entry_count; i++)
+        if (same(queue->entries[i].name, name) || has_recorded_id(arena, &queue->entries[i], plan, script))
+            *ARENA_PUSH(arena, found.entries, found.count) = &queue->entries[i];
+    return found;
 }

@@ -14,11 +14,12 @@ struct queue_entry {
     const char *state, *reason; /* in the scheduler's words */
     bool started;               /* it was given nodes */
     int64_t ended_s_ago;
+    int64_t submitted_s; /* since 1970; 0 if it is not told */
 };
 
 struct queue {
-    const char *silence;         /* why there is no answer; NULL if there is one */
-    struct queue_entry *entries; /* sorted by queue_sort */
+    const char *silence; /* why there is no answer; NULL if there is one */
+    struct queue_entry *entries;
     size_t entry_count;
     size_t live_count;         /* of all the user's jobs, each array task counting as one */
     struct strings submitting; /* the names of plans whose submitter is still at work */
@@ -27,8 +28,13 @@ struct queue {
     int64_t watched_s;         /* since this command saw a job vanish from the queue; -1 if it has not */
 };
 
-void queue_sort(struct queue *queue);
-/* The entries with this job name, which are adjacent. */
-const struct queue_entry *queue_find(const struct queue *queue, const char *name, size_t *count);
+struct queue_listing {
+    const struct queue_entry **entries;
+    size_t count;
+};
+
+/* The entries with the script's job name, and those with its id, since a user may rename a job. */
+struct queue_listing queue_find(struct arena *arena, const struct queue *queue, const struct plan *plan,
+                                const struct script *script);
 
 #endif

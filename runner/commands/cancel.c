@@ -1,7 +1,6 @@
 #include "runner/scheduler/ask.h"
 #include "runner/track/views.h"
 
-/* Jobs are found by name, never by a recorded id, which the scheduler may since have given to another. */
 static int cancel_series(struct arena *arena, struct views *views, struct view *view,
                          const struct series *series, size_t *count, struct error *err) {
     const struct queue *queue = views_queue(arena, views, view, series);

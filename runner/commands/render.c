@@ -1,5 +1,6 @@
 #include "common/base/files.h"
 #include "runner/submit/record.h"
+#include "runner/submit/withdraw.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -21,11 +22,12 @@ static int write_preview(struct arena *arena, const struct invocation *invocatio
 static int write_scripts(struct arena *arena, struct invocation *invocation, struct error *err) {
     struct survey survey;
     struct draft draft;
-    struct plan plan;
+    struct plan plan = {0};
     int taken;
     do {
         if (survey_and_draft(arena, invocation, &survey, &draft, err) < 0) return -1;
         if (!draft.script_count) return note("no point is new or failed, so there is nothing to render"), 0;
+        if ((taken = withdraw_scripts(arena, invocation, &survey, err)) != 0) continue;
         plan = plan_of_draft(arena, invocation, &survey, &draft);
         taken = invocation->offline ? write_preview(arena, invocation, &plan, &draft, err)
                                     : record_plan(arena, invocation, &plan, &draft, err);
@@ -52,7 +54,8 @@ const struct command render_command = {
     .summary = "write the job scripts and print their paths; submit nothing",
     .details =
         "The scripts cover the points that are new or failed. They work when submitted by hand, and their "
-        "results then count like any others.",
+        "results then count like any others. A later render, submit or run of their points withdraws those "
+        "that are not in the queue.",
     .example = "qsweep render membench --site topaze --partition a100 --account gen1234",
     .options = {sweep_options, site_options},
     .run = render,

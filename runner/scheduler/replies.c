@@ -98,7 +98,9 @@ static void read_job(struct arena *arena, struct queue *queue, struct text line,
     if (!id.length || !isdigit((unsigned char)id.data[0]) || !line.length) return;
     struct queue_entry entry = {.id = text_string(arena, id),
                                 .state = text_string(arena, text_cut(&line, '|'))};
-    uint64_t end_s = now_s;
+    uint64_t submitted_s = 0, end_s = now_s;
+    text_to_count(text_cut(&line, '|'), &submitted_s);
+    entry.submitted_s = (int64_t)submitted_s;
     text_to_count(text_cut(&line, '|'), &end_s);
     entry.ended_s_ago = (int64_t)now_s - (int64_t)end_s;
     entry.started = text_cut(&line, '|').length > 0;
@@ -123,5 +125,4 @@ void reply_to_ask(struct arena *arena, int status, struct text output, struct qu
         return;
     }
     while (output.length) read_job(arena, queue, text_cut(&output, '\n'), now_s);
-    queue_sort(queue);
 }

@@ -84,6 +84,5 @@ int hand_over(struct arena *arena, const struct invocation *invocation, const st
             instead = (struct submit_reply){.outcome = OUTCOME_DEFERRED, .text = reply.text};
         }
     }
-    queue_sort(queue);
     return 0;
 }

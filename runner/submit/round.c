@@ -2,9 +2,9 @@
 
 #include "common/base/files.h"
 #include "runner/host/mirror.h"
-#include "runner/scheduler/ask.h"
 #include "runner/submit/handover.h"
 #include "runner/submit/record.h"
+#include "runner/submit/withdraw.h"
 
 #include <inttypes.h>
 
@@ -13,41 +13,6 @@ enum { AGAIN = 1, MOST_TRIES = 200 };
 
 static const struct job *job_of(const struct survey *survey, size_t position) {
     return survey->ledger.entries[survey->to_do.rows[position]].job;
-}
-
-/* A script without an id may yet turn up as a job, so it is withdrawn before its points are planned again. */
-static int withdraw_unsettled(struct arena *arena, const struct invocation *invocation,
-                              const struct survey *survey, struct error *err) {
-    struct strings marks = {0};
-    const struct script *previous = NULL;
-    for (size_t i = 0; i < survey->to_do.row_count; i++) {
-        const struct job *job = job_of(survey, i);
-        if (!job || job->script == previous || job->attempt_count || job->queued ||
-            job->script->outcome == OUTCOME_ACCEPTED)
-            continue;
-        previous = job->script;
-        const char *mark = arena_printf(arena, "%s/%s.withdrawn", plan_home(arena, invocation, job->plan),
-                                        job->script->name);
-        strings_add_once(arena, &marks, mark);
-    }
-    if (!marks.count) return 0;
-    return host_do(arena, invocation->place.host, "touch --", marks, NULL, err) < 0 ? -1 : AGAIN;
-}
-
-/* One that turned up after all would wait in the queue to run nothing. */
-static void cancel_withdrawn(struct arena *arena, const struct invocation *invocation,
-                             const struct ledger *ledger) {
-    struct strings idle = {0}, at_work = {0}, ids = {0};
-    for (const struct job *job = ledger->jobs; job < ledger->jobs + ledger->job_count; job++) {
-        if (!job->script->withdrawn || !job_is_live(job)) continue;
-        struct strings *list = job->attempt_count ? &at_work : &idle;
-        strings_add_once(arena, list, job->queued->id);
-    }
-    for (size_t i = 0; i < idle.count; i++)
-        if (strings_find(at_work, idle.items[i]) < 0) strings_add(arena, &ids, idle.items[i]);
-    struct error harmless = {0};
-    ask_to_cancel(arena, &invocation->place, invocation->campaign.scheduler, ids, &harmless);
-    error_clear(&harmless);
 }
 
 /* A job that was killed leaves its points' folders, and a failed build gets one more try. */
@@ -195,7 +160,7 @@ static int try_round(struct arena *arena, struct invocation *invocation, struct 
     invocation->has_tidied |= round->left > 0;
 
     cancel_withdrawn(arena, invocation, &survey->ledger);
-    int step = withdraw_unsettled(arena, invocation, survey, err);
+    int step = withdraw_scripts(arena, invocation, survey, err);
     if (step != 0) return step;
     const struct build_status *builds = survey_builds(arena, invocation, survey, true, err);
     if (!builds) return -1;

@@ -185,12 +185,12 @@ struct strings live_job_ids(struct arena *arena, const struct queue *queue, cons
                             size_t *count) {
     struct strings ids = {0};
     for (const struct script *script = plan->scripts; script < plan->scripts + plan->script_count; script++) {
-        size_t listed;
-        const struct queue_entry *entries = queue_find(queue, plan_job_name(arena, plan, script), &listed);
-        for (size_t i = 0; i < listed; i++) {
-            if (entries[i].phase == PHASE_ENDED) continue;
-            *count += entries[i].last_task - entries[i].first_task + 1;
-            strings_add_once(arena, &ids, entries[i].id);
+        struct queue_listing listed = queue_find(arena, queue, plan, script);
+        for (size_t i = 0; i < listed.count; i++) {
+            const struct queue_entry *entry = listed.entries[i];
+            if (entry->phase == PHASE_ENDED) continue;
+            *count += entry->last_task - entry->first_task + 1;
+            strings_add_once(arena, &ids, entry->id);
         }
     }
     return ids;

@@ -70,21 +70,24 @@ static void a_queue_counts_each_live_task(void) {
     struct queue queue = {0};
     reply_to_ask(
         &arena, 0,
-        text_of("CLUSTER: b\n12_[4-9%2]|PENDING|N/A||JobArrayTaskLimit|a|b\n12_3|RUNNING|200|n1|None|a|b\n"
-                "13_[0-8:4,11]|PENDING|N/A||None|c\n14|TIMEOUT|90|n2|TimeLimit|d\n15+1|NOVEL|N/"
-                "A||None|e\nnow=100\n"),
+        text_of(
+            "CLUSTER: "
+            "b\n12_[4-9%2]|PENDING|50|N/A||JobArrayTaskLimit|a|b.job\n12_3|RUNNING|50|200|n1|None|a|b.job\n"
+            "13_[0-8:4,11]|PENDING|50|N/A||None|c\n14|TIMEOUT|50|90|n2|TimeLimit|d.job\n15+1|NOVEL|50|N/"
+            "A||None|e\nnow=100\n"),
         &queue);
-    size_t count;
     CHECK(!queue.silence && queue.live_count == 6 + 1 + 4 + 1);
-    CHECK(queue_find(&queue, "a|b", &count) && count == 2);
-    const struct queue_entry *ended = queue_find(&queue, "d", &count);
+    struct script script = {.name = "job"};
+    CHECK(queue_find(&arena, &queue, &(struct plan){.name = "a|b"}, &script).count == 2);
+    struct queue_listing listed = queue_find(&arena, &queue, &(struct plan){.name = "d"}, &script);
+    const struct queue_entry *ended = listed.count ? listed.entries[0] : NULL;
     CHECK(ended && ended->phase == PHASE_ENDED && ended->started && ended->ended_s_ago == 10);
-    CHECK(!queue_find(&queue, "a", &count));
+    CHECK(!queue_find(&arena, &queue, &(struct plan){.name = "a"}, &script).count);
 }
 
 static void a_listing_that_is_cut_off_is_no_answer(void) {
     struct queue queue = {0};
-    reply_to_ask(&arena, 0, text_of("12|RUNNING|200|n1|None|a\n"), &queue);
+    reply_to_ask(&arena, 0, text_of("12|RUNNING|50|200|n1|None|a\n"), &queue);
     CHECK(queue.silence && queue.entry_count == 0);
 }
 

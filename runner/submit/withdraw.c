@@ -1,0 +1,63 @@
+#include "runner/submit/withdraw.h"
+
+#include "runner/scheduler/ask.h"
+#include "runner/submit/handover.h"
+
+static void add_mark(struct arena *arena, const struct invocation *invocation, const struct job *job,
+                     struct strings *marks) {
+    strings_add_once(
+        arena, marks,
+        arena_printf(arena, "%s/%s.withdrawn", plan_home(arena, invocation, job->plan), job->script->name));
+}
+
+/* A script without an id may yet turn up as a job. */
+static void mark_unsettled(struct arena *arena, const struct invocation *invocation,
+                           const struct survey *survey, struct strings *marks) {
+    const struct script *previous = NULL;
+    for (size_t i = 0; i < survey->to_do.row_count; i++) {
+        const struct job *job = survey->ledger.entries[survey->to_do.rows[i]].job;
+        if (!job || job->script == previous || job->attempt_count || job->queued ||
+            job->script->outcome == OUTCOME_ACCEPTED)
+            continue;
+        previous = job->script;
+        add_mark(arena, invocation, job, marks);
+    }
+}
+
+/* A rendered one may be submitted by hand at any time. */
+static void mark_rendered(struct arena *arena, const struct invocation *invocation,
+                          const struct ledger *ledger, struct strings *marks) {
+    for (size_t first = 0, count; first < ledger->job_count; first += count) {
+        const struct job *jobs = &ledger->jobs[first];
+        bool overlaps = false, is_live = false;
+        count = script_job_count(jobs->script);
+        for (size_t i = 0; i < count; i++)
+            overlaps |= jobs[i].has_wanted_points, is_live |= job_is_live(&jobs[i]);
+        if (plan_is_rendered_only(jobs->plan) && !jobs->script->withdrawn && overlaps && !is_live)
+            add_mark(arena, invocation, jobs, marks);
+    }
+}
+
+int withdraw_scripts(struct arena *arena, const struct invocation *invocation, const struct survey *survey,
+                     struct error *err) {
+    struct strings marks = {0};
+    if (!survey->to_do.row_count || invocation->offline) return 0;
+    mark_unsettled(arena, invocation, survey, &marks);
+    mark_rendered(arena, invocation, &survey->ledger, &marks);
+    if (!marks.count) return 0;
+    return host_do(arena, invocation->place.host, "touch --", marks, NULL, err) < 0 ? -1 : 1;
+}
+
+void cancel_withdrawn(struct arena *arena, const struct invocation *invocation, const struct ledger *ledger) {
+    struct strings idle = {0}, at_work = {0}, ids = {0};
+    for (const struct job *job = ledger->jobs; job < ledger->jobs + ledger->job_count; job++) {
+        if (!job->script->withdrawn || !job_is_live(job)) continue;
+        struct strings *list = job->attempt_count ? &at_work : &idle;
+        strings_add_once(arena, list, job->queued->id);
+    }
+    for (size_t i = 0; i < idle.count; i++)
+        if (strings_find(at_work, idle.items[i]) < 0) strings_add(arena, &ids, idle.items[i]);
+    struct error harmless = {0};
+    ask_to_cancel(arena, &invocation->place, invocation->campaign.scheduler, ids, &harmless);
+    error_clear(&harmless);
+}
