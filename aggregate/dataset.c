@@ -150,9 +150,14 @@ static void describe_missing(struct dataset *data, const struct chosen_series *s
 
 int dataset_report(struct dataset *data) {
     bool any_missing = false;
-    for (size_t i = 0; i < data->selection.count; i++)
-        if (data->selection.series[i].missing_count)
-            any_missing = true, describe_missing(data, &data->selection.series[i]);
+    for (size_t i = 0; i < data->selection.count; i++) {
+        const struct chosen_series *series = &data->selection.series[i];
+        if (series->missing_count) any_missing = true, describe_missing(data, series);
+        if (series->outdated_count)
+            dataset_remark(
+                data, "%s: left out %zu point%s from before derive was changed; PATH@all selects them",
+                series_name(data->arena, series), series->outdated_count, plural(series->outdated_count));
+    }
     for (size_t i = 0; i < data->remarks.count; i++) note("%s", data->remarks.items[i]);
     for (size_t i = 0; i < data->problems.count; i++) note("%s", data->problems.items[i]);
     if (any_missing && !data->options.partial)

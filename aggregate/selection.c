@@ -104,7 +104,7 @@ static bool choose(struct chooser *chooser, struct offer *offer, const char *sel
     if (!selector)
         matches = offer->current && !*key->profile, offer->offered_by_default = true;
     else if (same(selector, "all"))
-        matches = by_hash = true;
+        matches = by_hash = offer->series.all_asked_for = true;
     else if (is_a_label(chooser, selector))
         matches = offer->current &&
                   (same(offer->series.key->label, selector) || (*selector && same(key->profile, selector)));

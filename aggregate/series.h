@@ -22,11 +22,12 @@ struct chosen_series {
     const struct reading *reading;
     struct series_copy *copies; /* the one with the latest plan first */
     size_t copy_count;
-    bool revision_asked_for;
+    bool revision_asked_for, all_asked_for;
     /* Filled by series_load, in the order of the latest point list: */
     struct point *done, *missing;
     size_t done_count, missing_count;
-    size_t first_part; /* the number that a dataset gives to done[0] */
+    size_t outdated_count; /* done, but left out */
+    size_t first_part;     /* the number that a dataset gives to done[0] */
 };
 
 /* `unjudged` is as for ledger_read. */

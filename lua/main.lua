@@ -47,7 +47,7 @@ function main.campaign(options)
   local expansion = expand.points(sweep, site, list)
   mistakes.raise()
   sweep.picks_gpus = sets_visible_gpus(sweep.run)
-  sweep.build_names = mistakes.sorted_keys(sweep.build_params)
+  sweep.build_names, sweep.derived_names = mistakes.sorted_keys(sweep.build_params), mistakes.sorted_keys(sweep.derive)
   sweep.params, sweep.build_params, sweep.cases = nil, nil, nil
   return { site = site, sweep = sweep, expansion = expansion }
 end

@@ -408,3 +408,19 @@ END
     expect 0 aggregate runs
     has_columns t 100 100
 }
+
+@test "points from before derive was edited are left out, and those of other values stay" {
+    sweep s <<'END'
+params = { n = { 1, 2 } }, derive = { share = function(p) return 200 // p.n end },
+run = [[printf 't\n%d\n' "$share"]], results = "stdout", metrics = { t = "lower" },
+END
+    expect 0 run s.lua --site local --repeats 2
+    sed -i s/200/400/ s.lua
+    expect 0 run s.lua --site local
+    expect 0 run s.lua --site local --set n=4
+    expect 0 summary runs --baseline n=1
+    has_columns 'n share speedup' '1 400 1' '2 200 2' '4 100 4'
+    says 'left out 4 points from before derive was changed'
+    expect 0 aggregate runs@all
+    has_columns t 200 200 100 100 400 200 100
+}

@@ -39,6 +39,7 @@ static const struct plan_key plan_keys[] = {
     KEY("setup", series.setup, .is_request = true),
     KEY("scope", scope, .is_request = true),
     KEY("points", points, .is_request = true),
+    KEY("derived", derived, .is_list = true),
     KEY("results", reading.results, .is_request = true),
     KEY("row_pattern", reading.row_pattern, .is_request = true),
     KEY("extract_names", reading.extract_names, .is_list = true, .is_request = true),

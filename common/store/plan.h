@@ -50,8 +50,9 @@ struct plan {
     const char *submitter_host, *submitter_process;
     const char *scheduler, *clusters, *file_lag_s;
     struct series_key series;
-    const char *scope;  /* "whole", or "narrowed" by --set or --repeats */
-    const char *points; /* the name of its point list */
+    const char *scope;      /* "whole", or "narrowed" by --set or --repeats */
+    const char *points;     /* the name of its point list */
+    struct strings derived; /* the names in it that the sweep derives from the others */
     struct reading reading;
     struct script *scripts;
     size_t script_count;

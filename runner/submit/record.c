@@ -49,6 +49,7 @@ struct plan plan_of_draft(struct arena *arena, const struct invocation *invocati
         .series = invocation->key,
         .scope = campaign->is_narrowed ? "narrowed" : "whole",
         .points = campaign->points.name,
+        .derived = datum_texts(arena, campaign->sweep, "derived_names"),
         .reading = campaign->reading,
         .scripts = draft->scripts,
         .script_count = draft->script_count,
