@@ -2,6 +2,7 @@
 
 #include "common/base/files.h"
 #include "common/store/store.h"
+#include "common/table/destination.h"
 #include "common/table/text_id.h"
 
 #include <dirent.h>
@@ -18,6 +19,7 @@ struct finder {
     struct inputs *inputs;
     struct id_map files, folders; /* the folders are those of one operand, which has its own selector */
     uint64_t output_id;
+    bool has_met_output;
     const char *extension; /* that --path-tags asks for, or NULL */
     struct input_store operand;
     size_t matches; /* of the operand, with those that an earlier one has brought */
@@ -42,7 +44,10 @@ static uint64_t resolved_id(struct arena *arena, const char *path) {
 }
 
 static void add_file(struct finder *finder, struct input_file file, uint64_t id) {
-    if (id && id == finder->output_id) return;
+    if (id && id == finder->output_id) {
+        finder->has_met_output = true;
+        return;
+    }
     finder->matches++;
     if (!id || id_is_new(&finder->files, id))
         *ARENA_PUSH(finder->arena, finder->inputs->files, finder->inputs->file_count) = file;
@@ -156,19 +161,6 @@ static int copy_pipe(struct finder *finder, const char *path, struct error *err)
     return rc;
 }
 
-/* `aggregate *.csv -o all.csv` may be run again, but a user's own results must not be replaced. */
-static int check_replaceable(const char *path, struct error *err) {
-    char head[512] = "";
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    ssize_t got = descriptor < 0 ? 0 : read(descriptor, head, sizeof head - 1);
-    if (descriptor >= 0) close(descriptor);
-    const char *first = head + strspn(head, "\xef\xbb\xbf{\"| ");
-    if (got <= 0 || !strncmp(first, "source", 6) || !strncmp(first, "sweep", 5) ||
-        (strstr(head, "metric") && (strstr(head, "median") || strstr(head, "ratio"))))
-        return 0;
-    return error_mistake(err, "%s is both an input and the output; choose another name for -o", path);
-}
-
 static int take_file(struct finder *finder, const char *path, bool is_link, struct error *err) {
     const char *folder = path_folder(&finder->scratch, path);
     if (!finder->last_folder || !same(folder, finder->last_folder)) {
@@ -179,7 +171,7 @@ static int take_file(struct finder *finder, const char *path, bool is_link, stru
     if (store) return add_store(finder, store), 0;
     uint64_t id =
         is_link ? resolved_id(&finder->scratch, path) : place_id(&finder->last_status, path_name(path));
-    if (id == finder->output_id) return finder->matches++, check_replaceable(path, err);
+    if (id == finder->output_id) return finder->matches++, finder->has_met_output = true, 0;
     add_file(finder, (struct input_file){path, -1, true}, id);
     return 0;
 }
@@ -237,6 +229,8 @@ int inputs_find(struct arena *arena, const struct read_options *options, struct 
     int rc = 0;
     for (size_t i = 0; rc == 0 && i < options->paths.count; i++) rc = take_operand(&finder, i, err);
     arena_free(&finder.scratch);
+    if (rc == 0 && finder.has_met_output && options->output)
+        rc = destination_check_input(options->output, err);
     if (rc < 0 || inputs->file_count || inputs->store_count) return rc;
     if (inputs->problems.count) return error_set(err, "%s", strings_join(arena, inputs->problems, "\n"));
     return error_mistake(err, "there is nothing to read but the output itself");

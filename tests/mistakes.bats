@@ -183,3 +183,14 @@ refused() {
     expect 2 stauts
     says 'did you mean "status"?'
 }
+
+@test "-o does not replace the sweep, its site or a source" {
+    echo 'int n;' >a.c
+    echo 'return { scheduler = "local" }' >desk.lua
+    sweep s <<<'sources = "a.c", run = "true"'
+    for file in s.lua desk.lua ./a.c; do
+        expect 2 run s.lua --site desk.lua -o $file
+        says "-o $file would replace a file that the sweep reads"
+    done
+    equals "$(<a.c)" 'int n;'
+}

@@ -28,6 +28,13 @@ const char *store_around(struct arena *arena, const char *path) {
     return NULL;
 }
 
+bool store_owns(struct arena *arena, const char *path) {
+    const char *file = path_resolve(arena, path),
+               *store = file ? store_around(arena, path_folder(arena, file)) : NULL;
+    return store && (!same(store, path_folder(arena, file)) || same(path_name(file), "store") ||
+                     same(path_name(file), "remote"));
+}
+
 static int find_below(struct arena *arena, const char *path, int depth, struct strings *paths,
                       struct error *err) {
     struct strings names;

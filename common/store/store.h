@@ -28,6 +28,8 @@ struct store {
 bool store_at(struct arena *arena, const char *path);
 /* The store that is `path` or holds it, or NULL. */
 const char *store_around(struct arena *arena, const char *path);
+/* True if the file exists and is part of a store; a table that a user left at its top is not. */
+bool store_owns(struct arena *arena, const char *path);
 /* Adds the stores that `path` holds, is, or lies in. */
 int store_find(struct arena *arena, const char *path, struct strings *paths, struct error *err);
 

@@ -39,6 +39,18 @@ bool destination_is_drafted(const char *path) {
     return !means_stdout(path) && (stat(path, &status) != 0 || S_ISREG(status.st_mode));
 }
 
+int destination_check_input(const char *path, struct error *err) {
+    char head[512] = "";
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    ssize_t got = descriptor < 0 ? 0 : read(descriptor, head, sizeof head - 1);
+    if (descriptor >= 0) close(descriptor);
+    const char *first = head + strspn(head, "\xef\xbb\xbf{\"| ");
+    if (got <= 0 || !strncmp(first, "source", 6) || !strncmp(first, "sweep", 5) ||
+        (strstr(head, "metric") && (strstr(head, "median") || strstr(head, "ratio"))))
+        return 0;
+    return error_mistake(err, "%s is both an input and the output; choose another name for -o", path);
+}
+
 static int open_draft(struct arena *arena, const char *path, struct destination *destination) {
     const char *resolved = path_resolve(arena, path);
     struct stat status;

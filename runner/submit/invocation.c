@@ -91,6 +91,23 @@ static void note_doubts(const struct invocation *invocation) {
         note("--profile covers only what launch starts, and this sweep's run does not mention launch");
 }
 
+static int check_output(struct arena *arena, const char *output, const struct campaign *campaign,
+                        struct error *err) {
+    const char *resolved = output ? path_resolve(arena, output) : NULL;
+    struct strings inputs = {0};
+    strings_add(arena, &inputs, datum_text(campaign->sweep, "path"));
+    strings_add(arena, &inputs, datum_text(campaign->site, "path"));
+    for (size_t i = 0; resolved && i < campaign->sources.count; i++)
+        strings_add(arena, &inputs, campaign->sources.files[i].path);
+    for (size_t i = 0; resolved && i < inputs.count; i++) {
+        const char *input = path_resolve(arena, inputs.items[i]);
+        if (input && same(input, resolved))
+            return error_mistake(err, "-o %s would replace a file that the sweep reads; choose another name",
+                                 output);
+    }
+    return 0;
+}
+
 int invocation_open(struct arena *arena, const struct args *args, enum purpose purpose,
                     struct invocation *invocation, struct error *err) {
     *invocation = (struct invocation){.purpose = purpose, .most_at_once = SIZE_MAX};
@@ -99,6 +116,7 @@ int invocation_open(struct arena *arena, const struct args *args, enum purpose p
         return error_mistake(err, "--dir: \"%s\" is not a folder", root);
     const struct campaign *campaign = &invocation->campaign;
     if (campaign_load(arena, args, &invocation->campaign, err) < 0 ||
+        check_output(arena, args_value(args, "output"), campaign, err) < 0 ||
         locate(arena, invocation, root ? root : "runs", err) < 0 ||
         (!invocation->offline &&
          setup_watched_files(arena, campaign, &invocation->host, &invocation->watched, err) < 0))
