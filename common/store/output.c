@@ -70,7 +70,8 @@ struct output_reader *output_reader_open(struct arena *arena, const struct readi
     }
     if (reads_table(reading))
         reader->table = table_reader_new(
-            arena, (struct table_reader_options){.among_logs = same(reading->results, "stdout")});
+            arena, (struct table_reader_options){.among_logs = same(reading->results, "stdout"),
+                                                 .expected = reading->metrics});
     return reader;
 }
 

@@ -16,7 +16,7 @@ struct search {
     struct layout_memory *memory;
     struct layout_hints hints;
     uint64_t start;
-    bool has_content, saw_rows;
+    bool has_content, saw_rows, needs_expected;
     struct candidate best;
 };
 
@@ -59,6 +59,19 @@ static void remember_header(struct search *search, const struct layout *layout) 
     buffer_append(&memory->line, view.data, length);
 }
 
+static bool has_expected_name(struct search *search, const struct layout *layout) {
+    struct profile header;
+    struct table_row row = {0};
+    if (layout->header.kind == LINE_COMMENT)
+        profile_line(search->splitter, layout->header.offset, layout->separator, &header, &row);
+    else if (split_record(search->splitter, layout->header.offset, layout->separator, &row) != SPLIT_ROW)
+        return false;
+    for (size_t i = 0; i < search->hints.expected.count; i++)
+        for (size_t j = 0; j < row.count; j++)
+            if (text_is(row_cell(&row, j), search->hints.expected.items[i])) return true;
+    return false;
+}
+
 /* `layout` has the place and the separator to try. */
 static void consider(struct search *search, struct layout layout, uint64_t offset, bool one_column,
                      struct candidate *best) {
@@ -66,6 +79,7 @@ static void consider(struct search *search, struct layout layout, uint64_t offse
     if (!profile_header(search, offset, layout.separator, &layout.header) || !header->width ||
         (header->width == 1) != one_column || (header->kind == LINE_COMMENT && search->hints.column_count))
         return;
+    if (search->needs_expected && (header->numbers || !has_expected_name(search, &layout))) return;
     enum rank rank = rank_layout(search->splitter, search->hints, &layout);
     if (rank < best->rank) *best = (struct candidate){.layout = layout, .rank = rank};
     search->saw_rows |= header->kind == LINE_CONTENT && header->numbers && !layout.has_header &&
@@ -116,6 +130,23 @@ static bool search_lines(struct search *search, considerer *consider_line, enum 
     return true;
 }
 
+static bool search_table(struct search *search) {
+    if (!search_lines(search, consider_delimited, RANK_CERTAIN)) return false;
+    if (search->best.rank > RANK_ALIGNED) search_lines(search, consider_undelimited, RANK_ALIGNED);
+    return true;
+}
+
+/* Log lines above a table may look like a table themselves. */
+static void prefer_expected(struct search *search) {
+    if (!search->hints.expected.count || search->best.rank == RANK_NONE ||
+        has_expected_name(search, &search->best.layout))
+        return;
+    struct search again = {search->splitter, search->memory,         search->hints,
+                           search->start,    .needs_expected = true, .best.rank = RANK_NONE};
+    if (search_table(&again) && again.best.layout.has_header && again.best.layout.model.numbers)
+        search->best = again.best;
+}
+
 static const char *refuse_bytes(struct text head) {
     if (head.length > BINARY_PROBE) head.length = BINARY_PROBE;
     struct text marked = head;
@@ -136,8 +167,8 @@ const char *layout_find(struct splitter *splitter, struct layout_memory *memory,
     if (refusal) return refusal;
     struct search search = {.splitter = splitter, .memory = memory, .hints = hints, .best.rank = RANK_NONE};
     search.start = text_skip(&head, "\xef\xbb\xbf") ? 3 : 0;
-    if (!search_lines(&search, consider_delimited, RANK_CERTAIN)) return "it has a line longer than 4 MiB";
-    if (search.best.rank > RANK_ALIGNED) search_lines(&search, consider_undelimited, RANK_ALIGNED);
+    if (!search_table(&search)) return "it has a line longer than 4 MiB";
+    prefer_expected(&search);
     *layout = search.best.layout;
     if (search.best.rank == RANK_CERTAIN) remember_header(&search, layout);
     if (search.best.rank != RANK_NONE) return NULL;

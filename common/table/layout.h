@@ -15,8 +15,9 @@ struct layout {
 };
 
 struct layout_hints {
-    size_t column_count; /* the number of names given for a table with no header, or 0 */
-    bool among_logs;     /* so a few lone words are not a table of one column */
+    size_t column_count;     /* the number of names given for a table with no header, or 0 */
+    bool among_logs;         /* so a few lone words are not a table of one column */
+    struct strings expected; /* a header with one of these names wins over one with none */
 };
 
 /* The last header that was found, since most sources repeat it. It saves time and changes no result.

@@ -33,8 +33,11 @@ bool cell_is_missing(struct text cell) {
 }
 
 bool cell_names_a_total(struct text cell) {
-    static const short_word words[] = {"total", "totals", "sum", "mean", "average"};
-    return is_one_of(cell, words, COUNT_OF(words));
+    static const short_word words[] = {"total",  "totals", "sum", "mean",   "average", "avg",
+                                       "median", "min",    "max", "stddev", "stdev",   "overall"};
+    while (cell.length)
+        if (is_one_of(text_cut(&cell, ' '), words, COUNT_OF(words))) return true;
+    return false;
 }
 
 bool unit_is_known(struct text unit) {

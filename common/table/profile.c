@@ -55,6 +55,12 @@ bool reads_like_sentence(struct text cell) {
     return memchr(cell.data, ' ', cell.length) && (cell.data[0] == '[' || (colon && colon[1] != ':'));
 }
 
+bool row_repeats_a_cell(const struct table_row *row) {
+    for (size_t i = 1; i < row->count; i++)
+        if (row_cell(row, i).length && text_equal(row_cell(row, i), row_cell(row, i - 1))) return true;
+    return false;
+}
+
 static void count_word(struct text cell, uint64_t bit, struct profile *profile) {
     enum { MOST_UNKNOWN_UNITS = 3 }; /* after which it is no units row, and the search is saved */
     profile->units += profile->words - profile->units < MOST_UNKNOWN_UNITS && is_unit(cell);

@@ -41,6 +41,8 @@ bool profile_content(struct splitter *splitter, uint64_t offset, char separator,
 /* A number, with no unit or with a well-known one. */
 bool cell_is_number(struct text cell);
 bool reads_like_sentence(struct text cell);
+/* Two neighbours are the same, and not empty. */
+bool row_repeats_a_cell(const struct table_row *row);
 
 static inline bool splits_at_blanks(char separator) {
     return separator == ANY_BLANKS || separator == WIDE_BLANKS;

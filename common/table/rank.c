@@ -58,8 +58,17 @@ static bool next_fit(struct trial *trial, uint64_t offset, struct profile *row) 
     return fallback && profile_line(trial->splitter, fallback, separator, row, &cells);
 }
 
-/* True if the header is only a title, a setting or a log line that happens to fit the names below it. */
-static bool is_title(const struct trial *trial, const struct profile *names) {
+/* As where a spreadsheet's cells were merged: it has empty cells or repeats a name. */
+static bool spans_columns(const struct trial *trial, const struct profile *line) {
+    struct table_row row;
+    return profile_filled(line) < line->width ||
+           (split_record(trial->splitter, line->offset, trial->layout->separator, &row) == SPLIT_ROW &&
+            row_repeats_a_cell(&row));
+}
+
+/* True if the header is only a title, a setting or a log line that happens to fit the names below it.
+ * `above` is the line before those that has the header's shape. */
+static bool is_title(const struct trial *trial, const struct profile *above, const struct profile *names) {
     const struct profile *upper = &trial->layout->header;
     if (upper->sentence || (upper->spaced && !names->spaced)) return true;
     if (profile_filled(names) > profile_filled(upper) && upper->width < upper->count) return true;
@@ -70,9 +79,12 @@ static bool is_title(const struct trial *trial, const struct profile *names) {
         return false;
     /* Words above numbers may also be a first row whose run has failed, so it takes one more sign. */
     uint64_t above_numbers = below.number_bits & names->word_bits;
-    bool stands_apart = names->offset != upper->next || profile_filled(upper) == 1;
+    bool stands_apart = names->offset != above->next || profile_filled(upper) == 1;
     bool is_wordier = upper->count == 2 && upper->phrase && !names->phrase && !below.phrase;
     bool names_all = trial->hints.among_logs && above_numbers == names->word_bits && names->words > 1;
+    if (__builtin_popcountll(above_numbers) > 1 && above_numbers == below.number_bits && !names->absent &&
+        spans_columns(trial, upper) && !spans_columns(trial, names))
+        return true;
     return above_numbers && (stands_apart || is_wordier || names_all);
 }
 
@@ -88,15 +100,22 @@ static bool is_units_row(const struct profile *header, const struct profile *lin
 static enum rank rank_names(struct trial *trial) {
     struct layout *layout = trial->layout;
     const struct profile *header = &layout->header;
-    struct profile first = layout->model, below = first;
+    struct profile first = layout->model, below = first, last = first, before_last = *header;
     bool in_comment = header->kind == LINE_COMMENT;
     size_t reach = in_comment ? 0 : header->width == 1 || splits_at_blanks(layout->separator) ? 1 : LOOKAHEAD;
     for (size_t i = 0; !below.numbers && i < reach && next_fit(trial, below.next, &below); i++) {
         if (i == 0) layout->has_units = is_units_row(header, &first, &below);
-        if (below.numbers) layout->model = below;
+        if (below.numbers)
+            layout->model = below;
+        else
+            before_last = last, last = below;
     }
     if (layout->has_units) layout->units = first;
-    if (!layout->has_units && profile_is_names(&first) && is_title(trial, &first)) return RANK_NONE;
+    if (!layout->has_units && profile_is_names(&first) && is_title(trial, header, &first)) return RANK_NONE;
+    /* Several settings, such as a machine and a date, may stand above the names. */
+    if (!layout->has_units && last.offset != first.offset && profile_is_names(&last) &&
+        !spans_columns(trial, &last) && is_title(trial, &before_last, &last))
+        return RANK_NONE;
     if (header->sentence && first.sentence) return RANK_NONE;
     if (layout->model.numbers)
         return in_comment || header->spaced || header->sentence ? RANK_LIKELY : RANK_CERTAIN;

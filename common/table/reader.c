@@ -117,7 +117,8 @@ static bool take_given_names(struct table_reader *reader) {
     if (!names.count)
         return fault(reader, "the table has no header; %s",
                      state->options.among_logs ? "print a line of names above it, or use extract"
-                                               : "name its columns with --columns A,B,..."),
+                                               : "name its columns with --columns A,B,..., or if this line "
+                                                 "has their names, start each with a letter"),
                false;
     if (first->width > shape->width || first->count < shape->width)
         return fault(reader, "the table has %zu columns, and --columns names %zu", first->width, names.count),
@@ -162,7 +163,8 @@ bool table_reader_start(struct table_reader *reader, struct source source) {
     struct table_state *state = reader->state;
     struct layout *layout = &state->shape.layout;
     window_open(&state->splitter.window, source);
-    struct layout_hints hints = {state->options.columns.count, state->options.among_logs};
+    struct layout_hints hints = {state->options.columns.count, state->options.among_logs,
+                                 state->options.expected};
     reader->line = state->skipped_since_row = 0;
     state->shape.model_start = text_of("");
     reader->fault = layout_find(&state->splitter, &state->memory, hints, layout);
@@ -226,6 +228,12 @@ static void convert_decimal_commas(struct table_reader *reader, struct table_row
     }
 }
 
+/* It is named so, or only its name is missing. */
+static bool may_be_total(const struct table_shape *shape, const struct table_row *row) {
+    if (row_cell(row, 0).length) return cell_names_a_total(row_cell(row, 0));
+    return shape->model_start.length && row->count > 1 && row_cell(row, 1).length;
+}
+
 static inline enum table_step give_row(struct table_reader *reader, struct table_row *row) {
     struct table_state *state = reader->state;
     struct table_shape *shape = &state->shape;
@@ -244,7 +252,7 @@ static inline enum table_step give_row(struct table_reader *reader, struct table
     else
         row->starts += shape->lead;
     row->count = shape->width - shape->lead;
-    if (window_ends_near(&state->splitter.window, state->offset) && cell_names_a_total(row_cell(row, 0)))
+    if (window_ends_near(&state->splitter.window, state->offset) && may_be_total(shape, row))
         remark(reader, REMARK_TOTAL, reader->line, 1);
     if (state->skipped_since_row)
         remark(reader, REMARK_BETWEEN_ROWS, state->first_skipped, state->skipped_since_row);
@@ -300,7 +308,9 @@ static enum table_step read_stray(struct table_reader *reader, struct table_row 
     shape->after_gap = kind == STRAY_NOTHING || kind == STRAY_LOG;
     state->in_other_table |= kind == STRAY_OTHER_TABLE;
     if (kind == STRAY_LOG || kind == STRAY_UNITS) remark(reader, REMARK_LOG_LINES, reader->line, 1);
-    if (kind == STRAY_LOG && line.offset > shape->layout.model.offset && !state->skipped_since_row++)
+    if (kind == STRAY_LOG && line.kind == LINE_COMMENT) /* it is like a row, wherever it stands */
+        remark(reader, REMARK_BETWEEN_ROWS, reader->line, 1);
+    else if (kind == STRAY_LOG && line.offset > shape->layout.model.offset && !state->skipped_since_row++)
         state->first_skipped = reader->line;
     return kind >= STRAY_OTHER_TABLE ? word_fault(reader, kind, &line) : TABLE_END;
 }

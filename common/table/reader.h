@@ -6,8 +6,9 @@
 #include "common/table/window.h"
 
 struct table_reader_options {
-    struct strings columns; /* the names for a table with no header */
-    bool among_logs;        /* the source is a program's output */
+    struct strings columns;  /* the names for a table with no header */
+    bool among_logs;         /* the source is a program's output */
+    struct strings expected; /* names that the header is likely to have */
 };
 
 /* Things that are no fault, but that a user may want to hear of. */

@@ -16,12 +16,6 @@ static bool shares_a_name(const struct table_shape *shape, const struct table_ro
     return false;
 }
 
-static bool repeats_a_word(const struct table_row *row) {
-    for (size_t i = 1; i < row->count; i++)
-        if (row_cell(row, i).length && text_equal(row_cell(row, i), row_cell(row, i - 1))) return true;
-    return false;
-}
-
 static bool starts_with_number(const struct profile *line) {
     return line->lead < 64 && line->number_bits >> line->lead & 1;
 }
@@ -104,7 +98,7 @@ static enum stray judge_fitting_words(struct splitter *splitter, const struct ta
 static bool may_be_header(const struct table_shape *shape, const struct profile *line,
                           const struct table_row *row) {
     const struct profile *model = &shape->layout.model;
-    if (shape->has_mixed_columns || line->offset < model->offset || repeats_a_word(row)) return false;
+    if (shape->has_mixed_columns || line->offset < model->offset || row_repeats_a_cell(row)) return false;
     return shape->after_gap || (line->words == shape->width - shape->lead &&
                                 __builtin_popcountll(line->word_bits & model->number_bits) > 1);
 }

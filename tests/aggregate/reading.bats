@@ -144,3 +144,19 @@ load results
     expect 1 aggregate wider.csv long.csv
     says 'more than 10000 columns' 'longer than 4 MiB'
 }
+
+@test "settings above the header, and names that span columns, are not the header" {
+    reads_as 0 'Machine,irene\nDate,2024-01-05\n\nsize,bw\n1,5\n2,6\n' size,bw 1,5 2,6
+    reads_as 0 'gpu,H100,\ndate,2024-01-01,\nk,n,time\na,1,5\n' k,n,time a,1,5
+    reads_as 0 ',time,time\nk,min,max\na,1,5\n' k,min,max a,1,5
+    says 'skipped 1 line'
+    reads_as 0 'k,t\na,FAILED\nb,OOM\nc,5\n' k,t a,FAILED b,OOM c,5
+    reads_as 0 ',t,u\na,FAILED,FAILED\nb,1,5\n' column_1,t,u a,FAILED,FAILED b,1,5
+}
+
+@test "a last row that may be a total is named, however it is labelled" {
+    for last in 'Grand Total,11' ',11' Max,6; do
+        reads_as 0 "size,bw\n1,5\n2,6\n$last\n" size,bw 1,5 2,6 "$last"
+        says 'may be a total' 'line 4'
+    done
+}
