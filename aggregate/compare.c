@@ -1,5 +1,6 @@
 #include "aggregate/compare.h"
 
+#include "aggregate/guess.h"
 #include "aggregate/levels.h"
 #include "aggregate/sheet.h"
 #include "aggregate/walk.h"
@@ -35,10 +36,18 @@ static void match_on(struct comparison *comparison, const char *name) {
         (!request->by.count &&
          strings_find((struct strings){version_names, COUNT_OF(version_names)}, name) >= 0))
         return;
-    enum direction ignored;
-    for (size_t i = 0; i < request->metrics.count; i++)
-        if (same(metric_parse(comparison->arena, request->metrics.items[i], &ignored), name)) return;
+    if (strings_find(metric_names(comparison->arena, request->metrics), name) >= 0) return;
     strings_add(comparison->arena, &comparison->matched, name);
+}
+
+/* The median over all of a point's rows would hide that one of them got worse. */
+static void match_on_guess(struct comparison *comparison, struct dataset *data) {
+    struct strings settled = {0}, lists[] = {comparison->matched, comparison->request->ignored};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        for (size_t j = 0; j < lists[i].count; j++)
+            strings_add(comparison->arena, &settled, lists[i].items[j]);
+    struct strings guessed = guess_matched(data, comparison->request->metrics, settled);
+    for (size_t i = 0; i < guessed.count; i++) match_on(comparison, guessed.items[i]);
 }
 
 /* Nothing tells a plain file's settings from its measurements, so all but the metrics must agree. */
@@ -51,7 +60,10 @@ static int choose_columns(struct comparison *comparison, struct error *err) {
         if (request->by.count) continue;
         struct strings groups = summary_default_groups(data);
         for (size_t i = 0; i < groups.count; i++) match_on(comparison, groups.items[i]);
-        if (data->inputs.store_count || columns_are_combined(data->results)) continue;
+        if (data->inputs.store_count || columns_are_combined(data->results)) {
+            match_on_guess(comparison, data);
+            continue;
+        }
         if (!request->metrics.count && data->results.count)
             return error_mistake(
                 err,
@@ -200,13 +212,27 @@ static void print_pair(struct comparison *comparison, struct sheet *sheet, const
     sheet_end_row(sheet);
 }
 
+/* Levels sort by size, so 1 and 1.0 are neighbours. */
+static bool explain_spelling(const struct comparison *comparison, const struct summary_column *column) {
+    double size, next;
+    for (size_t i = 1; i < column->levels.count; i++) {
+        const char *const *pair = column->levels.items + i - 1;
+        if (!level_size(pair[0], &size) || !level_size(pair[1], &next) || size != next) continue;
+        dataset_problem(comparison->data[NEW], "nothing matches; %s is written both as %s and as %s",
+                        column->name, pair[0], pair[1]);
+        return true;
+    }
+    return false;
+}
+
 static void explain_no_match(const struct comparison *comparison) {
     struct strings differing = {0};
     for (size_t i = 0; i < comparison->matched.count; i++) {
         size_t old = comparison->summaries[OLD].columns[i].levels.count,
                new = comparison->summaries[NEW].columns[i].levels.count;
-        if (old && new && comparison->columns[i].levels.count == old + new)
-            strings_add(comparison->arena, &differing, comparison->matched.items[i]);
+        if (!old || !new || comparison->columns[i].levels.count != old + new) continue;
+        if (explain_spelling(comparison, &comparison->columns[i])) return;
+        strings_add(comparison->arena, &differing, comparison->matched.items[i]);
     }
     if (differing.count)
         dataset_problem(comparison->data[NEW], "nothing matches; to compare all the same, add --ignore %s",
@@ -216,7 +242,26 @@ static void explain_no_match(const struct comparison *comparison) {
                         "nothing matches; --ignore and --by choose the columns that must agree");
 }
 
+static const char *patterns_of(struct arena *arena, const struct reading *reading) {
+    return arena_printf(arena, "%s\n%s", reading->row_pattern,
+                        strings_join(arena, reading->extract_patterns, "\n"));
+}
+
+/* Each revision keeps its own reading, since its output may need it. */
+static void remark_on_readings(const struct comparison *comparison) {
+    const struct selection *old = &comparison->data[OLD]->selection, *new = &comparison->data[NEW]->selection;
+    for (size_t i = 0; i < old->count; i++)
+        for (size_t j = 0; j < new->count; j++)
+            if (same(old->series[i].store->sweep, new->series[j].store->sweep) &&
+                !same(patterns_of(comparison->arena, old->series[i].reading),
+                      patterns_of(comparison->arena, new->series[j].reading)))
+                dataset_remark(comparison->data[NEW],
+                               "the two sides of %s were read with different extract patterns",
+                               old->series[i].store->sweep);
+}
+
 static void conclude(const struct comparison *comparison) {
+    remark_on_readings(comparison);
     const size_t *verdicts = comparison->verdicts;
     size_t matches = verdicts[SAME] + verdicts[BETTER] + verdicts[WORSE];
     if (verdicts[WORSE])

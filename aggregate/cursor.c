@@ -192,6 +192,10 @@ static bool enter_file(struct cursor *cursor) {
                      "skipped, as a table that qsweep wrote; name it alone to read it");
         return false;
     }
+    if (data->inputs.store_count && columns_are_combined(cursor->table->columns))
+        return add_problem(
+            cursor, 0,
+            "a combined table cannot join run stores; aggregate those first, and name both tables");
     if (!is_tagged) return add_problem(cursor, 0, "the path does not match --path-tags");
     name_results(cursor);
     return true;

@@ -2,6 +2,13 @@
 
 #include "common/table/number.h"
 
+#include <stdatomic.h>
+
+struct value_use {
+    size_t typed; /* the value that it spells, or `typed_count` for all of them */
+    atomic_bool is_met;
+};
+
 /* A parameter that was written 1MiB is kept as 1048576. */
 static void add_bytes(struct arena *arena, struct strings *values, const char *value) {
     static const char prefixes[] = "KMGT";
@@ -21,20 +28,38 @@ int condition_parse(struct arena *arena, const char *option, const char *typed, 
     condition->column = arena_copy(arena, typed, (size_t)(equals - typed));
     struct strings *values = &condition->values;
     *values = strings_split(arena, equals + 1, ',');
-    size_t count = values->count;
+    size_t count = condition->typed_count = values->count;
+    condition->uses = ARENA_NEW(arena, struct value_use, 3 * count + 1);
     for (size_t i = 0; i < count; i++) {
         struct text trimmed = text_trim(text_of(values->items[i]));
+        size_t spellings = values->count;
         if (!text_is(trimmed, values->items[i])) strings_add(arena, values, text_string(arena, trimmed));
         add_bytes(arena, values, values->items[i]);
+        condition->uses[i].typed = i;
+        while (spellings < values->count) condition->uses[spellings++].typed = i;
     }
+    condition->uses[values->count].typed = count;
     if (count > 1) strings_add(arena, values, equals + 1); /* a cell may itself hold commas */
     return 0;
 }
 
 bool condition_holds(const struct condition *condition, struct text cell) {
-    for (size_t i = 0; i < condition->values.count; i++)
-        if (text_is(cell, condition->values.items[i])) return true;
+    for (size_t i = 0; i < condition->values.count; i++) {
+        if (!text_is(cell, condition->values.items[i])) continue;
+        if (condition->uses && !condition->uses[i].is_met) condition->uses[i].is_met = true;
+        return true;
+    }
     return false;
+}
+
+struct strings condition_unmet(struct arena *arena, const struct condition *condition) {
+    struct strings unmet = {0};
+    bool *is_met = ARENA_NEW(arena, bool, condition->typed_count + 1);
+    for (size_t i = 0; i < condition->values.count; i++)
+        is_met[condition->uses[i].typed] |= condition->uses[i].is_met;
+    for (size_t i = 0; i < condition->typed_count && !is_met[condition->typed_count]; i++)
+        if (!is_met[i]) strings_add_once(arena, &unmet, condition->values.items[i]);
+    return unmet;
 }
 
 int filter_parse(struct arena *arena, struct strings where, struct filter *filter, struct error *err) {

@@ -6,7 +6,9 @@
 
 struct condition {
     const char *column;
-    struct strings values;
+    struct strings values; /* those that were typed, and then other spellings of them */
+    size_t typed_count;
+    struct value_use *uses; /* one for each value; optional */
 };
 
 struct filter {
@@ -18,6 +20,9 @@ struct filter {
 int condition_parse(struct arena *arena, const char *option, const char *typed, struct condition *condition,
                     struct error *err);
 bool condition_holds(const struct condition *condition, struct text cell);
+
+/* The typed values that no cell has had so far. */
+struct strings condition_unmet(struct arena *arena, const struct condition *condition);
 
 int filter_parse(struct arena *arena, struct strings where, struct filter *filter, struct error *err);
 /* False if a condition on `column` rules this value out. */

@@ -1,5 +1,6 @@
 #include "aggregate/findings.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -30,7 +31,6 @@ const char *unit_record_conflict(const struct dataset *data, const struct unit_r
 }
 
 static struct found_column *find_column(struct findings *findings, const char *name, struct place place) {
-
     findings->column_ids.arena = findings->arena;
     uint32_t position = id_map_add(&findings->column_ids, text_id(text_of(name)));
     if (position == findings->column_count)
@@ -123,8 +123,27 @@ static void report_remarks(const struct findings *findings, struct dataset *data
     }
 }
 
+static void report_letter_case(const struct findings *findings, struct dataset *data) {
+    struct id_map folded = {.arena = data->arena};
+    const struct found_column **firsts =
+        ARENA_NEW(data->arena, const struct found_column *, findings->column_count);
+    for (size_t i = 0; i < findings->column_count; i++) {
+        const struct found_column *column = &findings->columns[i];
+        char *name = arena_strdup(data->arena, column->name);
+        for (char *at = name; *at; at++) *at = (char)tolower((unsigned char)*at);
+        const struct found_column **first = &firsts[id_map_add(&folded, text_id(text_of(name)))];
+        if (!*first) *first = column;
+        if ((*first)->first.part != column->first.part)
+            dataset_remark(data,
+                           "%s: \"%s\" differs from \"%s\" only in letter case, and is a column of its own",
+                           dataset_place_name(data->arena, data, (struct place){column->first.part, 0}),
+                           column->name, (*first)->name);
+    }
+}
+
 void findings_report(struct findings *findings, struct dataset *data) {
     report_remarks(findings, data);
+    report_letter_case(findings, data);
     if (findings->listed) qsort(findings->list, findings->listed, sizeof *findings->list, compare_findings);
     size_t unlisted = findings->unlisted_problems;
     for (size_t i = 0; i < findings->listed; i++) {
@@ -139,4 +158,11 @@ void findings_report(struct findings *findings, struct dataset *data) {
         dataset_problem(data, "left out %zu more row%s or file%s", unlisted, plural(unlisted),
                         plural(unlisted));
     if (!findings->rows && data->filter.count) dataset_remark(data, "no row matches --where");
+    for (size_t i = 0; findings->rows && i < data->filter.count; i++) {
+        const struct condition *condition = &data->filter.conditions[i];
+        struct strings unmet = condition_unmet(data->arena, condition);
+        if (unmet.count)
+            dataset_remark(data, "--where: no row has %s=%s", condition->column,
+                           strings_join(data->arena, unmet, ","));
+    }
 }

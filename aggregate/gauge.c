@@ -78,7 +78,14 @@ void gauge_merge(struct arena *arena, struct gauge *gauge, const struct gauge *o
 }
 
 bool gauge_accept(struct dataset *data, const struct gauge *gauge) {
-    if (!gauge->is_asked_for && gauge->numbers <= gauge->words) return false;
+    if (!gauge->is_asked_for && gauge->numbers <= gauge->words) {
+        if (gauge->numbers)
+            dataset_remark(
+                data,
+                "%s: column \"%s\" is taken for text, since it has \"%s\"; --metric sums up its numbers",
+                dataset_place_name(data->arena, data, gauge->word.place), gauge->name, gauge->word.text);
+        return false;
+    }
     const char *conflict = unit_record_conflict(data, &gauge->units, gauge->name);
     if (conflict) return dataset_problem(data, "%s; the column is left out", conflict), false;
     if (gauge->ambiguous.text) {

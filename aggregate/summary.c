@@ -18,6 +18,14 @@ const char *metric_parse(struct arena *arena, const char *typed, enum direction 
     return *direction ? arena_copy(arena, typed, (size_t)(equals - typed)) : typed;
 }
 
+struct strings metric_names(struct arena *arena, struct strings typed) {
+    struct strings names = {0};
+    enum direction direction;
+    for (size_t i = 0; i < typed.count; i++)
+        strings_add_once(arena, &names, metric_parse(arena, typed.items[i], &direction));
+    return names;
+}
+
 /* What the first plain file that has a row looks like. */
 struct glimpse {
     struct strings names, text_names;
@@ -98,6 +106,31 @@ static void remark_on_pooling(struct dataset *data, struct strings by, const str
             "several rows of one point are taken together; `keys` in the sweep, or --by, keeps them apart");
 }
 
+static void remark_on_revisions(struct dataset *data, struct strings by) {
+    const struct chosen_series *all = data->selection.series;
+    for (size_t i = 1; i < data->selection.count && strings_find(by, "revision") < 0; i++)
+        if (same(all[i - 1].store->sweep, all[i].store->sweep) &&
+            !same(all[i - 1].key->revision, all[i].key->revision) &&
+            (strings_find(by, "label") < 0 || same(all[i - 1].key->label, all[i].key->label)))
+            dataset_remark(data, "several revisions of %s are taken together; --by revision keeps them apart",
+                           all[i].store->sweep);
+}
+
+/* With --metric, tables of other kinds are to be expected; a sweep's own metrics belong in each of its
+ * points. */
+static void name_unmeasured(struct dataset *data, const struct tally *tallies) {
+    size_t count = 0, first = SIZE_MAX;
+    for (const struct tally *tally = tallies; tally < tallies + MOST_WORKERS; tally++) {
+        count += tally->unmeasured;
+        if (tally->unmeasured && tally->first_unmeasured < first) first = tally->first_unmeasured;
+    }
+    if (count)
+        (tallies->asked.count ? dataset_remark : dataset_problem)(
+            data, "left out %zu table%s with no column that %s names (first, %s)", count, plural(count),
+            tallies->asked.count ? "--metric" : "the sweep's metrics",
+            dataset_place_name(data->arena, data, (struct place){first, 0}));
+}
+
 static bool visit(struct walk *walk, size_t worker, size_t batch, struct cursor *cursor) {
     (void)batch;
     tally_part(&((struct tally *)walk->context)[worker], cursor);
@@ -167,13 +200,11 @@ int summary_make(struct arena *arena, struct dataset *data, const struct summary
                  struct summary *summary, struct error *err) {
     struct glimpse glimpse = {0};
     bool by_default = !request->by.count && !request->is_exact;
-    struct strings by = by_default ? default_groups(data, &glimpse) : (struct strings){0}, asked = {0};
+    struct strings by = by_default ? default_groups(data, &glimpse) : (struct strings){0};
     for (size_t i = 0; i < request->by.count; i++) strings_add_once(data->arena, &by, request->by.items[i]);
     for (size_t i = 0; i < request->also_by.count; i++)
         strings_add_once(data->arena, &by, request->also_by.items[i]);
-    enum direction ignored;
-    for (size_t i = 0; i < request->metrics.count; i++)
-        strings_add_once(arena, &asked, metric_parse(arena, request->metrics.items[i], &ignored));
+    struct strings asked = metric_names(arena, request->metrics);
 
     struct tally *tallies = ARENA_NEW(arena, struct tally, MOST_WORKERS);
     struct tally start = {.groups.by = by, .asked = asked, .also_measures = request->also_measures};
@@ -183,12 +214,20 @@ int summary_make(struct arena *arena, struct dataset *data, const struct summary
                     check_columns(data, "metric", asked, err) < 0))
         rc = -1;
     if (rc == 0) merge_tallies(arena, data, tallies, summary);
+    if (rc == 0 && !request->is_exact) name_unmeasured(data, tallies);
     bool pooled_rows = false;
     for (size_t i = 0; i < MOST_WORKERS; i++) pooled_rows |= tallies[i].pooled_rows;
     free_tallies(tallies);
     if (rc < 0) return -1;
     set_directions(arena, request->metrics, summary);
     if (by_default) remark_on_pooling(data, by, &glimpse, pooled_rows);
+    if (request->by.count && !request->is_exact) remark_on_revisions(data, by);
+    for (size_t i = 0; i < asked.count; i++) {
+        const char *result = arena_printf(arena, "result_%s", asked.items[i]);
+        if (tags_find(&data->tags, asked.items[i]) >= 0 && strings_find(data->results, result) >= 0)
+            dataset_remark(data, "%s is a parameter or a tag; the result of that name is %s", asked.items[i],
+                           result);
+    }
     for (const struct chosen_series *series = data->selection.series;
          series != data->selection.series + data->selection.count; series++) {
         if (by_default) check_declared(data, "keys", series->reading->keys, series);

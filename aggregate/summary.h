@@ -64,6 +64,8 @@ int summary_make(struct arena *arena, struct dataset *data, const struct summary
                  struct summary *summary, struct error *err);
 /* Splits NAME=higher and NAME=lower; anything else is a name. */
 const char *metric_parse(struct arena *arena, const char *typed, enum direction *direction);
+/* The names alone, each once. */
+struct strings metric_names(struct arena *arena, struct strings typed);
 
 /* Prints the summary of the ledger's points that are wanted and done, or nothing if there is no row.
  * Says nothing of missing points. Returns the exit status, or -1. */

@@ -1,5 +1,6 @@
 #include "aggregate/summary_table.h"
 
+#include "aggregate/guess.h"
 #include "aggregate/relate.h"
 #include "aggregate/sheet.h"
 
@@ -143,6 +144,15 @@ static long choose_figure(struct arena *arena, struct summary_view view, struct 
                                        strings_join(arena, known, ", "));
 }
 
+/* Medians over unlike rows cannot be held against each other. */
+static void add_guessed_groups(struct dataset *data, struct summary_request *request) {
+    struct strings by = summary_default_groups(data);
+    for (size_t i = 0; i < request->also_by.count; i++)
+        strings_add(data->arena, &by, request->also_by.items[i]);
+    struct strings guessed = guess_matched(data, request->metrics, by);
+    for (size_t i = 0; i < guessed.count; i++) strings_add(data->arena, &request->also_by, guessed.items[i]);
+}
+
 int summary_print(struct dataset *data, struct summary_request request, struct summary_view view,
                   struct table_target target, struct error *err) {
     struct arena *arena = data->arena;
@@ -158,6 +168,7 @@ int summary_print(struct dataset *data, struct summary_request request, struct s
         if (*work) strings_add(arena, &request.also_by, work);
     }
     if (view.pivot && !same(view.pivot, "metric")) strings_add(arena, &request.also_by, view.pivot);
+    if ((view.baseline || view.pivot) && !request.by.count) add_guessed_groups(data, &request);
     if (summary_make(arena, data, &request, &printer.summary, err) < 0) return -1;
     if (!printer.summary.row_count && printer.summary.group_count && !data->problems.count)
         dataset_problem(data, "no column of these rows holds numbers to sum up");

@@ -101,6 +101,7 @@ void tally_part(struct tally *tally, struct cursor *cursor) {
     groups_enter(&tally->groups, cursor);
     const struct tally_metric *end = tally->metrics + tally->metric_count;
     bool pooled = false;
+    uint64_t rows_before = cursor->findings.rows;
     for (struct table_row row; cursor_next(cursor, &row);) {
         struct group *group = groups_find(&tally->groups, &row);
         if (group->last_part != cursor->part)
@@ -112,6 +113,10 @@ void tally_part(struct tally *tally, struct cursor *cursor) {
                 gauge_take(&tally->groups.slab, &tally->gauges[metric->gauge], cursor, metric->binding,
                            row_cell(&row, metric->binding.position), &group->values[metric->gauge]);
     }
+    if (!tally->metric_count && cursor->findings.rows > rows_before &&
+        (tally->asked.count || (cursor->series && cursor->series->reading->metrics.count)) &&
+        !tally->unmeasured++)
+        tally->first_unmeasured = cursor->part;
     tally->pooled_rows |= pooled && cursor->series;
     for (const struct tally_metric *metric = tally->metrics; metric < end; metric++)
         gauge_settle(&tally->arena, &tally->gauges[metric->gauge], cursor->table);

@@ -12,7 +12,8 @@ struct tally {
     bool (*also_measures)(const char *column);
     struct gauge *gauges;
     size_t gauge_count;
-    bool pooled_rows; /* a point gave one group several rows */
+    bool pooled_rows;                    /* a point gave one group several rows */
+    size_t unmeasured, first_unmeasured; /* parts with rows, and with none of the metrics that were named */
 
     struct id_map gauge_ids;
     struct tally_metric *metrics; /* of the part at hand */

@@ -1,7 +1,7 @@
 #include "aggregate/report/figure.h"
 
+#include "aggregate/names.h"
 #include "aggregate/relate.h"
-#include "aggregate/report/names.h"
 #include "aggregate/report/pick.h"
 
 #include <math.h>
@@ -191,7 +191,7 @@ static struct section speedups(struct arena *arena, const struct layout *layout,
     for (size_t i = 0; i < summary->group_count; i++)
         if (rows[i]) *ARENA_PUSH(arena, summary->rows, summary->row_count) = *rows[i];
     const struct summary_column *column = &summary->columns[layout->x];
-    struct condition baseline = {column->name, {column->levels.items + base, 1}};
+    struct condition baseline = {.column = column->name, .values = {column->levels.items + base, 1}};
     struct dataset listener = {.arena = arena}; /* its remarks are for the figure, not for stderr */
     struct error err = {0};
     const struct scaling *scalings = scaling_against(arena, &listener, summary, &baseline, &err);

@@ -1,6 +1,6 @@
 #include "aggregate/report/gallery.h"
 
-#include "aggregate/report/names.h"
+#include "aggregate/names.h"
 #include "aggregate/report/peers.h"
 #include "aggregate/report/plot.h"
 

@@ -1,7 +1,7 @@
 #include "aggregate/report/layout.h"
 
 #include "aggregate/levels.h"
-#include "aggregate/report/names.h"
+#include "aggregate/names.h"
 
 enum { FEW_SERIES = 8, MOST_IMPLIED = 3 };
 

@@ -1,8 +1,8 @@
 #include "aggregate/report/page.h"
 
+#include "aggregate/names.h"
 #include "aggregate/report/gallery.h"
 #include "aggregate/report/markup.h"
-#include "aggregate/report/names.h"
 #include "aggregate/report/tables.h"
 #include "common/base/files.h"
 

@@ -1,6 +1,6 @@
 #include "aggregate/report/paper.h"
 
-#include "aggregate/report/names.h"
+#include "aggregate/names.h"
 #include "aggregate/report/plot.h"
 
 enum { WIDTH = 480, MOST_MARKS = 20000, MOST_UNASKED_SERIES = 14 };

@@ -1,6 +1,6 @@
 #include "aggregate/report/peers.h"
 
-#include "aggregate/report/names.h"
+#include "aggregate/names.h"
 
 #include <math.h>
 

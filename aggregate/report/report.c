@@ -1,6 +1,6 @@
 #include "aggregate/report/report.h"
 
-#include "aggregate/report/names.h"
+#include "aggregate/names.h"
 #include "aggregate/report/page.h"
 #include "aggregate/report/paper.h"
 #include "common/table/destination.h"

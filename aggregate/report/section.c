@@ -1,7 +1,7 @@
 #include "aggregate/report/section.h"
 
 #include "aggregate/levels.h"
-#include "aggregate/report/names.h"
+#include "aggregate/names.h"
 #include "common/table/number.h"
 
 #include <math.h>

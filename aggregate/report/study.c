@@ -1,9 +1,7 @@
 #include "aggregate/report/study.h"
 
-#include "aggregate/report/names.h"
+#include "aggregate/names.h"
 #include "aggregate/report/peers.h"
-
-enum { SAMPLED_PARTS = 32 };
 
 static struct strings joined(struct arena *arena, struct strings first, struct strings second) {
     struct strings both = {0};
@@ -12,14 +10,6 @@ static struct strings joined(struct arena *arena, struct strings first, struct s
         strings_add_once(arena, &both, name);
     }
     return both;
-}
-
-static struct strings metric_names(struct arena *arena, struct strings typed) {
-    struct strings names = {0};
-    enum direction direction;
-    for (size_t i = 0; i < typed.count; i++)
-        strings_add(arena, &names, metric_parse(arena, typed.items[i], &direction));
-    return names;
 }
 
 static bool has_all(struct strings list, struct strings wanted) {
@@ -40,7 +30,7 @@ static int summarise(struct study *study, struct summary_request request, struct
     struct arena *arena = data->arena;
     struct strings named = request.also_by, problems = data->problems, remarks = data->remarks;
     for (size_t parts = SAMPLED_PARTS;; parts = data->part_count) {
-        study->guess = guess_columns(data, metric_names(arena, request.metrics), parts);
+        study->guess = guess_columns(data, request.metrics, parts);
         if (study->request->by.count) study->guess.parameters.count = 0;
         request.also_by = joined(arena, study->guess.parameters, named);
         if (summary_make(arena, data, &request, &study->summary, err) < 0) return -1;

@@ -2,8 +2,8 @@
 #ifndef QSWEEP_REPORT_STUDY_H
 #define QSWEEP_REPORT_STUDY_H
 
+#include "aggregate/guess.h"
 #include "aggregate/report/figure.h"
-#include "aggregate/report/guess.h"
 #include "aggregate/report/report.h"
 
 struct study {

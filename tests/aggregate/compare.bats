@@ -61,3 +61,25 @@ load results
     expect 1 compare old.csv new.csv --metric t=lower
     says 'the units of t differ'
 }
+
+@test "a point's rows are compared one by one, though the sweep has no keys" {
+    store s a
+    for side in old:1000 new:9000; do
+        plan n '1 1 1 0 8' metrics=t metric_directions=lower "label=${side%:*}"
+        record 0 "kernel,t\na,1\nb,10\nc,100\nd,${side#*:}\n"
+    done
+    expect 1 compare runs@old runs@new
+    has_rows 'kernel verdict' a,same b,same c,same d,worse
+    says 'rows are matched on kernel too'
+    expect 0 compare runs@old runs@new --ignore kernel
+}
+
+@test "two spellings of a number, and two readings, are named" {
+    put old.csv 'threads,t\n1,5\n2,3\n' && put new.csv 'threads,t\n1.0,5\n2.0,3\n'
+    expect 1 compare old.csv new.csv --metric t=lower
+    says 'threads is written both as 1 and as 1.0'
+    timed s a 5 label=old extract_names=t 'extract_patterns=([0-9])'
+    timed s a 5 label=new revision=bbbb2222 extract_names=t 'extract_patterns=([0-9]+)'
+    expect 0 compare runs@old runs@new
+    says 'read with different extract patterns'
+}

@@ -123,3 +123,21 @@ odd_cells() { put in.csv 'k,t\n"=1+1",-1.50\n"a|b <i>",007\n"é ""q""\n\x1b[m",\
     expect 0 aggregate in.csv --format table
     prints_only "$(lines_of 'source  k                  t' 'in.csv  =1+1           -1.50' 'in.csv  a|b <i>          007' 'in.csv  é "q"\n\x1b[m')"
 }
+
+@test "names that differ only in letter case, and --where values that no row has, are named" {
+    put a.csv 'k,time\ncopy,1\n' && put b.csv 'k,Time\ntriad,2\n'
+    expect 0 aggregate a.csv b.csv --where 'k=copy, triad,traid'
+    says 'b.csv: "Time" differs from "time" only in letter case' '--where: no row has k=traid'
+    expect 0 summary a.csv b.csv --by k --metric time
+    says 'left out 1 table with no column that --metric names (first, b.csv)'
+}
+
+@test "-o does not replace a user's table in a folder that is read, nor a file of a store" {
+    put res/a.csv 'n,t\n1,2\n' && put res/b.csv 'n,t\n3,4\n'
+    expect 2 aggregate res -o res/b.csv
+    equals "$(<res/b.csv)" $'n,t\n3,4'
+    timed s a 5
+    expect 2 status -o "$RESULTS"
+    says 'would replace a file of a run store'
+    for _ in once again; do expect 0 aggregate runs -o runs/s/a/all.csv; done
+}

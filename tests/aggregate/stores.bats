@@ -230,3 +230,20 @@ load results
     has_rows t 1
     says runs/s/b/points 'format 9'
 }
+
+@test "a header with the sweep's metric wins over log lines that look like a table" {
+    store s a
+    plan n '1 1 1 0 8' metrics=t metric_directions=lower
+    record 0 'Running on node1, please wait\nthreads,4\nk,t\na,5\n#1,6\n'
+    expect 0 aggregate runs
+    has_rows 'k t' a,5
+    says 'skipped 1 line' 'line 5'
+}
+
+@test "a combined table is not joined to run stores" {
+    timed s a 5
+    qsweep aggregate runs -o all.csv
+    expect 1 aggregate runs all.csv
+    has_rows 'site t' a,5
+    says 'all.csv: a combined table cannot join run stores'
+}

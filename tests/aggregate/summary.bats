@@ -137,3 +137,29 @@ scaling_store() {
     expect 0 summary all.csv --metric t=lower --baseline nodes=1
     has_rows 'site per_node nodes count speedup' a,2,1,2,1 a,2,2,1,1.6 a,4,1,1,1 a,4,2,1,2
 }
+
+@test "a baseline over plain files keeps their parameters apart" {
+    put in.csv 'n,threads,time\n10,1,10\n10,2,5\n1000,1,1000\n1000,2,500\n9000,2,9000\n'
+    expect 0 summary in.csv --baseline threads=1 --metric time
+    has_rows 'threads n speedup' 1,10,1 1,1000,1 2,10,2 2,1000,2 2,9000,
+    says 'rows are matched on n too'
+}
+
+@test "what a summary passes over is named: a column of mostly text, a point without the metric" {
+    put in.csv 'k,time,bw\na,OOM,1\nb,OOM,2\nc,3,3\n'
+    expect 0 summary in.csv --by k
+    says 'line 2: column "time" is taken for text, since it has "OOM"'
+    store s a
+    plan n '1 1 1 0 1;1 1 1 0 2' metrics=t metric_directions=lower
+    record 0 't\n5\n' && record 1 'other\n5\n'
+    expect 1 summary runs
+    says "left out 1 table with no column that the sweep's metrics names" 'point n=2'
+}
+
+@test "--by says when it takes revisions together" {
+    timed s a 5 label=old && timed s a 7 label=new revision=bbbb2222
+    expect 0 summary runs --by n
+    says 'several revisions of s are taken together'
+    expect 0 summary runs --by n,label
+    says_only ''
+}

@@ -1,6 +1,6 @@
 /* names.h: what the name of a column tells, and how names and values are shown. */
-#ifndef QSWEEP_REPORT_NAMES_H
-#define QSWEEP_REPORT_NAMES_H
+#ifndef QSWEEP_AGGREGATE_NAMES_H
+#define QSWEEP_AGGREGATE_NAMES_H
 
 #include "common/base/text.h"
 

@@ -1,8 +1,9 @@
-#include "aggregate/report/guess.h"
+#include "aggregate/guess.h"
 
 #include "aggregate/cursor.h"
 #include "aggregate/levels.h"
-#include "aggregate/report/names.h"
+#include "aggregate/names.h"
+#include "aggregate/summary.h"
 #include "common/base/files.h"
 #include "common/table/number.h"
 
@@ -149,8 +150,9 @@ static bool is_declared_metric(const struct dataset *data, const char *name) {
     return false;
 }
 
-struct guess guess_columns(struct dataset *data, struct strings metrics, size_t parts) {
+struct guess guess_columns(struct dataset *data, struct strings typed_metrics, size_t parts) {
     struct arena scratch = {0};
+    struct strings metrics = metric_names(&scratch, typed_metrics);
     struct sampler sampler = {.arena = &scratch, .names.ids.arena = &scratch};
     sample_parts(&sampler, data, parts);
     struct guess guess = {0};
@@ -181,6 +183,17 @@ struct guess guess_columns(struct dataset *data, struct strings metrics, size_t 
     }
     arena_free(&scratch);
     return guess;
+}
+
+struct strings guess_matched(struct dataset *data, struct strings typed_metrics, struct strings by) {
+    struct strings all = guess_columns(data, typed_metrics, SAMPLED_PARTS).parameters, lacking = {0};
+    for (size_t i = 0; i < all.count; i++)
+        if (strings_find(by, all.items[i]) < 0) strings_add(data->arena, &lacking, all.items[i]);
+    if (lacking.count)
+        dataset_remark(data, "rows are matched on %s too; --by%s names the columns to match",
+                       list_some(data->arena, lacking),
+                       data->selection.count ? ", or `keys` in the sweep," : "");
+    return lacking;
 }
 
 /* Such as 4711.csv, run-2.csv and slurm-4711.out. */

@@ -1,6 +1,6 @@
 /* guess.h: what tells rows apart where no sweep says so: in plain files, and among the rows of one point. */
-#ifndef QSWEEP_REPORT_GUESS_H
-#define QSWEEP_REPORT_GUESS_H
+#ifndef QSWEEP_AGGREGATE_GUESS_H
+#define QSWEEP_AGGREGATE_GUESS_H
 
 #include "aggregate/dataset.h"
 
@@ -10,8 +10,14 @@ struct guess {
     struct strings seen;       /* every result column of the parts that were looked at */
 };
 
-/* Looks at the first rows of about `parts` parts, evenly spread. `metrics` are never taken for parameters. */
+enum { SAMPLED_PARTS = 32 };
+
+/* Looks at the first rows of about `parts` parts, evenly spread. `metrics`, as typed, are never taken for
+ * parameters. */
 struct guess guess_columns(struct dataset *data, struct strings metrics, size_t parts);
+
+/* For a command that matches rows: the parameters that `by` lacks, with a remark that names them. */
+struct strings guess_matched(struct dataset *data, struct strings typed_metrics, struct strings by);
 
 /* Plain files with no --path-tags may each be of another machine. This adds to `by` the tag that keeps them
  * apart, which it may have to make, and remarks on what it assumes. */

@@ -1,4 +1,4 @@
-#include "aggregate/report/names.h"
+#include "aggregate/names.h"
 
 #include "aggregate/sheet.h"
 
