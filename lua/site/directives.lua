@@ -8,10 +8,12 @@ local TAKEN = {
   ["--job-name"] = "", ["--output"] = "", ["--error"] = "", ["--array"] = "", ["--wrap"] = "", ["--wait"] = "",
   ["--nodes"] = "resources.nodes", ["--ntasks"] = "resources.tasks", ["--ntasks-per-node"] = "resources.tasks",
   ["--cpus-per-task"] = "resources.cpus_per_task", ["--time"] = "resources.time", ["--partition"] = "partitions",
+  ["--gpus"] = "resources.gpus", ["--gpus-per-node"] = "resources.gpus", ["--gpus-per-task"] = "resources.gpus",
+  ["--gpus-per-socket"] = "resources.gpus",
 }
 local SLURM_LETTERS = {
   J = "--job-name", o = "--output", e = "--error", a = "--array", N = "--nodes", n = "--ntasks",
-  c = "--cpus-per-task", t = "--time", p = "--partition", W = "--wait",
+  c = "--cpus-per-task", t = "--time", p = "--partition", W = "--wait", G = "--gpus",
 }
 local BRIDGE_LETTERS = {
   r = "--job-name", o = "--output", e = "--error", N = "--nodes", n = "--ntasks", c = "--cpus-per-task",
@@ -25,13 +27,19 @@ local DECIDING = {
 ---@param option string?
 ---@return string? problem
 local function taken(option)
-  local key = TAKEN[option]
-  return key and ("qsweep sets %s itself%s"):format(option, key ~= "" and "; use " .. key or "")
+  for _, name in ipairs(option and mistakes.sorted_keys(TAKEN) or {}) do
+    if name:sub(1, #option) == option then -- sbatch takes any unambiguous start of a name
+      return ("qsweep sets %s itself%s"):format(name, TAKEN[name] ~= "" and "; use " .. TAKEN[name] or "")
+    end
+  end
 end
 
 ---@param text string
 ---@return string? problem
 local function taken_in_sbatch_options(text)
+  if text:find("%-%-gres[= ]%S*gpu") then
+    return "qsweep asks for GPUs itself; use resources.gpus, and gpu_type for their type"
+  end
   for word in text:gsub('%b""', ""):gsub("%b''", ""):gmatch("%S+") do
     local problem = taken(word:match("^%-%-[%w-]+") or SLURM_LETTERS[word:match("^%-(%a)")])
     if problem then
