@@ -122,10 +122,11 @@ END
     gives '{ t = "([0-9.]+) s" }' 'dt = -4 s' failed
     gives '{ t = "([0-9]+) s" }' '1.5 s' failed
     gives '{ t = "took.*([0-9.]+) s" }' 'took 125 s' failed
-    for number in 12,75 1:30.52 1.5D+03 '12\302\240345' '12\342\200\257345'; do
+    for number in 12,75 1:30.52 1m30.520 1.5D+03 '12\302\240345' '12\342\200\257345'; do
         gives '{ t = "t ([-+0-9.eE]+)" }' "t $number s" failed
         gives '{ t = "([-+0-9.eE]+) s" }' "t $number s" failed
     done
+    gives '{ t = "([0-9]+)$" }' 't=.5' failed
     gives '{ t = "t ([0-9.]+)" }' 't 1.5,2.5' 'done'
     gives '{ t = "([0-9]+) s" }' 'run-4 s' 'done'
     gives '{ major = "v([0-9]+)[.]" }' 'v12.4' 'done'

@@ -98,10 +98,10 @@ static bool follows_point(struct text line, long position) {
     return byte_at(line, position - 1) == '.';
 }
 
-/* The length of a mark that stands here inside a number, as in 1.5, 12,75, 1:30 and a locale's 12 345; else
- * 0. */
+/* The length of a mark that stands here inside a number, as in 1.5, 12,75, 1:30, 1m30 and a locale's 12 345;
+ * else 0. */
 static long mark_at(struct text line, long position) {
-    static const char *const marks[] = {".", ",", ":", "\xc2\xa0", "\xe2\x80\xaf"};
+    static const char *const marks[] = {".", ",", ":", "'", "m", "h", "\xc2\xa0", "\xe2\x80\xaf"};
     if (!digit_at(line, position - 1)) return 0;
     for (size_t i = 0; i < COUNT_OF(marks); i++) {
         struct text rest = {line.data + position, line.length - (size_t)position};
@@ -121,7 +121,8 @@ static bool follows_mark(struct text line, long position) {
 
 static bool is_whole_before(struct text line, long start) {
     bool after_minus = byte_at(line, start - 1) == '-' && strchr(" \t=:(", byte_at(line, start - 2));
-    return !after_minus && !follows_mark(line, start) && !exponent_at(line, start - 1) &&
+    bool after_point = byte_at(line, start - 1) == '.' && strchr(" \t=:(-", byte_at(line, start - 2));
+    return !after_minus && !after_point && !follows_mark(line, start) && !exponent_at(line, start - 1) &&
            !exponent_at(line, start - 2);
 }
 
