@@ -40,17 +40,17 @@ static void match_on(struct comparison *comparison, const char *name) {
     strings_add(comparison->arena, &comparison->matched, name);
 }
 
-/* The median over all of a point's rows would hide that one of them got worse. */
+/* The median over unlike rows would hide that one of them got worse. */
 static void match_on_guess(struct comparison *comparison, struct dataset *data) {
     struct strings settled = {0}, lists[] = {comparison->matched, comparison->request->ignored};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         for (size_t j = 0; j < lists[i].count; j++)
             strings_add(comparison->arena, &settled, lists[i].items[j]);
+    strings_add(comparison->arena, &settled, "result_source");
     struct strings guessed = guess_matched(data, comparison->request->metrics, settled);
     for (size_t i = 0; i < guessed.count; i++) match_on(comparison, guessed.items[i]);
 }
 
-/* Nothing tells a plain file's settings from its measurements, so all but the metrics must agree. */
 static int choose_columns(struct comparison *comparison, struct error *err) {
     const struct comparison_request *request = comparison->request;
     for (size_t i = 0; i < request->by.count; i++) match_on(comparison, request->by.items[i]);
@@ -60,16 +60,12 @@ static int choose_columns(struct comparison *comparison, struct error *err) {
         if (request->by.count) continue;
         struct strings groups = summary_default_groups(data);
         for (size_t i = 0; i < groups.count; i++) match_on(comparison, groups.items[i]);
-        if (data->inputs.store_count || columns_are_combined(data->results)) {
-            match_on_guess(comparison, data);
-            continue;
-        }
-        if (!request->metrics.count && data->results.count)
+        if (!data->inputs.store_count && !columns_are_combined(data->results) && !request->metrics.count &&
+            data->results.count)
             return error_mistake(
                 err,
                 "plain files do not say what to compare; add --metric NAME=higher or --metric NAME=lower");
-        for (size_t i = 0; i < data->results.count; i++)
-            if (!same(data->results.items[i], "result_source")) match_on(comparison, data->results.items[i]);
+        match_on_guess(comparison, data);
     }
     return 0;
 }

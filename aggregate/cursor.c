@@ -143,21 +143,26 @@ static bool enter_point(struct cursor *cursor) {
     return true;
 }
 
-static bool is_a_summary(struct strings names) {
-    static const char *const own[] = {"metric", "count", "min", "median", "mean", "stddev", "max"};
-    long first = strings_find(names, own[0]);
-    for (size_t i = 0; i < COUNT_OF(own); i++)
-        if (first < 0 || (size_t)first + i >= names.count || !same(names.items[(size_t)first + i], own[i]))
+static bool has_run_of(struct strings names, struct strings run) {
+    long first = strings_find(names, run.items[0]);
+    for (size_t i = 0; i < run.count; i++)
+        if (first < 0 || (size_t)first + i >= names.count ||
+            !same(names.items[(size_t)first + i], run.items[i]))
             return false;
     return true;
+}
+
+static bool is_a_summary(struct strings names) {
+    return has_run_of(names, STRINGS("metric", "count", "min", "median", "mean", "stddev", "max")) ||
+           has_run_of(names, STRINGS("metric", "old", "new", "ratio", "verdict"));
 }
 
 /* A table that an earlier command left among its inputs would bring each row a second time. */
 static bool is_earlier_output(struct cursor *cursor, const struct input_file *file, struct source source) {
     struct table_reader *reader = cursor->state->file_reader;
     const struct inputs *inputs = &cursor->state->data->inputs;
-    if (!file->named &&
-        (is_a_summary(reader->columns) || (inputs->store_count && columns_are_combined(reader->columns))))
+    if (!file->named && (is_a_summary(reader->columns) ||
+                         (inputs->store_count && same(reader->columns.items[0], field_names[FIELD_SWEEP]))))
         return true;
     if (!same(reader->columns.items[0], "source")) return false;
     struct table_row row;

@@ -1,6 +1,7 @@
 #include "aggregate/dataset.h"
 
 #include "aggregate/tagger.h"
+#include "common/base/files.h"
 #include "common/store/state.h"
 
 #include <inttypes.h>
@@ -148,11 +149,39 @@ static void describe_missing(struct dataset *data, const struct chosen_series *s
                : " yet");
 }
 
+/* Two modules of the lists that differ only in their version, as "a/1 and a/2"; or NULL. */
+static const char *two_versions(struct arena *arena, const char *modules, const char *others) {
+    struct strings left = strings_split(arena, modules, ':'), right = strings_split(arena, others, ':');
+    for (size_t i = 0; i < left.count; i++)
+        for (size_t j = 0;
+             j < right.count && strchr(left.items[i], '/') && strings_find(right, left.items[i]) < 0; j++)
+            if (same(path_folder(arena, left.items[i]), path_folder(arena, right.items[j])))
+                return arena_printf(arena, "%s and %s", left.items[i], right.items[j]);
+    return NULL;
+}
+
+/* A setup has the modules as the site names them, and what a name loads may change. */
+static void check_module_versions(struct dataset *data, const struct chosen_series *series) {
+    struct strings seen = {0};
+    for (size_t i = 0; i < series->done_count; i++) {
+        const char *modules = series->done[i].entry->facts->modules, *both;
+        if (strings_find(seen, modules) >= 0) continue;
+        for (size_t j = 0; j < seen.count; j++)
+            if ((both = two_versions(data->arena, seen.items[j], modules)))
+                dataset_problem(data,
+                                "%s: points ran with both %s; name the version in the site's modules, or "
+                                "show them with --with modules",
+                                series_name(data->arena, series), both);
+        strings_add(data->arena, &seen, modules);
+    }
+}
+
 int dataset_report(struct dataset *data) {
     bool any_missing = false;
     for (size_t i = 0; i < data->selection.count; i++) {
         const struct chosen_series *series = &data->selection.series[i];
         if (series->missing_count) any_missing = true, describe_missing(data, series);
+        if (data->tags.places[FIELD_MODULES] >= data->tags.shown) check_module_versions(data, series);
         if (series->outdated_count)
             dataset_remark(
                 data, "%s: left out %zu point%s from before derive was changed; PATH@all selects them",

@@ -156,7 +156,8 @@ void merge_tallies(struct arena *arena, struct dataset *data, struct tally *tall
                    struct summary *summary) {
     struct strings by = tallies[0].groups.by;
     *summary = (struct summary){.columns = ARENA_NEW(arena, struct summary_column, by.count),
-                                .column_count = by.count};
+                                .column_count = by.count,
+                                .work = data->options.work};
     for (size_t i = 0; i < by.count; i++)
         summary->columns[i] =
             (struct summary_column){.name = by.items[i], .role = dataset_role(data, by.items[i])};

@@ -12,6 +12,7 @@ struct read_options {
     struct strings tags;  /* NAME=VALUE */
     struct strings columns;
     const char *path_tags, *gpu_info;
+    const char *work;   /* in place of the sweeps' own `work`, or NULL */
     const char *output; /* the file that will be written, which is never read */
     bool partial;
     size_t threads;

@@ -112,10 +112,9 @@ static double size_of(const char *level) {
     return number_read_plain(text_of(level), &size) ? size : NAN;
 }
 
-/* How many times the work of `base` a group has, where its sweep says so. */
+/* How many times the work of `base` a group has. */
 static double work_ratio(const struct summary *summary, size_t group, size_t base) {
-    const struct chosen_series *series = summary->series[group];
-    long column = series ? summary_find_column(summary, series->reading->work) : -1;
+    long column = summary_find_column(summary, summary_work(summary, group));
     if (column < 0) return 1;
     const char *own = summary_value(summary, group, (size_t)column),
                *other = summary_value(summary, base, (size_t)column);

@@ -41,8 +41,17 @@ static void add_copy(struct chooser *chooser, size_t family, struct series_copy 
     qsort(series->copies, series->copy_count, sizeof *series->copies, compare_copies);
     offer->family = family;
     series->store = series->copies[0].store, series->key = &copy.series->key;
+}
 
-    series->reading = &latest_plan(offer)->reading;
+/* A reading that was mended on one site, or in one copy, holds for the others. */
+static const struct reading *latest_reading(const struct chooser *chooser, const struct offer *offer) {
+    const struct offer *latest = offer;
+    for (const struct offer *other = chooser->offers; other < chooser->offers + chooser->offer_count; other++)
+        if (same(other->series.store->sweep, offer->series.store->sweep) &&
+            plans_read_alike(latest_plan(other), latest_plan(offer)) &&
+            compare_copies(other->series.copies, latest->series.copies) < 0)
+            latest = other;
+    return latest->series.copies[0].series->reading;
 }
 
 /* The store's family, or SIZE_MAX if it cannot be read. */
@@ -134,8 +143,11 @@ static int refuse_selector(const struct chooser *chooser, const char *selector, 
 
 static int apply_selectors(struct chooser *chooser, const struct inputs *inputs, struct error *err) {
     for (size_t i = 0; i < inputs->store_count; i++) family_of(chooser, inputs->stores[i].path);
-    for (size_t i = 0; i < chooser->offer_count; i++)
-        chooser->offers[i].current = !is_replaced(chooser, &chooser->offers[i], false);
+    for (size_t i = 0; i < chooser->offer_count; i++) {
+        struct offer *offer = &chooser->offers[i];
+        offer->current = !is_replaced(chooser, offer, false),
+        offer->series.reading = latest_reading(chooser, offer);
+    }
     bool matched = false;
     for (const struct input_store *input = inputs->stores; input != inputs->stores + inputs->store_count;
          input++) {

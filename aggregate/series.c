@@ -1,6 +1,5 @@
 #include "aggregate/series.h"
 
-#include "aggregate/outdated.h"
 #include "common/store/state.h"
 
 const char *series_name(struct arena *arena, const struct chosen_series *series) {
@@ -26,35 +25,21 @@ static void merge_copy(struct arena *arena, struct id_map *ids, const struct led
             continue;
         }
         const struct entry *known = (*points)[position].entry;
-        if (!known->done && (entry->done || !known->job) && point_same_allocation(known->row, entry->row))
+        if (!known->done && !known->outdated && (entry->done || !known->job) &&
+            point_same_allocation(known->row, entry->row))
             (*points)[position] = (struct point){entry, ledger};
     }
 }
 
-/* `derivations` is NULL where no point can be outdated, or all are asked for. */
-static void add_point(struct arena *arena, struct chosen_series *series, struct derivations *derivations,
-                      struct point point) {
-    if (!state_matters(point.entry)) return;
-    if (derivations && point_is_outdated(derivations, point))
-        series->outdated_count += point.entry->done;
-    else if (point.entry->done)
+static void add_point(struct arena *arena, struct chosen_series *series, struct point point) {
+    if (point.entry->done)
         *ARENA_PUSH(arena, series->done, series->done_count) = point;
-    else
+    else if (state_matters(point.entry))
         *ARENA_PUSH(arena, series->missing, series->missing_count) = point;
-}
-
-static bool has_several_lists(const struct chosen_series *series) {
-    const char *latest = series->copies[0].series->latest->points;
-    for (const struct series_copy *copy = series->copies; copy < series->copies + series->copy_count; copy++)
-        for (size_t i = 0; i < copy->series->plan_count; i++)
-            if (!same(copy->series->plans[i]->points, latest)) return true;
-    return false;
 }
 
 int series_load(struct arena *arena, struct chosen_series *series, bool unjudged, struct error *err) {
     series->done_count = series->missing_count = series->outdated_count = 0;
-    struct derivations seen = {.ids = {.arena = arena}};
-    struct derivations *derivations = !series->all_asked_for && has_several_lists(series) ? &seen : NULL;
     struct id_map ids = {.arena = arena};
     struct point *merged = NULL;
     size_t merged_count = 0;
@@ -63,13 +48,15 @@ int series_load(struct arena *arena, struct chosen_series *series, bool unjudged
         struct ledger_request request = {.store = series->copies[i].store,
                                          .series = series->copies[i].series,
                                          .reading = series->reading,
-                                         .unjudged = unjudged};
+                                         .unjudged = unjudged,
+                                         .keeps_outdated = series->all_asked_for};
         if (ledger_read(arena, &request, ledger, err) < 0) return -1;
+        if (i == 0) series->outdated_count = ledger->outdated_count;
         if (series->copy_count > 1) merge_copy(arena, &ids, ledger, &merged, &merged_count);
         for (size_t j = 0; series->copy_count == 1 && j < ledger->entry_count; j++)
-            add_point(arena, series, derivations, (struct point){&ledger->entries[j], ledger});
+            add_point(arena, series, (struct point){&ledger->entries[j], ledger});
     }
-    for (size_t i = 0; i < merged_count; i++) add_point(arena, series, derivations, merged[i]);
+    for (size_t i = 0; i < merged_count; i++) add_point(arena, series, merged[i]);
     return 0;
 }
 
@@ -78,6 +65,6 @@ struct chosen_series series_of_ledger(struct arena *arena, const struct ledger *
     struct chosen_series series = {.store = ledger->store, .key = key, .reading = ledger->reading};
     for (size_t i = 0; i < ledger->entry_count; i++)
         if (ledger->entries[i].wanted && ledger->entries[i].done)
-            add_point(arena, &series, NULL, (struct point){&ledger->entries[i], ledger});
+            add_point(arena, &series, (struct point){&ledger->entries[i], ledger});
     return series;
 }

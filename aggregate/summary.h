@@ -48,7 +48,15 @@ struct summary {
     size_t group_count;
     struct summary_row *rows; /* by group, then by metric; none where the group has no such column */
     size_t row_count;
+    const char *work; /* as in the dataset's options */
 };
+
+/* The column that a group's work is proportional to, or "". */
+static inline const char *summary_work(const struct summary *summary, size_t group) {
+    return summary->work            ? summary->work
+           : summary->series[group] ? summary->series[group]->reading->work
+                                    : "";
+}
 
 static inline const char *summary_value(const struct summary *summary, size_t group, size_t column) {
     return summary->columns[column].levels.items[summary->levels[group * summary->column_count + column]];

@@ -162,7 +162,15 @@ int summary_print(struct dataset *data, struct summary_request request, struct s
     if (figure < 0 ||
         (view.baseline && condition_parse(arena, "baseline", view.baseline, &baseline, err) < 0))
         return -1;
+    /* Only beside stores can a later command tell a pivot from measurements, by its first column. */
+    if (view.pivot && data->inputs.holds_output &&
+        (!data->inputs.store_count || request.by.count || same(view.pivot, "sweep")))
+        return error_mistake(
+            err,
+            "-o %s: in a folder that is read, a pivot would later pass for measurements; write it elsewhere",
+            target.path);
     if (view.baseline) strings_add(arena, &request.also_by, baseline.column);
+    if (view.baseline && data->options.work) strings_add(arena, &request.also_by, data->options.work);
     for (size_t i = 0; view.baseline && i < data->selection.count; i++) {
         const char *work = data->selection.series[i].reading->work;
         if (*work) strings_add(arena, &request.also_by, work);

@@ -1,6 +1,6 @@
 /* Finds the command, runs it, and turns what it returns into a message and an exit status. */
-#include "common/store/store.h"
 #include "runner/cli/help.h"
+#include "runner/cli/output.h"
 
 #include <malloc.h>
 #include <signal.h>
@@ -50,10 +50,7 @@ static int dispatch(struct arena *arena, struct strings words, struct error *err
         if (help) return help_for_command(arena, command), 0;
         struct args args;
         if (args_parse(arena, command, drop_words(words, taken), &args, err) < 0) return -1;
-        const char *output = args_value(&args, "output");
-        if (output && store_owns(arena, output))
-            return error_mistake(err, "-o %s would replace a file of a run store; choose another name",
-                                 output);
+        if (output_check(arena, &args, err) < 0) return -1;
         return command->run(arena, &args, err);
     }
     return refuse_command(arena, words, help, err);

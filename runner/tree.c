@@ -25,7 +25,9 @@ int tree_inspect(const char *path, struct tree_entry *entry, struct error *err) 
         struct stat status;
         if (stat(path, &status) != 0) return error_system(err, "read", path);
         if (S_ISREG(status.st_mode))
-            *entry = (struct tree_entry){TREE_FILE, (uint64_t)status.st_size, status.st_mode & S_IXUSR};
+            *entry =
+                (struct tree_entry){TREE_FILE, (uint64_t)status.st_size, status.st_mode & S_IXUSR,
+                                    status.st_mtim.tv_sec * INT64_C(1000000000) + status.st_mtim.tv_nsec};
         else if (!S_ISDIR(status.st_mode))
             entry->kind = S_ISFIFO(status.st_mode) ? TREE_PIPE : TREE_DEVICE;
         return 0;

@@ -10,6 +10,7 @@ struct tree_entry {
     enum { TREE_FILE, TREE_FOLDER, TREE_PIPE, TREE_DEVICE } kind;
     uint64_t size;
     bool executable;
+    int64_t modified_ns; /* 0 for an embedded file */
 };
 
 /* Follows links. */

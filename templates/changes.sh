@@ -8,8 +8,7 @@ may_be_own_copy() {
     for ((end = 1; end <= ${#1}; end++)); do
         [[ ${1:end:1} == [^/] || ! -L ${1:0:end} ]] || (($(stat -c %Z -- "${1:0:end}") < planned)) || return 1
     done
-    # Beside the store it is no copy. A folder's mark may still differ, with the version of du.
-    ((latest < planned)) && [[ -d $1 || $(stat -Lc %d -- "$1") != "$device" ]]
+    ((latest < planned)) && [[ $(stat -Lc %d -- "$1") != "$device" ]] # beside the store it is no copy
 }
 
 # watch_file FUNCTION PATH MARK: results would otherwise be filed under a setup that they did not have.
@@ -31,7 +30,7 @@ use_sources() {
         qs_source_files+=("$SRC/$name")
         [[ ! $SRC/$name -nt $newest ]] || newest=$SRC/$name
     done <"$SRC/.qsweep-files"
-    # Lustre and bash 4.2 keep whole seconds, so an edit in the second of the copy would not look newer.
+    # Lustre and bash 4.2 keep whole seconds, and a build may have touched a file in this very one.
     { touch -r "$newest" "$qs_work/sources-made" && echo >"$qs_work/now"; } || give_up_writing
     [[ $qs_work/now -nt $newest ]] || sleep 1
 }

@@ -56,6 +56,12 @@ list_builds() {
     done
 }
 
+# mark_external_beside STORE PATH
+mark_external_beside() {
+    [[ $1/ != "$(readlink -m -- "$2")"/* ]] || { echo "$2 holds the run store; name only what the points use" && return 1; }
+    mark_external "$2"
+}
+
 in_folder() { cd -- "$1" && "${@:2}"; }
 append_to() { printf '%s' "$2" >>"$1"; }
 remove_all() { while (($#)); do rm -rf -- "${@:1:500}" && shift $(($# < 500 ? $# : 500)) || return; done; }
@@ -146,11 +152,12 @@ send_parts() {
     done
 }
 
-# receive PATH LENGTH MODE: the bytes follow on stdin. After a failure, what is left of them must not be
+# receive PATH LENGTH MODE AGE: the bytes follow on stdin. After a failure, what is left of them must not be
 # taken for requests, so the shell ends.
 receive() {
     { [[ -d ${1%/*} ]] || mkdir -p -- "${1%/*}"; } && head -c "$2" >"$1" || exit 1
     [[ $3 != x ]] || chmod +x -- "$1" || exit 1
+    (($4 == 0)) || touch -m -d "@$((${qs_first_dated:=$(date +%s)} - $4))" -- "$1" || exit 1
 }
 
 # publish STAGED TARGET: status 3 if TARGET is taken.

@@ -99,6 +99,10 @@ refused() {
     echo 'return { extends = "irene", account = "a", directives = { "-E \"--comment=a(1)\"", "-T600", "-n 4" } }' >odd.lua
     refused ok.lua --site odd.lua
     says 'ccc_msub would mangle it' 'qsweep sets --time itself' 'qsweep sets --ntasks itself; use resources.tasks'
+    echo 'return { scheduler = "slurm", directives = { "--part=gpu", "--gres=gpu:1", "-G 2", "--gpu-freq=high" } }' >odd.lua
+    refused ok.lua --site odd.lua
+    says 'qsweep sets --partition itself' 'qsweep asks for GPUs itself' 'qsweep sets --gpus itself'
+    never_says gpu-freq
     printf '%s\n' 'return { scheduler = "slurm", directives = { "--comment=a\nrm x" } }' >odd.lua
     refused ok.lua --site odd.lua
     says 'directives[1]: expected a string of one line'
@@ -185,12 +189,15 @@ refused() {
 }
 
 @test "-o does not replace the sweep, its site or a source" {
-    echo 'int n;' >a.c
+    mkdir inputs && echo 'int n;' | tee inputs/mesh >a.c
     echo 'return { scheduler = "local" }' >desk.lua
-    sweep s <<<'sources = "a.c", run = "true"'
-    for file in s.lua desk.lua ./a.c; do
+    sweep s <<<'sources = "a.c", external = "inputs", run = "true"'
+    for file in s.lua desk.lua ./a.c inputs/mesh; do
         expect 2 run s.lua --site desk.lua -o $file
-        says "-o $file would replace a file that the sweep reads"
+        says "$file is both an input and the output"
     done
+    expect 2 site show ./desk.lua -o desk.lua
     equals "$(<a.c)" 'int n;'
+    expect 1 run s.lua --site desk.lua -o absent/out.csv
+    [[ ! -e runs ]]
 }

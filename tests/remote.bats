@@ -39,6 +39,12 @@ gated_sweep() { counting_sweep 3 '' 'while [[ $n == 2 && ! -e $TALLY/go ]]; do s
     equals $(($(logins far) - far)) 1
 }
 
+@test "the sources' copies there keep the order of their times" {
+    touch -d yesterday z.in && touch a.out.txt
+    sweep s <<<'sources = { "z.in", "a.out.txt" }, run = [[test "$SRC/a.out.txt" -nt "$SRC/z.in"]]'
+    expect 0 run s.lua --site server
+}
+
 @test "submit, status, cancel and logs work from afar" {
     for site in server queue; do
         rm -rf runs tally

@@ -423,4 +423,49 @@ END
     says 'left out 4 points from before derive was changed'
     expect 0 aggregate runs@all
     has_columns t 200 200 100 100 400 200 100
+    states_are 'done done done'
+
+    cp -a runs copy && sed -i 's/400/800/; s/{ 1, 2 }/{ 1 }/' s.lua
+    expect 0 run s.lua --site local
+    expect 0 aggregate copy runs
+    has_columns 'n t' '1 800' '4 100'
+}
+
+@test "objects that were made by hand are made again, and other files keep their order" {
+    mkdir -p src/__pycache__
+    printf '#include <stdio.h>\nint main(void) { printf("v\\n%%d\\n", V); }\n' >src/main.c
+    printf 'bench: main.o notes\n\tcc main.o -o bench\nnotes: notes.in\n\tfalse\n' >src/Makefile
+    touch -d yesterday src/notes.in && touch src/notes
+    make -sC src CFLAGS=-DV=0
+    sweep s <<'END'
+sources = "src", build_params = { given = { 1, 2 } }, build = [[make -C "$SRC/src" CFLAGS="-DV=$given"]],
+run = [["$SRC/src/bench"]], results = "stdout",
+END
+    expect 0 run s.lua --site local
+    expect 0 aggregate runs
+    has_columns 'given v' '1 1' '2 2'
+    touch src/__pycache__/m.pyc
+    expect 0 plan s.lua --site local
+    has_columns to_run 0
+}
+
+@test "an external folder may have a dangling link and gain a cache, but must not hold the store" {
+    mkdir -p inputs/lib && touch inputs/lib/m.py && ln -s /absent inputs/old
+    sweep s <<<"external = 'inputs', run = [[mkdir '$PWD/inputs/lib/__pycache__']]"
+    expect 0 run s.lua --site local
+    expect 0 run s.lua --site local
+    never_says submitted
+    sed -i "s/'inputs'/'.'/" s.lua
+    expect 2 run s.lua --site local
+    says 'holds the run store'
+}
+
+@test "a mistyped reading reruns nothing under a label that had finished" {
+    counting_sweep 1 'expect = "square",'
+    expect 0 run count.lua --site local --label mon
+    sed -i 's/expect = "square"/expect = "sqare"/' count.lua
+    expect 1 run count.lua --site local --label tue
+    expect 1 run count.lua --site local --label mon
+    says 'the changed reading refuses'
+    equals "$(starts)" 2
 }

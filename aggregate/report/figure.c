@@ -232,7 +232,7 @@ struct figure figure_of_speedup(struct arena *arena, const struct layout *layout
         if (section_level(&section, i, (size_t)layout->x) < base) rows[i] = NULL;
     figure.y_title = "speedup", figure.ideal_from = sizes[base];
     fill(arena, layout, rows, most_marks, &figure);
-    const char *work = section.summary.series[0] ? section.summary.series[0]->reading->work : "";
+    const char *work = summary_work(&section.summary, 0);
     figure.meaning = arena_printf(
         arena, "Ratios of medians, against %s=%s. %s", column->name, column->levels.items[base],
         *work ? arena_printf(

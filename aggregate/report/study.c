@@ -100,6 +100,7 @@ int study_make(struct dataset *data, const struct report_request *request, bool 
                                     .metrics = request->y,
                                     .also_measures = for_page && !request->y.count ? name_is_phase : NULL};
     if (request->x) strings_add(arena, &asked.also_by, request->x);
+    if (data->options.work) strings_add(arena, &asked.also_by, data->options.work);
     struct strings metrics = metric_names(arena, request->y);
     for (size_t i = 0; i < metrics.count; i++)
         if (strings_find(asked.also_by, metrics.items[i]) >= 0)

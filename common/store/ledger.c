@@ -1,6 +1,7 @@
 #include "common/store/ledger.h"
 
 #include "common/base/files.h"
+#include "common/store/outdated.h"
 #include "common/store/state.h"
 
 #include <errno.h>
@@ -221,10 +222,16 @@ static int read_jobs(struct reader *reader, struct error *err) {
 }
 
 /* A value that failed and has since been taken out of the sweep's file is no longer missing. */
-static void forget_dropped_failures(struct ledger *ledger) {
-    for (struct entry *entry = ledger->entries; entry < ledger->entries + ledger->entry_count; entry++)
-        if (!entry->wanted && state_of(NULL, ledger, entry).state == STATE_FAILED)
-            *entry = (struct entry){.row = entry->row, .list = entry->list};
+static void forget_old_points(struct ledger *ledger) {
+    bool is_whole = same(ledger->series->latest->scope, "whole");
+    for (struct entry *entry = ledger->entries; entry < ledger->entries + ledger->entry_count; entry++) {
+        if (entry->wanted) continue;
+        enum state state = state_of(NULL, ledger, entry).state;
+        if (state == STATE_DONE ? !entry->outdated : state != STATE_FAILED || !(is_whole || entry->outdated))
+            continue;
+        ledger->outdated_count += entry->done;
+        *entry = (struct entry){.row = entry->row, .list = entry->list, .outdated = entry->outdated};
+    }
 }
 
 static int read_series(struct reader *reader, const struct series *series, struct error *err) {
@@ -238,9 +245,7 @@ static int read_series(struct reader *reader, const struct series *series, struc
     reader->ledger->jobs = ARENA_NEW(reader->arena, struct job, job_count);
     for (size_t i = 0; i < series->plan_count; i++)
         if (add_jobs(reader, series->plans[i], err) < 0) return -1;
-    if (read_jobs(reader, err) < 0) return -1;
-    if (same(series->latest->scope, "whole")) forget_dropped_failures(reader->ledger);
-    return 0;
+    return read_jobs(reader, err);
 }
 
 int ledger_read(struct arena *arena, const struct ledger_request *request, struct ledger *ledger,
@@ -255,10 +260,13 @@ int ledger_read(struct arena *arena, const struct ledger_request *request, struc
     if (request->points) add_list(&reader, request->points);
     int rc = 0;
     if (request->series) {
-        ledger->reading = request->reading ? request->reading : &request->series->latest->reading;
+        ledger->reading = request->reading ? request->reading : request->series->reading;
         reader.output_reader = output_reader_open(&scratch, ledger->reading, err);
         rc = reader.output_reader ? read_series(&reader, request->series, err) : -1;
         if (reader.output_reader) output_reader_close(reader.output_reader);
+        if (rc == 0 && reader.list_count > 1 && !request->points && !request->keeps_outdated)
+            outdated_mark(ledger);
+        if (rc == 0) forget_old_points(ledger);
     }
     arena_free(&scratch);
     return rc;

@@ -33,6 +33,7 @@ struct entry {
     bool interrupted; /* the record's point was cut short by a signal to its job */
     bool unreadable;  /* it exited 0, and the reading refuses its output */
     bool wanted;      /* it is in the list of the latest plan */
+    bool outdated; /* `derive` has been edited since; once over, it is left as if it had never been planned */
 };
 
 struct ledger {
@@ -44,6 +45,7 @@ struct ledger {
     size_t entry_count;
     struct job *jobs;
     size_t job_count;
+    size_t outdated_count; /* of the points that were done */
 };
 
 struct ledger_request {
@@ -56,6 +58,7 @@ struct ledger_request {
     /* Takes every whole record with status 0 as accepted. This is for a caller that will read every row of
      * the points it uses anyway, and that asks again without it if the reading refuses one. */
     bool unjudged;
+    bool keeps_outdated;
 };
 
 /* Reads the series' point lists and results. Ask the queue before this, never after: a job that ends in

@@ -219,6 +219,10 @@ bool plan_same_request(struct arena *arena, const struct plan *a, const struct p
     return same(format_keys(arena, a, true).data, format_keys(arena, b, true).data);
 }
 
+bool plans_read_alike(const struct plan *a, const struct plan *b) {
+    return same(a->series.revision, b->series.revision) && same(a->reading.results, b->reading.results);
+}
+
 bool series_key_competes(const struct series_key *a, const struct series_key *b) {
     return same(a->label, b->label) && same(a->partition, b->partition) && same(a->toolchain, b->toolchain) &&
            same(a->profile, b->profile);

@@ -74,6 +74,8 @@ bool plan_is_rendered_only(const struct plan *plan);
 int64_t plan_created_s(const struct plan *plan);
 /* True if the two would be read alike: the same series, points and reading. */
 bool plan_same_request(struct arena *arena, const struct plan *a, const struct plan *b);
+/* True if the reading of the later one holds for both, since the same code prints the same kind of output. */
+bool plans_read_alike(const struct plan *a, const struct plan *b);
 /* True if the later of the two takes the place of the other's results. Workstations that share a store and
  * run the same code stand side by side. */
 bool plans_compete(const struct plan *a, const struct plan *b);

@@ -114,15 +114,10 @@ static bool is_later(const struct series *a, const struct series *b) {
     return a->submitted != b->submitted ? a->submitted : a->latest->number > b->latest->number;
 }
 
-/* The same code prints the same kind of output, so a reading that was mended holds under every label. */
-static void share_reading(const struct store *store, struct plan *plan) {
-    for (const struct plan *later = store->plans + store->plan_count - 1; later > plan; later--) {
-        if (plan_is_rendered_only(later) || !same(later->series.revision, plan->series.revision) ||
-            !same(later->reading.results, plan->reading.results))
-            continue;
-        plan->reading = later->reading;
-        return;
-    }
+static const struct reading *latest_reading(const struct store *store, const struct plan *plan) {
+    for (const struct plan *later = store->plans + store->plan_count - 1; later > plan; later--)
+        if (!plan_is_rendered_only(later) && plans_read_alike(later, plan)) return &later->reading;
+    return &plan->reading;
 }
 
 static void group_series(struct arena *arena, struct store *store) {
@@ -135,7 +130,7 @@ static void group_series(struct arena *arena, struct store *store) {
         if (submitted || !series->submitted) series->latest = plan, series->submitted = submitted;
     }
     for (struct series *series = store->series; series < store->series + store->series_count; series++) {
-        share_reading(store, &store->plans[series->latest - store->plans]);
+        series->reading = latest_reading(store, series->latest);
         series->current = true;
         for (const struct series *rival = store->series; rival < store->series + store->series_count; rival++)
             if (is_later(rival, series) && plans_compete(rival->latest, series->latest))

@@ -11,9 +11,10 @@ struct series {
     struct series_key key;
     struct plan **plans;
     size_t plan_count;
-    const struct plan *latest; /* the last one submitted, or the last rendered if none was */
-    bool submitted;            /* by qsweep, or by hand with a job that has started */
-    bool current;              /* the latest of the series that compete with it */
+    const struct plan *latest;     /* the last one submitted, or the last rendered if none was */
+    const struct reading *reading; /* that of the store's last submission of this code */
+    bool submitted;                /* by qsweep, or by hand with a job that has started */
+    bool current;                  /* the latest of the series that compete with it */
 };
 
 struct store {

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -39,14 +40,27 @@ bool destination_is_drafted(const char *path) {
     return !means_stdout(path) && (stat(path, &status) != 0 || S_ISREG(status.st_mode));
 }
 
+/* A user's own table may have a column of that name too, but not one of paths. */
+static bool starts_with_sources(struct text head) {
+    char path[PATH_MAX];
+    if (!text_skip(&head, "source")) return false;
+    text_cut(&head, '\n');
+    text_skip(&head, "\"");
+    snprintf(path, sizeof path, "%.*s", (int)strcspn(head.data, ",\"\n"), head.data);
+    return !head.length || strcasestr(path, ".csv") || strcasestr(path, ".tsv") || file_exists(path);
+}
+
 int destination_check_input(const char *path, struct error *err) {
-    char head[512] = "";
+    char bytes[64 * 1024] = "";
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    ssize_t got = descriptor < 0 ? 0 : read(descriptor, head, sizeof head - 1);
+    ssize_t got = descriptor < 0 ? 0 : read(descriptor, bytes, sizeof bytes - 1);
     if (descriptor >= 0) close(descriptor);
-    const char *first = head + strspn(head, "\xef\xbb\xbf{\"| ");
-    if (got <= 0 || !strncmp(first, "source", 6) || !strncmp(first, "sweep", 5) ||
-        (strstr(head, "metric") && (strstr(head, "median") || strstr(head, "ratio"))))
+    struct text head = text_of(bytes + strspn(bytes, "\xef\xbb\xbf")), first_line = head;
+    if (got <= 0 || starts_with_sources(head)) return 0;
+    bytes[strcspn(bytes, "\n")] = '\0';
+    if (text_skip(&first_line, "{\"source\"") || text_skip(&first_line, "| source") ||
+        (strstr(bytes, "sweep") && strstr(bytes, "site")) ||
+        (strstr(bytes, "metric") && (strstr(bytes, "median") || strstr(bytes, "ratio"))))
         return 0;
     return error_mistake(err, "%s is both an input and the output; choose another name for -o", path);
 }

@@ -24,6 +24,10 @@ const struct cli_option result_options[] = {
      .value = "FILE",
      .help = "tag plain files with the GPU in saved nvidia-smi or deviceQuery output"},
     {.name = "columns", .value = "A,B", .help = "name the columns of plain files that have no header"},
+    {.name = "work",
+     .value = "COLUMN",
+     .help =
+         "for speedups of weak scaling, the column that work is proportional to (default: the sweep's work)"},
     {.name = "threads", .value = "N", .help = "read with N threads (default: the cores, up to 4)"},
     {0},
 };
@@ -49,6 +53,7 @@ int result_options_read(struct arena *arena, const struct args *args, struct rea
                                      .columns = args_names(arena, args, "columns"),
                                      .path_tags = args_value(args, "path-tags"),
                                      .gpu_info = args_value(args, "gpu-info"),
+                                     .work = args_value(args, "work"),
                                      .output = args_value(args, "output"),
                                      .partial = args_value(args, "partial")};
     const char *threads = args_value(args, "threads");

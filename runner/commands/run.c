@@ -1,7 +1,11 @@
 #include "aggregate/summary.h"
+#include "common/base/files.h"
+#include "common/table/destination.h"
 #include "runner/render/shell.h"
 #include "runner/submit/follow.h"
 #include "runner/track/reasons.h"
+
+#include <unistd.h>
 
 static int conclude(struct arena *arena, const struct invocation *invocation, const struct round *round,
                     struct table_target target, struct error *err) {
@@ -20,12 +24,23 @@ static int conclude(struct arena *arena, const struct invocation *invocation, co
     return 1;
 }
 
+/* Now, and not when the sweep is over. The store's own folders do not exist yet. */
+static int check_writable(struct arena *arena, const struct invocation *invocation, const char *output,
+                          struct error *err) {
+    if (!destination_is_drafted(output)) return 0;
+    const char *folder = path_folder(arena, output);
+    return access(folder, W_OK) == 0 || strstr(invocation->place.path, path_name(folder))
+               ? 0
+               : error_system(err, "write", output);
+}
+
 static int run(struct arena *arena, const struct args *args, struct error *err) {
     struct arena rounds = {0};
     struct invocation invocation;
     struct round round;
     int rc = invocation_open(arena, args, PURPOSE_SUBMIT, &invocation, err);
     if (rc == 0) rc = table_target_check(arena, args_table_target(args), err);
+    if (rc == 0) rc = check_writable(arena, &invocation, args_table_target(args).path, err);
     if (rc == 0) rc = follow_campaign(&rounds, &invocation, &round, err);
     if (rc == 0) rc = conclude(arena, &invocation, &round, args_table_target(args), err);
     invocation_close(&invocation);

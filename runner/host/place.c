@@ -7,6 +7,8 @@
 #include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
+#include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 enum { TAKEN = 1, HOST_SAYS_TAKEN = 3 };
@@ -49,26 +51,33 @@ int place_has(struct arena *arena, const struct store_place *place, const char *
 }
 
 static int put_file(struct arena *arena, struct host *host, const char *path, const struct parcel_file *file,
-                    bool durable, struct error *err) {
+                    bool durable, time_t start, struct error *err) {
     struct text content = file->content;
     if (file->load && file->load(arena, file->source, &content, err) < 0) return -1;
     if (!host_is_remote(host)) {
         if (folder_make(path_folder(arena, path), err) < 0) return -1;
-        return file_write(path, content, O_EXCL | (durable ? O_DSYNC : 0), file->executable ? 0777 : 0666,
-                          err);
+        if (file_write(path, content, O_EXCL | (durable ? O_DSYNC : 0), file->executable ? 0777 : 0666, err) <
+            0)
+            return -1;
+        struct timespec times[] = {{.tv_nsec = UTIME_OMIT}, {.tv_sec = start - (time_t)file->age_s}};
+        return !file->age_s || utimensat(AT_FDCWD, path, times, 0) == 0 ? 0
+                                                                        : error_system(err, "write", path);
     }
     const char *length = arena_printf(arena, "%zu", content.length);
-    struct text request = host_request(arena, "receive", STRINGS(path, length, file->executable ? "x" : "-"));
+    struct text request = host_request(
+        arena, "receive",
+        STRINGS(path, length, file->executable ? "x" : "-", arena_printf(arena, "%zu", file->age_s)));
     return host_send(host, request, err) < 0 ? -1 : host_send(host, content, err);
 }
 
 static int put_files(struct host *host, const char *staged, const struct parcel *parcel, struct error *err) {
     int rc = 0;
+    time_t start = time(NULL);
     for (size_t i = 0; i < parcel->file_count && rc == 0; i++) {
         struct arena scratch = {0};
         const struct parcel_file *file = &parcel->files[i];
         rc = put_file(&scratch, host, parcel->is_folder ? path_join(&scratch, staged, file->name) : staged,
-                      file, parcel->durable, err);
+                      file, parcel->durable, start, err);
         arena_free(&scratch);
     }
     return rc;

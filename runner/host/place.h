@@ -21,6 +21,7 @@ struct parcel_file {
     const char *name;
     struct text content;
     bool executable;
+    size_t age_s; /* unless 0, it is dated that long before the parcel */
     int (*load)(struct arena *arena, const void *source, struct text *content, struct error *err);
     const void *source;
 };

@@ -23,33 +23,39 @@ static void hash_datum(struct hash *hash, const struct datum *datum) {
     for (size_t i = 0; i < datum->count; i++) hash_datum(hash, &datum->items[i]);
 }
 
-static int watch_files(struct arena *arena, struct host *host, const char *function,
+/* A job checks with `function`. `first` takes the mark now, and may also refuse the path. */
+static int watch_files(struct arena *arena, struct host *host, const char *first, const char *function,
                        const struct datum *owner, const char *key, struct watched *watched,
                        struct error *err) {
     const struct datum *paths = datum_at(owner, key);
     for (size_t i = 0; i < paths->count; i++) {
-        struct buffer command = {.arena = arena};
-        buffer_printf(&command, "%s ", function);
-        shell_expand(&command, paths->items[i].text, EXPAND_PATH);
+        struct buffer path = {.arena = arena};
+        shell_expand(&path, paths->items[i].text, EXPAND_PATH);
         struct answer answer;
-        if (host_run(arena, host, command.data, (struct strings){0}, &answer, err) < 0) return -1;
+        if (host_run(arena, host, arena_printf(arena, "%s %s", first, path.data), (struct strings){0},
+                     &answer, err) < 0)
+            return -1;
         const char *mark = text_string(arena, text_trim(answer.output));
         if (answer.status != 0)
             return error_mistake(err, "%s: %s[%zu]: %s%s%s", datum_text(owner, "path"), key, i + 1, mark,
                                  host_is_remote(host) ? " on " : "",
                                  host_is_remote(host) ? host->ssh_host : "");
         strings_add(arena, &watched->marks, mark);
-        strings_add(arena, &watched->checks,
-                    arena_printf(arena, "watch_file %s %s\n", command.data, shell_word(arena, mark)));
+        strings_add(
+            arena, &watched->checks,
+            arena_printf(arena, "watch_file %s %s %s\n", function, path.data, shell_word(arena, mark)));
     }
     return 0;
 }
 
-int setup_watched_files(struct arena *arena, const struct campaign *campaign, struct host *host,
+int setup_watched_files(struct arena *arena, const struct campaign *campaign, const struct store_place *place,
                         struct watched *watched, struct error *err) {
     *watched = (struct watched){0};
-    if (watch_files(arena, host, "mark_script", campaign->site, "scripts", watched, err) < 0) return -1;
-    return watch_files(arena, host, "mark_external", campaign->sweep, "external", watched, err);
+    if (watch_files(arena, place->host, "mark_script", "mark_script", campaign->site, "scripts", watched,
+                    err) < 0)
+        return -1;
+    const char *first = arena_printf(arena, "mark_external_beside %s", shell_word(arena, place->home_path));
+    return watch_files(arena, place->host, first, "mark_external", campaign->sweep, "external", watched, err);
 }
 
 struct series_key setup_series_key(struct arena *arena, const struct campaign *campaign,

@@ -11,7 +11,7 @@ struct watched {
 };
 
 /* A missing external file is a mistake. */
-int setup_watched_files(struct arena *arena, const struct campaign *campaign, struct host *host,
+int setup_watched_files(struct arena *arena, const struct campaign *campaign, const struct store_place *place,
                         struct watched *watched, struct error *err);
 struct series_key setup_series_key(struct arena *arena, const struct campaign *campaign,
                                    const char *home_host, struct watched watched);

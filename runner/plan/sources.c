@@ -11,8 +11,9 @@
 enum { MOST_FILES = 100000, DEEPEST = 32 };
 static const uint64_t most_bytes = UINT64_C(2) << 30;
 
-/* What changes under a user who has changed no code: version control, job turns, and editors' files. */
-static const char *const passed_over[] = {".git", ".queue", ".staged-*", ".qsweep-*",
+/* What changes under a user who has changed no code: version control, job turns, caches and editors' files.
+ */
+static const char *const passed_over[] = {".git", ".queue", ".staged-*", ".qsweep-*", "__pycache__",
                                           "*~",   ".*.sw?", ".#*",       "#*#"};
 
 struct walk {
@@ -44,8 +45,8 @@ static int add_path(struct walk *walk, const char *path, const char *name, int d
                          "more than the limit of %d files or 2 GiB, at %s; name large inputs in external",
                          MOST_FILES, path);
     if (entry.kind == TREE_FILE) {
-        *ARENA_PUSH(walk->arena, walk->sources->files, walk->sources->count) =
-            (struct source_file){.name = name, .path = path, .executable = entry.executable};
+        *ARENA_PUSH(walk->arena, walk->sources->files, walk->sources->count) = (struct source_file){
+            .name = name, .path = path, .executable = entry.executable, .modified_ns = entry.modified_ns};
         return 0;
     }
     if (entry.kind != TREE_FOLDER) return error_set(err, "%s is neither a file nor a folder", path);
@@ -84,6 +85,29 @@ static uint64_t hash_content(struct text content) {
     return hash_end(hash);
 }
 
+static bool is_compiled(const char *name, struct text content) {
+    return text_skip(&content, "\177ELF") || text_skip(&content, "!<arch>\n") ||
+           fnmatch("*.o", name, 0) == 0 || fnmatch("*.mod", name, 0) == 0;
+}
+
+static int compare_newest_first(const void *a, const void *b) {
+    int64_t left = ((const struct source_file *)a)->modified_ns,
+            right = ((const struct source_file *)b)->modified_ns;
+    return (left < right) - (left > right);
+}
+
+static void give_ages(struct sources *sources) {
+    enum { YOUNGEST_S = 2 }; /* so that any edit is newer, even in whole seconds */
+    struct source_file *files = sources->files;
+    if (!sources->count) return;
+    qsort(files, sources->count, sizeof *files, compare_newest_first);
+    for (size_t i = 0; i < sources->count; i++)
+        files[i].age_s =
+            i == 0 ? YOUNGEST_S : files[i - 1].age_s + (files[i].modified_ns != files[i - 1].modified_ns);
+    sources->greatest_age_s = files[sources->count - 1].age_s;
+    qsort(files, sources->count, sizeof *files, compare_sources);
+}
+
 static int hash_files(struct sources *sources, struct error *err) {
     size_t kept = 0;
     if (sources->count) qsort(sources->files, sources->count, sizeof *sources->files, compare_sources);
@@ -93,6 +117,7 @@ static int hash_files(struct sources *sources, struct error *err) {
         struct text content = {0};
         int rc = tree_read(&scratch, file.path, &content, err);
         file.content_hash = hash_content(content);
+        if (is_compiled(file.name, content)) file.modified_ns = INT64_MIN;
         arena_free(&scratch);
         if (rc < 0) return -1;
         const struct source_file *twin =
@@ -102,6 +127,7 @@ static int hash_files(struct sources *sources, struct error *err) {
         if (!twin) sources->files[kept++] = file;
     }
     sources->count = kept;
+    give_ages(sources);
     return 0;
 }
 

@@ -87,6 +87,10 @@ static void note_doubts(const struct invocation *invocation) {
         note("a point asks for %" PRIu64 " cores and this machine has %" PRIu64
              ", so its ranks will share them",
              most, cores);
+    if (invocation->offline &&
+        (datum_at(campaign->site, "scripts")->count || datum_at(campaign->sweep, "external")->count))
+        note("the site is not contacted, so its scripts and external files cannot be seen, and no point "
+             "counts as done");
     if (*campaign->profile && !strstr(datum_text(campaign->sweep, "run"), "launch"))
         note("--profile covers only what launch starts, and this sweep's run does not mention launch");
 }
@@ -94,15 +98,17 @@ static void note_doubts(const struct invocation *invocation) {
 static int check_output(struct arena *arena, const char *output, const struct campaign *campaign,
                         struct error *err) {
     const char *resolved = output ? path_resolve(arena, output) : NULL;
-    struct strings inputs = {0};
+    struct strings inputs = {0}, external = datum_texts(arena, campaign->sweep, "external");
+    for (size_t i = 0; i < external.count; i++) strings_add(arena, &inputs, external.items[i]);
     strings_add(arena, &inputs, datum_text(campaign->sweep, "path"));
     strings_add(arena, &inputs, datum_text(campaign->site, "path"));
     for (size_t i = 0; resolved && i < campaign->sources.count; i++)
         strings_add(arena, &inputs, campaign->sources.files[i].path);
     for (size_t i = 0; resolved && i < inputs.count; i++) {
         const char *input = path_resolve(arena, inputs.items[i]);
-        if (input && same(input, resolved))
-            return error_mistake(err, "-o %s would replace a file that the sweep reads; choose another name",
+        struct text rest = text_of(resolved);
+        if (input && text_skip(&rest, input) && (!rest.length || rest.data[0] == '/'))
+            return error_mistake(err, "%s is both an input and the output; choose another name for -o",
                                  output);
     }
     return 0;
@@ -119,7 +125,7 @@ int invocation_open(struct arena *arena, const struct args *args, enum purpose p
         check_output(arena, args_value(args, "output"), campaign, err) < 0 ||
         locate(arena, invocation, root ? root : "runs", err) < 0 ||
         (!invocation->offline &&
-         setup_watched_files(arena, campaign, &invocation->host, &invocation->watched, err) < 0))
+         setup_watched_files(arena, campaign, &invocation->place, &invocation->watched, err) < 0))
         return -1;
     invocation->key = setup_series_key(arena, campaign, invocation->place.home_host, invocation->watched);
     invocation->build_keys = setup_build_keys(arena, campaign, &invocation->key, invocation->place.home_path);

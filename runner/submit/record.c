@@ -96,14 +96,18 @@ static int publish_snapshot(struct arena *arena, const struct invocation *invoca
     struct parcel parcel = {.target = path_join(arena, "src", invocation->campaign.snapshot),
                             .is_folder = true};
     for (const struct source_file *file = sources->files; file < sources->files + sources->count; file++)
-        *ARENA_PUSH(arena, parcel.files, parcel.file_count) = (struct parcel_file){
-            .name = file->name, .executable = file->executable, .load = source_load, .source = file};
+        *ARENA_PUSH(arena, parcel.files, parcel.file_count) =
+            (struct parcel_file){.name = file->name,
+                                 .executable = file->executable,
+                                 .age_s = file->age_s,
+                                 .load = source_load,
+                                 .source = file};
     /* Jobs watch these files, to notice a point that edits one. */
     struct buffer names = {.arena = arena};
     for (size_t i = 0; i < sources->count; i++)
         buffer_append(&names, sources->files[i].name, strlen(sources->files[i].name) + 1);
-    *ARENA_PUSH(arena, parcel.files, parcel.file_count) =
-        (struct parcel_file){.name = ".qsweep-files", .content = buffer_text(&names)};
+    *ARENA_PUSH(arena, parcel.files, parcel.file_count) = (struct parcel_file){
+        .name = ".qsweep-files", .content = buffer_text(&names), .age_s = sources->greatest_age_s};
     return sources->count ? publish_once(arena, invocation, parcel, err) : 0;
 }
 

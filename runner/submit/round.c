@@ -88,8 +88,10 @@ static int build_on_login(struct arena *arena, struct invocation *invocation, co
 /* With nothing to submit, a plan is still due if it changes which results count, or how they are read. */
 static bool changes_request(struct arena *arena, const struct survey *survey, const struct plan *plan) {
     const struct series *series = survey->ledger.series;
-    return !series || !series->submitted || !series->current ||
-           !plan_same_request(arena, series->latest, plan);
+    if (!series || !series->submitted || !series->current) return true;
+    struct plan in_force = *series->latest;
+    in_force.reading = *series->reading;
+    return !plan_same_request(arena, series->latest, plan) || !plan_same_request(arena, &in_force, plan);
 }
 
 static size_t room_in_queue(const struct invocation *invocation, const struct survey *survey) {
@@ -117,11 +119,11 @@ static int learn_from(struct invocation *invocation, const struct handover *hand
     return 0;
 }
 
-/* A job notices only changes that are later than its own plan. */
+/* A job may take a change from before its own plan for its node's own copy. */
 static int check_watched_files(struct arena *arena, struct invocation *invocation, struct error *err) {
     struct watched now;
     if (!invocation->watched.marks.count || !*invocation->shell_process) return 0;
-    if (setup_watched_files(arena, &invocation->campaign, &invocation->host, &now, err) < 0)
+    if (setup_watched_files(arena, &invocation->campaign, &invocation->place, &now, err) < 0)
         return err->mistake = false, -1;
     if (same(setup_series_key(arena, &invocation->campaign, invocation->place.home_host, now).setup,
              invocation->key.setup))

@@ -136,7 +136,15 @@ odd_cells() { put in.csv 'k,t\n"=1+1",-1.50\n"a|b <i>",007\n"é ""q""\n\x1b[m",\
     put res/a.csv 'n,t\n1,2\n' && put res/b.csv 'n,t\n3,4\n'
     expect 2 aggregate res -o res/b.csv
     equals "$(<res/b.csv)" $'n,t\n3,4'
+    put own.csv 'source,dest,t\n10.0.0.1,b,2\n'
+    expect 2 aggregate own.csv res -o own.csv
+    expect 2 summary res --pivot n -o res/pivot.csv
+    says 'a pivot would later pass for measurements'
     timed s a 5
+    expect 0 summary runs --pivot site -o runs/pivot.csv
+    qsweep status -o runs/status.csv
+    expect 0 aggregate runs
+    has_rows t 5
     expect 2 status -o "$RESULTS"
     says 'would replace a file of a run store'
     for _ in once again; do expect 0 aggregate runs -o runs/s/a/all.csv; done

@@ -247,3 +247,25 @@ load results
     has_rows 'site t' a,5
     says 'all.csv: a combined table cannot join run stores'
 }
+
+@test "a reading that was mended on one site holds for the others of that revision" {
+    for site in a:A b:B; do
+        store s "${site%:*}"
+        plan n '1 1 1 0 8' results= extract_names=v "extract_patterns=${site#*:}=(.*)"
+        record 0 'A=1\nB=10\n'
+    done
+    expect 0 aggregate runs
+    has_rows 'site v' a,10 b,10
+}
+
+@test "two versions of a module under one setup are a problem, unless they are shown" {
+    store s a
+    plan n '1 1 1 0 8;2 1 1 0 8;3 1 1 0 8'
+    echo '#fact modules gcc/12:mpi/ompi/4' >>"$RESULTS" && record 0 't\n1\n'
+    echo '#fact modules vim:gcc/12:mpi/ompi/4' >>"$RESULTS" && record 1 't\n1\n'
+    expect 0 summary runs --partial
+    echo '#fact modules gcc/12:mpi/ompi/5' >>"$RESULTS" && record 2 't\n1\n'
+    expect 1 summary runs
+    says 'points ran with both mpi/ompi/4 and mpi/ompi/5'
+    expect 0 aggregate runs --with modules
+}

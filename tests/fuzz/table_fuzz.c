@@ -42,8 +42,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (!readers[0]) {
         for (size_t i = 0; i < 2; i++) splitter_init(&lasting, &splitters[i]);
         for (size_t i = 0; i < 3; i++)
-            readers[i] =
-                table_reader_new(&lasting, (struct table_reader_options){{names, i == 2 ? 3 : 0}, i == 1});
+            readers[i] = table_reader_new(
+                &lasting, (struct table_reader_options){{names, i == 2 ? 3 : 0}, i == 1, {names, i == 1}});
     }
     struct arena arena = {0};
     struct text text = {(const char *)data, size};

@@ -144,6 +144,9 @@ END
     expect 0 summary runs --by threads --baseline threads=1
     has_columns 'threads metric speedup efficiency' '1 seconds 1 1' '2 seconds 2 1' '4 seconds 3.2 0.8' \
         '1 rate 1 1' '2 rate 2 1' '4 rate 3.2 0.8'
+    qsweep aggregate runs -o all.csv
+    expect 0 summary all.csv --baseline threads=1 --metric seconds --work cells
+    has_columns efficiency 1 1 0.8
     page runs --y seconds
     holds "$(hovers)" 'speedup: 3.2 threads=4'
     shows 'work, which grows with cells'

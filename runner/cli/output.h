@@ -1,0 +1,11 @@
+/* output.h: keeps -o from replacing what a command reads. Sweeps and folders of results have checks of their
+ * own. */
+#ifndef QSWEEP_CLI_OUTPUT_H
+#define QSWEEP_CLI_OUTPUT_H
+
+#include "runner/cli/command.h"
+
+/* A mistake if -o names a file of a run store, or one that the call also gives as an input. */
+int output_check(struct arena *arena, const struct args *args, struct error *err);
+
+#endif
