@@ -101,7 +101,7 @@ refused() {
     says 'ccc_msub would mangle it' 'qsweep sets --time itself' 'qsweep sets --ntasks itself; use resources.tasks'
     echo 'return { scheduler = "slurm", directives = { "--part=gpu", "--gres=gpu:1", "-G 2", "--gpu-freq=high" } }' >odd.lua
     refused ok.lua --site odd.lua
-    says 'qsweep sets --partition itself' 'qsweep asks for GPUs itself' 'qsweep sets --gpus itself'
+    says 'qsweep sets --partition itself' '"--gres=gpu:1": qsweep asks for GPUs' '"-G 2": qsweep asks for GPUs'
     never_says gpu-freq
     printf '%s\n' 'return { scheduler = "slurm", directives = { "--comment=a\nrm x" } }' >odd.lua
     refused ok.lua --site odd.lua

@@ -8,12 +8,10 @@ local TAKEN = {
   ["--job-name"] = "", ["--output"] = "", ["--error"] = "", ["--array"] = "", ["--wrap"] = "", ["--wait"] = "",
   ["--nodes"] = "resources.nodes", ["--ntasks"] = "resources.tasks", ["--ntasks-per-node"] = "resources.tasks",
   ["--cpus-per-task"] = "resources.cpus_per_task", ["--time"] = "resources.time", ["--partition"] = "partitions",
-  ["--gpus"] = "resources.gpus", ["--gpus-per-node"] = "resources.gpus", ["--gpus-per-task"] = "resources.gpus",
-  ["--gpus-per-socket"] = "resources.gpus",
 }
 local SLURM_LETTERS = {
   J = "--job-name", o = "--output", e = "--error", a = "--array", N = "--nodes", n = "--ntasks",
-  c = "--cpus-per-task", t = "--time", p = "--partition", W = "--wait", G = "--gpus",
+  c = "--cpus-per-task", t = "--time", p = "--partition", W = "--wait",
 }
 local BRIDGE_LETTERS = {
   r = "--job-name", o = "--output", e = "--error", N = "--nodes", n = "--ntasks", c = "--cpus-per-task",
@@ -37,9 +35,6 @@ end
 ---@param text string
 ---@return string? problem
 local function taken_in_sbatch_options(text)
-  if text:find("%-%-gres[= ]%S*gpu") then
-    return "qsweep asks for GPUs itself; use resources.gpus, and gpu_type for their type"
-  end
   for word in text:gsub('%b""', ""):gsub("%b''", ""):gmatch("%S+") do
     local problem = taken(word:match("^%-%-[%w-]+") or SLURM_LETTERS[word:match("^%-(%a)")])
     if problem then
@@ -56,6 +51,9 @@ dialects["#SBATCH"] = function(text)
   local quoted_already = value and (value:find('^".*"$') or value:find("^'.*'$"))
   if value and not quoted_already and value:find("[%s#\"'\\]") and not value:find("%s%-") then
     text = ('%s="%s"'):format(option, (value:gsub('["\\]', "\\%0")))
+  end
+  if text:find("^%-%-gres[= ]%S*gpu") or text:find("^%-%-gpus") or text:find("^%-G") then
+    return text, "qsweep asks for GPUs itself; use resources.gpus, and gpu_type for their type"
   end
   return text, taken_in_sbatch_options(text)
 end
