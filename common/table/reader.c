@@ -20,7 +20,8 @@ struct table_state {
     uint64_t skipped_since_row, first_skipped;
     size_t witness; /* a column of numbers: a line with a number there is no header and no prose */
     bool in_other_table;
-    bool is_regular; /* the last line was a row after the model, and rows need nothing but a scan */
+    bool had_nameless_row; /* with an empty first cell */
+    bool is_regular;       /* the last line was a row after the model, and rows need nothing but a scan */
     char message[200];
 };
 
@@ -137,7 +138,7 @@ static void go_to_first_row(struct table_reader *reader) {
     state->next_line = layout->line + (layout->has_header ? layout->header.lines : 0);
     state->is_regular = state->in_other_table = shape->after_header = shape->after_gap =
         shape->has_mixed_columns = false;
-    reader->has_decimal_commas = false;
+    reader->has_decimal_commas = state->had_nameless_row = false;
     memset(reader->remarks, 0, sizeof reader->remarks);
     if (layout->skipped) remark(reader, REMARK_LOG_LINES, 1, layout->skipped);
     state->witness = NO_WITNESS;
@@ -228,10 +229,10 @@ static void convert_decimal_commas(struct table_reader *reader, struct table_row
     }
 }
 
-/* It is named so, or only its name is missing. */
-static bool may_be_total(const struct table_shape *shape, const struct table_row *row) {
+/* It is named so, or it alone has no name. */
+static bool may_be_total(const struct table_state *state, const struct table_row *row) {
     if (row_cell(row, 0).length) return cell_names_a_total(row_cell(row, 0));
-    return shape->model_start.length && row->count > 1 && row_cell(row, 1).length;
+    return state->shape.model_start.length && !state->had_nameless_row;
 }
 
 static inline enum table_step give_row(struct table_reader *reader, struct table_row *row) {
@@ -252,8 +253,9 @@ static inline enum table_step give_row(struct table_reader *reader, struct table
     else
         row->starts += shape->lead;
     row->count = shape->width - shape->lead;
-    if (window_ends_near(&state->splitter.window, state->offset) && may_be_total(shape, row))
+    if (window_ends_near(&state->splitter.window, state->offset) && may_be_total(state, row))
         remark(reader, REMARK_TOTAL, reader->line, 1);
+    state->had_nameless_row |= !row_cell(row, 0).length;
     if (state->skipped_since_row)
         remark(reader, REMARK_BETWEEN_ROWS, state->first_skipped, state->skipped_since_row);
     state->skipped_since_row = 0;
@@ -349,6 +351,7 @@ enum table_step table_reader_next(struct table_reader *reader, struct table_row 
     reader->line = state->next_line++;
     state->offset += row->length;
     row->count = state->shape.width;
+    state->had_nameless_row |= !row_cell(row, 0).length;
     if (row->commas && separator == ';') convert_decimal_commas(reader, row);
     return TABLE_ROW;
 }

@@ -159,4 +159,6 @@ load results
         reads_as 0 "size,bw\n1,5\n2,6\n$last\n" size,bw 1,5 2,6 "$last"
         says 'may be a total' 'line 4'
     done
+    reads_as 0 'note,bw\nwarm,5\n,6\n,7\n' note,bw warm,5 ,6 ,7
+    says_only ''
 }
