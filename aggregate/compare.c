@@ -42,10 +42,9 @@ static void match_on(struct comparison *comparison, const char *name) {
 
 /* The median over unlike rows would hide that one of them got worse. */
 static void match_on_guess(struct comparison *comparison, struct dataset *data) {
-    struct strings settled = {0}, lists[] = {comparison->matched, comparison->request->ignored};
-    for (size_t i = 0; i < COUNT_OF(lists); i++)
-        for (size_t j = 0; j < lists[i].count; j++)
-            strings_add(comparison->arena, &settled, lists[i].items[j]);
+    struct strings settled = {0};
+    strings_add_all(comparison->arena, &settled, comparison->matched);
+    strings_add_all(comparison->arena, &settled, comparison->request->ignored);
     strings_add(comparison->arena, &settled, "result_source");
     struct strings guessed = guess_matched(data, comparison->request->metrics, settled);
     for (size_t i = 0; i < guessed.count; i++) match_on(comparison, guessed.items[i]);
@@ -74,8 +73,7 @@ static int summarise(struct comparison *comparison, size_t side, struct error *e
     struct dataset *data = comparison->data[side];
     const struct comparison_request *own = comparison->request;
     struct summary_request request = {.metrics = own->metrics, .is_exact = true};
-    for (size_t i = 0; i < comparison->matched.count; i++)
-        strings_add(comparison->arena, &request.by, comparison->matched.items[i]);
+    strings_add_all(comparison->arena, &request.by, comparison->matched);
     for (size_t i = 0; i < COUNT_OF(version_names); i++)
         if (has_column(data, version_names[i]) && strings_find(own->ignored, version_names[i]) < 0)
             strings_add(comparison->arena, &request.by, version_names[i]);
@@ -277,7 +275,7 @@ static void conclude(const struct comparison *comparison) {
 
 int compare(struct dataset *old, struct dataset *new, const struct comparison_request *request,
             struct table_target target, struct error *err) {
-    static const char *own_names[] = {"metric", "old", "new", "ratio", "verdict"};
+    static const char *own_names[] = {COMPARISON_COLUMNS};
     struct arena *arena = new->arena;
     struct comparison comparison = {.arena = arena, .request = request, .data = {old, new}};
     if (choose_columns(&comparison, err) < 0 || summarise(&comparison, OLD, err) < 0 ||

@@ -1,5 +1,6 @@
 #include "aggregate/cursor.h"
 
+#include "aggregate/statistics.h"
 #include "common/base/files.h"
 
 #include <errno.h>
@@ -153,8 +154,8 @@ static bool has_run_of(struct strings names, struct strings run) {
 }
 
 static bool is_a_summary(struct strings names) {
-    return has_run_of(names, STRINGS("metric", "count", "min", "median", "mean", "stddev", "max")) ||
-           has_run_of(names, STRINGS("metric", "old", "new", "ratio", "verdict"));
+    return has_run_of(names, STRINGS("metric", STATISTIC_NAMES)) ||
+           has_run_of(names, STRINGS(COMPARISON_COLUMNS));
 }
 
 /* A table that an earlier command left among its inputs would bring each row a second time. */

@@ -232,7 +232,7 @@ int dataset_check_column(const struct dataset *data, const char *option, const c
     struct strings known = {0};
     for (size_t i = 0; i < data->tags.shown; i++)
         strings_add(data->arena, &known, data->tags.columns[i].name);
-    for (size_t i = 0; i < data->results.count; i++) strings_add(data->arena, &known, data->results.items[i]);
+    strings_add_all(data->arena, &known, data->results);
     if (strings_find(known, name) >= 0) return 0;
     const char *nearest = strings_nearest(known, name);
     if (known.count > MOST_LISTED) known.items[(known.count = MOST_LISTED) - 1] = "...";

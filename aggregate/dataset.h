@@ -59,6 +59,9 @@ struct place {
 static inline bool place_before(struct place a, struct place b) {
     return a.part != b.part ? a.part < b.part : a.line < b.line;
 }
+static inline int place_compare(struct place a, struct place b) {
+    return place_before(b, a) - place_before(a, b);
+}
 const char *dataset_place_name(struct arena *arena, const struct dataset *data, struct place place);
 /* The series of a part that is a point, and its position among that one's `done`. */
 const struct chosen_series *dataset_locate(const struct dataset *data, size_t part, size_t *position);

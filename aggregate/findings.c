@@ -84,16 +84,12 @@ void findings_merge(struct findings *findings, const struct findings *other) {
     findings->rows += other->rows;
 }
 
-static int compare_places(struct place a, struct place b) {
-    return place_before(b, a) - place_before(a, b);
-}
-
 static int compare_columns(const void *a, const void *b) {
-    return compare_places(((const struct found_column *)a)->first, ((const struct found_column *)b)->first);
+    return place_compare(((const struct found_column *)a)->first, ((const struct found_column *)b)->first);
 }
 
 static int compare_findings(const void *a, const void *b) {
-    return compare_places(((const struct finding *)a)->place, ((const struct finding *)b)->place);
+    return place_compare(((const struct finding *)a)->place, ((const struct finding *)b)->place);
 }
 
 struct strings findings_column_names(struct findings *findings) {

@@ -78,8 +78,7 @@ static void sample_table(struct sampler *sampler, struct cursor *cursor, size_t 
     const size_t *places = place_columns(sampler, cursor->results);
     struct strings names = cursor->table->columns;
     /* In a combined table, a point's rows are those with the same cells up to `gpus`. */
-    size_t tags =
-        !cursor->series && columns_are_combined(names) ? (size_t)strings_find(names, "gpus") + 1 : 0;
+    size_t tags = cursor->series ? 0 : combined_tag_count(names);
     if (cursor->series && cursor->series->reading->keys.count) return;
     size_t most = FEWEST_ROWS_OF_PART + cells / (names.count + 1);
     uint64_t last_tags = 0;

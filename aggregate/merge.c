@@ -25,7 +25,7 @@ struct merger {
 
 static int compare_gauges(const void *a, const void *b) {
     const struct gauge *left = a, *right = b;
-    int order = place_before(right->first, left->first) - place_before(left->first, right->first);
+    int order = place_compare(left->first, right->first);
     return order ? order : strcmp(left->name, right->name);
 }
 

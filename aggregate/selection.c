@@ -63,8 +63,7 @@ static size_t open_store(struct chooser *chooser, const char *path) {
         error_clear(&err);
         return SIZE_MAX;
     }
-    if (strings_find(chooser->family_ids, store->id) < 0)
-        strings_add(chooser->arena, &chooser->family_ids, store->id);
+    strings_add_once(chooser->arena, &chooser->family_ids, store->id);
     size_t family = (size_t)strings_find(chooser->family_ids, store->id);
     for (const struct series *series = store->series; series != store->series + store->series_count; series++)
         if (series->submitted) add_copy(chooser, family, (struct series_copy){store, series});

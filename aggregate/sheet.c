@@ -34,7 +34,7 @@ int sheet_open(struct arena *arena, struct table_target target, const struct she
             strings_add(arena, &lifted, arena_printf(arena, "%s=%s", column->name, column->levels.items[0]));
         }
     }
-    for (size_t i = 0; i < plan->own.count; i++) strings_add(arena, &names, plan->own.items[i]);
+    strings_add_all(arena, &names, plan->own);
     if (!(sheet->writer = table_writer_open(arena, target, names, err))) return -1;
     if (lifted.count) table_writer_title(sheet->writer, strings_join(arena, lifted, "  "));
     return 0;

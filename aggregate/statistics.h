@@ -10,6 +10,15 @@ struct statistics {
     double min, median, mean, stddev /* of a sample: over n - 1 */, max;
 };
 
+/* The readers know a table that qsweep wrote by these. */
+#define STATISTIC_NAMES "count", "min", "median", "mean", "stddev", "max"
+#define COMPARISON_COLUMNS "metric", "old", "new", "ratio", "verdict"
+
+/* In the order of STATISTIC_NAMES. */
+static inline double statistic_at(const struct statistics *all, size_t position) {
+    return (double[]){(double)all->count, all->min, all->median, all->mean, all->stddev, all->max}[position];
+}
+
 /* Reorders the values. */
 struct statistics statistics_of(double *values, size_t count);
 

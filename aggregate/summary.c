@@ -56,7 +56,7 @@ static struct glimpse glimpse_files(const struct dataset *data) {
 /* A table that qsweep combined keeps the parts that its columns played, but for the keys. */
 static void add_combined_groups(struct dataset *data, struct strings names, struct strings *by) {
     struct strings fields = {(const char **)field_names, FIELD_COUNT};
-    for (size_t i = 0, last = (size_t)strings_find(names, "gpus"); i <= last && i < names.count; i++) {
+    for (size_t i = 0, count = combined_tag_count(names); i < count && i < names.count; i++) {
         long field = strings_find(fields, names.items[i]);
         if (field > FIELD_REVISION && field != FIELD_GPU && field != FIELD_SETUP &&
             (field < FIELD_NODES || field > FIELD_GPUS))
@@ -77,7 +77,7 @@ static struct strings default_groups(struct dataset *data, struct glimpse *glimp
             strings_add_once(data->arena, &by, dataset_result_name(data->arena, data, keys.items[j], keys));
     }
     *glimpse = glimpse_files(data);
-    if (columns_are_combined(glimpse->names)) add_combined_groups(data, glimpse->names, &by);
+    add_combined_groups(data, glimpse->names, &by);
     return by;
 }
 
@@ -90,8 +90,7 @@ static void remark_on_pooling(struct dataset *data, struct strings by, const str
                               bool pooled_rows) {
     enum { MOST_LISTED = 6 };
     struct strings pooled = {0};
-    size_t tag_count =
-        columns_are_combined(glimpse->names) ? (size_t)strings_find(glimpse->names, "gpus") : 0;
+    size_t tag_count = combined_tag_count(glimpse->names);
     for (size_t i = 0; i < glimpse->text_names.count && pooled.count < MOST_LISTED; i++) {
         const char *name = glimpse->text_names.items[i];
         if (strings_find(by, name) < 0 && (size_t)strings_find(glimpse->names, name) >= tag_count)

@@ -7,8 +7,7 @@
 #include <math.h>
 
 enum { MEDIAN = 2, STATISTICS = 6, SPEEDUP = STATISTICS, FIGURES = 8 };
-static const char *figure_names[FIGURES] = {"count",  "min", "median",  "mean",
-                                            "stddev", "max", "speedup", "efficiency"};
+static const char *figure_names[FIGURES] = {STATISTIC_NAMES, "speedup", "efficiency"};
 
 struct printer {
     struct dataset *data;
@@ -22,8 +21,7 @@ struct printer {
 static double figure_of(const struct printer *printer, size_t row, size_t figure) {
     if (figure >= STATISTICS)
         return figure == SPEEDUP ? printer->scalings[row].speedup : printer->scalings[row].efficiency;
-    const struct statistics *all = &printer->summary.rows[row].statistics;
-    return (double[]){(double)all->count, all->min, all->median, all->mean, all->stddev, all->max}[figure];
+    return statistic_at(&printer->summary.rows[row].statistics, figure);
 }
 
 static int open_sheet(struct printer *printer, struct table_target target, struct error *err) {
@@ -147,10 +145,9 @@ static long choose_figure(struct arena *arena, struct summary_view view, struct 
 /* Medians over unlike rows cannot be held against each other. */
 static void add_guessed_groups(struct dataset *data, struct summary_request *request) {
     struct strings by = summary_default_groups(data);
-    for (size_t i = 0; i < request->also_by.count; i++)
-        strings_add(data->arena, &by, request->also_by.items[i]);
+    strings_add_all(data->arena, &by, request->also_by);
     struct strings guessed = guess_matched(data, request->metrics, by);
-    for (size_t i = 0; i < guessed.count; i++) strings_add(data->arena, &request->also_by, guessed.items[i]);
+    strings_add_all(data->arena, &request->also_by, guessed);
 }
 
 int summary_print(struct dataset *data, struct summary_request request, struct summary_view view,

@@ -25,10 +25,11 @@ long tags_find(const struct tags *tags, const char *name) {
     return -1;
 }
 
-bool columns_are_combined(struct strings names) {
+size_t combined_tag_count(struct strings names) {
     for (size_t i = 0; i <= FIELD_REPEAT; i++)
-        if (i >= names.count || !same(names.items[i], field_names[i])) return false;
-    return strings_find(names, "gpus") >= 0;
+        if (i >= names.count || !same(names.items[i], field_names[i])) return 0;
+    long last = strings_find(names, "gpus");
+    return last < 0 ? 0 : (size_t)last + 1;
 }
 
 static size_t add_column(struct maker *maker, struct column column) {

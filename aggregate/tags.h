@@ -64,7 +64,11 @@ int tags_make(struct arena *arena, const struct read_options *options, const str
               const struct selection *selection, struct tags *tags, struct error *err);
 /* The place of a shown column, or -1. */
 long tags_find(const struct tags *tags, const char *name);
+/* How many columns of a combined table stand before its results; 0 for any other table. */
+size_t combined_tag_count(struct strings names);
 /* True if these are the columns of a table that qsweep has made from stores. */
-bool columns_are_combined(struct strings names);
+static inline bool columns_are_combined(struct strings names) {
+    return combined_tag_count(names) > 0;
+}
 
 #endif

@@ -42,7 +42,7 @@ static void add_declared(struct plan_of_part *plan, struct strings declared) {
 static void add_every_result(struct plan_of_part *plan) {
     struct cursor *cursor = plan->cursor;
     struct strings own = cursor->table->columns;
-    size_t first = !cursor->series && columns_are_combined(own) ? (size_t)strings_find(own, "gpus") + 1 : 0;
+    size_t first = cursor->series ? 0 : combined_tag_count(own);
     for (size_t i = first; i < own.count; i++)
         if (strings_find(plan->tally->groups.by, cursor->results.items[i]) < 0 &&
             !(cursor->series && strings_find(cursor->series->reading->keys, own.items[i]) >= 0))

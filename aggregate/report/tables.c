@@ -54,12 +54,12 @@ void table_of_summary(struct buffer *out, const struct study *study, const struc
     while (first < summary->metric_count && !section->has_values[first]) first++;
     if (first == summary->metric_count) return;
     struct arena scratch = {0};
-    struct strings names = {0}, own = STRINGS("metric", "count", "min", "median", "mean", "stddev", "max");
+    struct strings names = {0}, own = STRINGS("metric", STATISTIC_NAMES);
     bool *is_shown = ARENA_NEW(&scratch, bool, summary->metric_count);
     for (size_t i = 0; i < summary->metric_count; i++) is_shown[i] = study_shows(study, section, i);
     for (size_t i = 0; i < summary->column_count; i++)
         if (section_varies(section, i)) strings_add(&scratch, &names, summary->columns[i].name);
-    for (size_t i = 0; i < own.count; i++) strings_add(&scratch, &names, own.items[i]);
+    strings_add_all(&scratch, &names, own);
     buffer_add(out, "<h3>Summary</h3>\n");
     struct table table = table_open(out, "summary", names, own.count - 1, room);
     for (const struct summary_row *row = summary->rows; row < summary->rows + summary->row_count; row++) {
@@ -69,10 +69,8 @@ void table_of_summary(struct buffer *out, const struct study *study, const struc
                 table_add_text(&table, section_value(&scratch, section, row->group, i));
         table_add_text(&table, sheet_metric_name(&scratch, &(struct sheet){.is_for_reading = true},
                                                  &summary->metrics[row->metric]));
-        const struct statistics *all = &row->statistics;
-        const double numbers[] = {(double)all->count, all->min,    all->median,
-                                  all->mean,          all->stddev, all->max};
-        for (size_t i = 0; i < COUNT_OF(numbers); i++) table_add_number(&table, numbers[i]);
+        for (size_t i = 0; i < own.count - 1; i++)
+            table_add_number(&table, statistic_at(&row->statistics, i));
     }
     table_close(&table, "qsweep summary");
     arena_free(&scratch);

@@ -125,3 +125,10 @@ const char *path_inode(struct arena *arena, const char *path) {
     struct stat status;
     return stat(path, &status) == 0 ? arena_printf(arena, "%ju", (uintmax_t)status.st_ino) : "";
 }
+
+bool same_file(struct arena *arena, const char *a, const char *b) {
+    if (same(a, b)) return true;
+    if (!same(path_name(a), path_name(b))) return false;
+    const char *left = path_resolve(arena, a), *right = path_resolve(arena, b);
+    return left && right && same(left, right);
+}

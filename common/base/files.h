@@ -29,6 +29,8 @@ const char *path_folder(struct arena *arena, const char *path);
 const char *path_name(const char *path);
 /* Absolute and free of links; NULL if the path does not exist. */
 const char *path_resolve(struct arena *arena, const char *path);
+/* True if the paths end in the same name and lead to the same file. */
+bool same_file(struct arena *arena, const char *a, const char *b);
 /* The inode's number, or "" if the path does not exist. */
 const char *path_inode(struct arena *arena, const char *path);
 

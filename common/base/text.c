@@ -85,6 +85,10 @@ void strings_add(struct arena *arena, struct strings *list, const char *string) 
     *ARENA_PUSH(arena, list->items, list->count) = string;
 }
 
+void strings_add_all(struct arena *arena, struct strings *list, struct strings more) {
+    for (size_t i = 0; i < more.count; i++) strings_add(arena, list, more.items[i]);
+}
+
 void strings_add_once(struct arena *arena, struct strings *list, const char *string) {
     if (strings_find(*list, string) < 0) strings_add(arena, list, string);
 }

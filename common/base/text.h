@@ -76,6 +76,8 @@ struct strings {
 void strings_add(struct arena *arena, struct strings *list, const char *string);
 /* The same, unless the list has it. */
 void strings_add_once(struct arena *arena, struct strings *list, const char *string);
+/* Adds each of `more`, even one that the list has. */
+void strings_add_all(struct arena *arena, struct strings *list, struct strings more);
 /* The position of `string`, or -1. */
 long strings_find(struct strings list, const char *string);
 /* In byte order. */

@@ -59,13 +59,16 @@ static void remember_header(struct search *search, const struct layout *layout) 
     buffer_append(&memory->line, view.data, length);
 }
 
-static bool has_expected_name(struct search *search, const struct layout *layout) {
+bool layout_split_header(struct splitter *splitter, const struct layout *layout, struct table_row *row) {
     struct profile header;
-    struct table_row row = {0};
     if (layout->header.kind == LINE_COMMENT)
-        profile_line(search->splitter, layout->header.offset, layout->separator, &header, &row);
-    else if (split_record(search->splitter, layout->header.offset, layout->separator, &row) != SPLIT_ROW)
-        return false;
+        return profile_line(splitter, layout->header.offset, layout->separator, &header, row);
+    return split_record(splitter, layout->header.offset, layout->separator, row) == SPLIT_ROW;
+}
+
+static bool has_expected_name(struct search *search, const struct layout *layout) {
+    struct table_row row = {0};
+    if (!layout_split_header(search->splitter, layout, &row)) return false;
     for (size_t i = 0; i < search->hints.expected.count; i++)
         for (size_t j = 0; j < row.count; j++)
             if (text_is(row_cell(&row, j), search->hints.expected.items[i])) return true;

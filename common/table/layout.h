@@ -28,6 +28,8 @@ struct layout_memory {
     struct profile profile;
 };
 
+/* The cells of the header, which in a comment start at its first word. False if it cannot be split. */
+bool layout_split_header(struct splitter *splitter, const struct layout *layout, struct table_row *row);
 /* Returns why there is no table, or NULL. */
 const char *layout_find(struct splitter *splitter, struct layout_memory *memory, struct layout_hints hints,
                         struct layout *layout);

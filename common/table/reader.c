@@ -96,12 +96,8 @@ static void take_header(struct table_reader *reader) {
     const struct profile *header = &layout->header, *model = &layout->model;
     shape->lead = model->count && model->lead < header->lead ? model->lead : header->lead;
     shape->width = model->width > header->width ? model->width : header->width;
-    struct profile profile;
     struct table_row row;
-    if (header->kind == LINE_COMMENT)
-        profile_line(&state->splitter, header->offset, layout->separator, &profile, &row);
-    else
-        split_record(&state->splitter, header->offset, layout->separator, &row);
+    layout_split_header(&state->splitter, layout, &row);
     take_names(reader, &row);
     if (!layout->has_units) return;
     split_record(&state->splitter, layout->units.offset, layout->separator, &row);

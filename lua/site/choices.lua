@@ -7,8 +7,6 @@ local units = require "units"
 
 local choices = {}
 
-local COMPILER_VARIABLES = { cc = "CC", cxx = "CXX", mpicc = "MPICC", nvcc = "NVCC", sycl = "SYCLCC" }
-
 ---@param option string?
 ---@param layer_map table?
 ---@return (string|false)[]
@@ -24,7 +22,7 @@ end
 local function named_in_file(loaded, site)
   local keys, named = loaded.keys, {}
   for _, layer in pairs({ keys, (keys.partitions or {})[site.partition], (keys.toolchains or {})[site.toolchain] }) do
-    for key, variable in pairs(COMPILER_VARIABLES) do
+    for key, variable in pairs(layers.compiler_variables) do
       named[key] = named[key] or (layer.compilers or {})[key] or (layer.env or {})[variable]
     end
     named.nvcc = named.nvcc or layer.cuda and (layer.cuda.arch or site.gpus > 0 and layer.cuda.path) or nil

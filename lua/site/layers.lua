@@ -7,6 +7,8 @@ local schema = require "schema"
 
 local layers = {}
 
+layers.compiler_variables = { cc = "CC", cxx = "CXX", mpicc = "MPICC", nvcc = "NVCC", sycl = "SYCLCC" }
+
 ---The command line's options, by name. `set` is a list.
 ---@alias Options table<string, any>
 
@@ -104,7 +106,7 @@ end
 ---@param site table
 local function let_env_name_compilers(site)
   local from_env = {}
-  for key, variable in pairs({ cc = "CC", cxx = "CXX", mpicc = "MPICC", nvcc = "NVCC", sycl = "SYCLCC" }) do
+  for key, variable in pairs(layers.compiler_variables) do
     from_env[key] = site.env and site.env[variable] and "$" .. variable
   end
   site.compilers = schema.merge(keys.site, { compilers = from_env }, { compilers = site.compilers }).compilers

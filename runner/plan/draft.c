@@ -126,8 +126,8 @@ static struct strings missing_builds(const struct packer *packer, const struct d
             seen[build] = true;
             if (status->state != BUILD_UNDER_WAY)
                 strings_add(packer->arena, &missing, request->build_keys.items[build]);
-            else if (strings_find(*after, status->detail) < 0)
-                strings_add(packer->arena, after, status->detail);
+            else
+                strings_add_once(packer->arena, after, status->detail);
         }
     }
     return missing;

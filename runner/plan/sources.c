@@ -24,13 +24,6 @@ struct walk {
     size_t entries;
 };
 
-static bool same_file(struct arena *arena, const char *a, const char *b) {
-    if (same(a, b)) return true;
-    if (!same(path_name(a), path_name(b))) return false;
-    const char *left = path_resolve(arena, a), *right = path_resolve(arena, b);
-    return left && right && same(left, right);
-}
-
 static bool is_passed_over(const struct walk *walk, const char *path) {
     for (size_t i = 0; i < COUNT_OF(passed_over); i++)
         if (fnmatch(passed_over[i], path_name(path), 0) == 0) return true;

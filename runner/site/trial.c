@@ -90,7 +90,7 @@ static int cancel_jobs(struct arena *arena, struct invocation *invocation, struc
     size_t count = 0;
     for (size_t i = 0; i < survey.store.plan_count; i++) {
         struct strings of_plan = live_job_ids(arena, &survey.queue, &survey.store.plans[i], &count);
-        for (size_t j = 0; j < of_plan.count; j++) strings_add(arena, &ids, of_plan.items[j]);
+        strings_add_all(arena, &ids, of_plan);
     }
     return ask_to_cancel(arena, &invocation->place, invocation->campaign.scheduler, ids, err);
 }

@@ -99,7 +99,7 @@ static int check_output(struct arena *arena, const char *output, const struct ca
                         struct error *err) {
     const char *resolved = output ? path_resolve(arena, output) : NULL;
     struct strings inputs = {0}, external = datum_texts(arena, campaign->sweep, "external");
-    for (size_t i = 0; i < external.count; i++) strings_add(arena, &inputs, external.items[i]);
+    strings_add_all(arena, &inputs, external);
     strings_add(arena, &inputs, datum_text(campaign->sweep, "path"));
     strings_add(arena, &inputs, datum_text(campaign->site, "path"));
     for (size_t i = 0; resolved && i < campaign->sources.count; i++)

@@ -137,8 +137,7 @@ struct build_status *survey_builds(struct arena *arena, const struct invocation 
         return builds;
     struct strings words = {0};
     strings_add(arena, &words, invocation->place.home_path);
-    for (size_t i = 0; i < invocation->build_keys.count; i++)
-        strings_add(arena, &words, invocation->build_keys.items[i]);
+    strings_add_all(arena, &words, invocation->build_keys);
     struct text lines;
     if (host_do(arena, invocation->place.host, "list_builds", words, &lines, err) < 0) return NULL;
     for (const struct job *job = survey->ledger.jobs; job < survey->ledger.jobs + survey->ledger.job_count;
