@@ -188,10 +188,9 @@ static void set_directions(struct arena *arena, struct strings typed, struct sum
             if (direction && same(summary->metrics[j].name, name)) asked[j] = direction;
     }
     for (struct summary_row *row = summary->rows; row < summary->rows + summary->row_count; row++) {
-        struct summary_metric *metric = &summary->metrics[row->metric];
+        const struct summary_metric *metric = &summary->metrics[row->metric];
         row->direction =
             asked[row->metric] ? asked[row->metric] : direction_of(summary->series[row->group], metric->name);
-        if (!metric->direction) metric->direction = row->direction;
     }
 }
 

@@ -27,13 +27,12 @@ struct summary_column {
 
 struct summary_metric {
     const char *name;
-    const char *unit;         /* from the cells or a units row, or "" */
-    enum direction direction; /* as asked, else as its first sweep says; elapsed_s is lower */
+    const char *unit; /* from the cells or a units row, or "" */
 };
 
 struct summary_row {
     uint32_t group, metric;
-    enum direction direction;     /* like the metric's, but by the group's own sweep */
+    enum direction direction;     /* as asked, else as the group's sweep says; elapsed_s is lower */
     struct statistics statistics; /* `count` is 0 where every cell was missing */
 };
 

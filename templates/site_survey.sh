@@ -46,7 +46,6 @@ survey_software() {
     tell_first cxx "${CXX-}" g++ clang++ c++
     tell_first mpicc "${MPICC-}" mpicc mpiicx mpiicc
     tell_first sycl acpp syclcc 'icpx -fsycl' dpcpp
-    tell_first mpirun mpirun mpiexec
     tell_first nvidia_smi nvidia-smi
     for nvcc in nvcc "${CUDA_PATH:-${CUDA_HOME:-/usr/local/cuda}}/bin/nvcc"; do
         nvcc=$(command -v "$nvcc") && tell nvcc "$nvcc" && break

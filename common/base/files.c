@@ -23,7 +23,7 @@ static int read_to_end(int descriptor, struct buffer *content) {
     }
 }
 
-int file_append_to(struct buffer *content, const char *path, struct error *err) {
+static int file_append_to(struct buffer *content, const char *path, struct error *err) {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     int rc = descriptor < 0 ? -1 : read_to_end(descriptor, content), cause = errno;
     if (rc < 0) error_system(err, "read", path);

@@ -6,8 +6,6 @@
 
 #include <sys/types.h>
 
-/* Appends the file to `content`. On failure errno still tells why. */
-int file_append_to(struct buffer *content, const char *path, struct error *err);
 /* The content ends in a NUL. On failure errno still tells why. */
 int file_read(struct arena *arena, const char *path, struct text *content, struct error *err);
 /* `flags` is O_TRUNC, O_EXCL or O_APPEND. */

@@ -196,7 +196,7 @@ int attempt_fetch(struct attempt_file *file, const struct attempt *attempt, uint
 }
 
 struct loader {
-    struct buffer *scratch;
+    struct buffer scratch;
     struct window window;
     record_visitor *visit;
     void *context;
@@ -208,8 +208,9 @@ static void load_and_visit(void *context, const struct record *found) {
     struct point_output *output = &record.output;
     struct text *sections[] = {&output->out, &output->err, &output->file};
     uint64_t offsets[] = {output->out_offset, output->err_offset, output->file_offset};
-    loader->scratch->length = 0;
-    char *to = buffer_reserve(loader->scratch, output->out.length + output->err.length + output->file.length);
+    loader->scratch.length = 0;
+    char *to =
+        buffer_reserve(&loader->scratch, output->out.length + output->err.length + output->file.length);
     for (size_t i = 0; i < COUNT_OF(sections); i++) {
         if (sections[i]->data) continue;
         window_open(&loader->window, output_source(output, *sections[i], offsets[i]));
@@ -219,11 +220,11 @@ static void load_and_visit(void *context, const struct record *found) {
     loader->visit(loader->context, &record);
 }
 
-int attempt_read(struct arena *arena, struct buffer *scratch, struct attempt *attempt, record_visitor *visit,
-                 void *context, struct error *err) {
+int attempt_read(struct arena *arena, struct attempt *attempt, record_visitor *visit, void *context,
+                 struct error *err) {
     struct arena views = {0};
     struct attempt_file file = {.window = {.arena = &views}};
-    struct loader loader = {scratch, {.arena = &views}, visit, context};
+    struct loader loader = {{.arena = arena}, {.arena = &views}, visit, context};
     int rc = attempt_scan(arena, &file, attempt, load_and_visit, &loader, err);
     arena_free(&views);
     return rc;

@@ -38,9 +38,9 @@ struct record {
 
 typedef void record_visitor(void *context, const struct record *record);
 
-/* Visits each whole record, and ignores a torn tail. `scratch` may be reused from file to file. */
-int attempt_read(struct arena *arena, struct buffer *scratch, struct attempt *attempt, record_visitor *visit,
-                 void *context, struct error *err);
+/* Visits each whole record, and ignores a torn tail. */
+int attempt_read(struct arena *arena, struct attempt *attempt, record_visitor *visit, void *context,
+                 struct error *err);
 
 /* Results files, one at a time, in fixed memory: a record's large outputs are left in the file.
  * Starts as {{arena}}. */

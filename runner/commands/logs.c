@@ -85,7 +85,7 @@ static int print_wanted(struct logs *logs, struct error *err) {
     if (!logs->wanted_count) return 0;
     struct arena scratch = {0};
     struct attempt attempt = *logs->wanted[0]->attempt;
-    int rc = attempt_read(&scratch, &(struct buffer){.arena = &scratch}, &attempt, print_record, logs, err);
+    int rc = attempt_read(&scratch, &attempt, print_record, logs, err);
     logs->wanted_count = logs->next = 0;
     arena_free(&scratch);
     return rc;

@@ -53,8 +53,7 @@ static int read_outcome(struct arena *arena, const struct survey *survey, const 
     add_loaded(arena, findings, "modules");
     add_loaded(arena, findings, "scripts");
     struct attempt attempt = *entry->attempt;
-    return attempt_read(arena, &(struct buffer){.arena = arena}, &attempt, read_record,
-                        &(struct reader){arena, findings}, err);
+    return attempt_read(arena, &attempt, read_record, &(struct reader){arena, findings}, err);
 }
 
 /* A compute node's scratch folder need not exist on the login node. */

@@ -48,7 +48,7 @@ static int take_filter(struct arena *arena, struct point_table *table, struct st
 
 int point_table_open(struct arena *arena, const struct args *args, const struct view_ledger *ledgers,
                      size_t count, struct point_table *table, struct error *err) {
-    *table = (struct point_table){.first_value = COUNT_OF(leading)};
+    *table = (struct point_table){0};
     for (size_t i = 0; i < COUNT_OF(leading); i++) strings_add(arena, &table->columns, leading[i]);
     for (size_t i = 0; i < count; i++) add_value_names(arena, table, &ledgers[i].ledger);
     for (size_t i = 0; i < COUNT_OF(trailing); i++) strings_add(arena, &table->columns, trailing[i]);
@@ -57,7 +57,8 @@ int point_table_open(struct arena *arena, const struct args *args, const struct 
     return take_filter(arena, table, args_values(arena, args, "where"), err);
 }
 
-const char *job_id_of(struct arena *arena, const struct job *job) {
+/* "" if there is none yet. */
+static const char *job_id_of(struct arena *arena, const struct job *job) {
     const struct attempt *last = job_last_attempt(job);
     if (last && *last->facts->job_id) return last->facts->job_id;
     const char *id = job->queued                                ? job->queued->id
@@ -71,7 +72,7 @@ static void fill_values(struct arena *scratch, struct point_table *table, const 
     for (size_t i = 0; i < names.count && table->mapped != entry->list; i++)
         table->positions[i] = strings_find(table->value_names, names.items[i]);
     table->mapped = entry->list;
-    struct text *values = table->cells + table->first_value, *resources = values + table->value_names.count;
+    struct text *values = table->cells + COUNT_OF(leading), *resources = values + table->value_names.count;
     struct text fields = point_fields(entry->row, POINT_REPEAT);
     values[-1] = text_cut(&fields, '\t');
     for (size_t i = 0; i < RESOURCE_COLUMNS; i++) resources[i] = text_cut(&fields, '\t');

@@ -11,7 +11,6 @@ struct point_table {
     struct strings columns;
     struct text *cells; /* the last row that was made */
     /* Private: */
-    size_t first_value;
     struct strings value_names;
     struct filter filter;
     long *filtered;                  /* the column of each condition */
@@ -26,7 +25,5 @@ int point_table_open(struct arena *arena, const struct args *args, const struct 
  */
 bool point_table_row(struct arena *scratch, struct point_table *table, const struct view_ledger *from,
                      const struct entry *entry, struct verdict *verdict);
-/* The job's id; "" if there is none yet. */
-const char *job_id_of(struct arena *arena, const struct job *job);
 
 #endif

@@ -41,8 +41,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     int descriptor = memfd_create("attempt", 0);
     if (write_all(descriptor, (struct text){(const char *)data, size}) < 0) abort();
     judges.attempt = (struct attempt){.path = arena_printf(&arena, "/proc/self/fd/%d", descriptor)};
-    if (attempt_read(&arena, &(struct buffer){.arena = &arena}, &judges.attempt, judge, &judges, &err) < 0)
-        abort();
+    if (attempt_read(&arena, &judges.attempt, judge, &judges, &err) < 0) abort();
     attempt_file_close(&judges.file);
     close(descriptor);
     arena_free(&arena);
