@@ -53,10 +53,13 @@ static bool matches_copy(struct pattern *pattern) {
                    pattern->matches, 0) == 0;
 }
 
+static bool holds_literal(const struct pattern *pattern, struct text line) {
+    return !pattern->literal.length ||
+           memmem(line.data, line.length, pattern->literal.data, pattern->literal.length);
+}
+
 bool pattern_matches(struct pattern *pattern, struct text line) {
-    if (pattern->literal.length &&
-        !memmem(line.data, line.length, pattern->literal.data, pattern->literal.length))
-        return false;
+    if (!holds_literal(pattern, line)) return false;
     pattern->line.length = 0;
     buffer_append(&pattern->line, line.data, line.length);
     char *copy = pattern->line.data;
@@ -153,5 +156,5 @@ bool pattern_misses_exponent(struct pattern *pattern, struct text line) {
         if (length) buffer_append(&pattern->line, line.data + kept, (size_t)(i - kept)), kept = i += length;
     }
     if (kept) buffer_append(&pattern->line, line.data + kept, line.length - (size_t)kept);
-    return kept && matches_copy(pattern);
+    return kept && holds_literal(pattern, buffer_text(&pattern->line)) && matches_copy(pattern);
 }

@@ -51,9 +51,13 @@ local function first_program(variable, ...)
   end
 end
 
+---@type Machine? asked once, since `site check` applies the layers for each choice
+local probed
+
 ---@return table
 local function detected_layer()
-  local machine = native.machine()
+  local machine = probed or native.machine()
+  probed = machine
   local nvcc = native.find_program("nvcc") or native.find_program("/usr/local/cuda/bin/nvcc")
   local toolkit = nvcc and nvcc:match("^(.*)/bin/nvcc$")
   if toolkit and not native.resolve(toolkit .. "/include/cuda_runtime.h") then

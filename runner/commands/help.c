@@ -17,12 +17,12 @@ static int help(struct arena *arena, const struct args *args, struct error *err)
     const char *form = args_value(args, "as");
     if (!form || strings_find(STRINGS("man", "markdown", "bash", "zsh", "lua"), form) < 0)
         return error_mistake(err, "--as: expected man, markdown, bash, zsh or lua");
+    if (same(form, "bash")) return completion_print(arena, "completion/bash.sh"), 0;
+    if (same(form, "zsh")) return completion_print(arena, "completion/zsh"), 0;
     const struct datum *keys = call_lua(arena, "reference", args, NULL, err);
     if (!keys) return -1;
     if (same(form, "man")) manual_print_roff(arena, keys);
     if (same(form, "markdown")) manual_print_markdown(arena, keys);
-    if (same(form, "bash")) completion_print(arena, "completion/bash.sh");
-    if (same(form, "zsh")) completion_print(arena, "completion/zsh");
     if (same(form, "lua")) fputs(datum_text(keys, "annotations"), stdout);
     return 0;
 }
