@@ -219,8 +219,8 @@ local function read_sinfo_row(cluster, row)
     return
   end
   local partition = partition_named(cluster, row.PARTITION)
-  local sockets, per_socket = (row["S:C:T"] or ""):match("^([%d+]+):([%d+]+):")
-  sockets, per_socket = count(sockets or row.SOCKETS), count(per_socket or row.CORES)
+  local sockets_text, cores_text = (row["S:C:T"] or ""):match("^([%d+]+):([%d+]+):")
+  local sockets, per_socket = count(sockets_text or row.SOCKETS), count(cores_text or row.CORES)
   set_state(partition, row.AVAIL, row.TIMELIMIT)
   add_nodes(partition, {
     name = row.NODELIST or row.HOSTNAMES, count = count(row.NODES) or 1, state = row.STATE, gres = row.GRES,
