@@ -236,7 +236,7 @@ int inputs_find(struct arena *arena, const struct read_options *options, struct 
     for (size_t i = 0; rc == 0 && i < options->paths.count; i++) rc = take_operand(&finder, i, err);
     arena_free(&finder.scratch);
     if (rc == 0 && finder.has_met_output && options->output)
-        rc = destination_check_input(options->output, err);
+        rc = destination_check_input(arena, options->output, err);
     if (rc < 0 || inputs->file_count || inputs->store_count) return rc;
     if (inputs->problems.count) return error_set(err, "%s", strings_join(arena, inputs->problems, "\n"));
     return error_mistake(err, "there is nothing to read but the output itself");

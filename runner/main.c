@@ -1,4 +1,5 @@
 /* Finds the command, runs it, and turns what it returns into a message and an exit status. */
+#include "common/base/files.h"
 #include "runner/cli/help.h"
 #include "runner/cli/output.h"
 
@@ -33,6 +34,15 @@ static int refuse_command(struct arena *arena, struct strings words, bool help, 
     return error_mistake(err, "unknown command \"%s\"; see qsweep --help", name);
 }
 
+static int run_command(struct arena *arena, const struct args *args, struct error *err) {
+    if (output_check(arena, args, err) < 0) return -1;
+    const char *output = args_value(args, "output");
+    const char *inode_before = output ? path_inode(arena, output) : "";
+    int status = args->command->run(arena, args, err);
+    output_note_written(arena, args, inode_before);
+    return status;
+}
+
 static int dispatch(struct arena *arena, struct strings words, struct error *err) {
     if (words.count == 0) return help_overview(stderr, ""), 2;
     if (same(words.items[0], "--version")) return puts("qsweep " QSWEEP_VERSION), 0;
@@ -50,8 +60,7 @@ static int dispatch(struct arena *arena, struct strings words, struct error *err
         if (help) return help_for_command(arena, command), 0;
         struct args args;
         if (args_parse(arena, command, drop_words(words, taken), &args, err) < 0) return -1;
-        if (output_check(arena, &args, err) < 0) return -1;
-        return command->run(arena, &args, err);
+        return run_command(arena, &args, err);
     }
     return refuse_command(arena, words, help, err);
 }

@@ -116,6 +116,16 @@ const char *path_name(const char *path) {
     return slash ? slash + 1 : path;
 }
 
+const char *path_ending(const char *path) {
+    const char *dot = strrchr(path_name(path), '.');
+    return dot ? dot : "";
+}
+
+bool path_lies_in(const char *path, const char *folder) {
+    struct text rest = text_of(path);
+    return same(folder, "/") || (text_skip(&rest, folder) && (!rest.length || rest.data[0] == '/'));
+}
+
 const char *path_resolve(struct arena *arena, const char *path) {
     char resolved[PATH_MAX];
     return realpath(path, resolved) ? arena_strdup(arena, resolved) : NULL;

@@ -25,6 +25,10 @@ void folder_remove(const char *path);
 const char *path_join(struct arena *arena, const char *folder, const char *name);
 const char *path_folder(struct arena *arena, const char *path);
 const char *path_name(const char *path);
+/* From the last dot of the name on, or "". */
+const char *path_ending(const char *path);
+/* True if `path` is `folder` or lies below it. Both are resolved. */
+bool path_lies_in(const char *path, const char *folder);
 /* Absolute and free of links; NULL if the path does not exist. */
 const char *path_resolve(struct arena *arena, const char *path);
 /* True if the paths end in the same name and lead to the same file. */

@@ -4,7 +4,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -40,29 +39,35 @@ bool destination_is_drafted(const char *path) {
     return !means_stdout(path) && (stat(path, &status) != 0 || S_ISREG(status.st_mode));
 }
 
-/* A user's own table may have a column of that name too, but not one of paths. */
-static bool starts_with_sources(struct text head) {
-    char path[PATH_MAX];
-    if (!text_skip(&head, "source")) return false;
-    text_cut(&head, '\n');
-    text_skip(&head, "\"");
-    snprintf(path, sizeof path, "%.*s", (int)strcspn(head.data, ",\"\n"), head.data);
-    return !head.length || strcasestr(path, ".csv") || strcasestr(path, ".tsv") || file_exists(path);
+static const char *receipt_path(struct arena *arena, const char *path) {
+    return arena_printf(arena, "%s/.qsweep-wrote-%s", path_folder(arena, path), path_name(path));
 }
 
-int destination_check_input(const char *path, struct error *err) {
-    char bytes[64 * 1024] = "";
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    ssize_t got = descriptor < 0 ? 0 : read(descriptor, bytes, sizeof bytes - 1);
-    if (descriptor >= 0) close(descriptor);
-    struct text head = text_of(bytes + strspn(bytes, "\xef\xbb\xbf")), first_line = head;
-    if (got <= 0 || starts_with_sources(head)) return 0;
-    bytes[strcspn(bytes, "\n")] = '\0';
-    if (text_skip(&first_line, "{\"source\"") || text_skip(&first_line, "| source") ||
-        (strstr(bytes, "sweep") && strstr(bytes, "site")) ||
-        (strstr(bytes, "metric") && (strstr(bytes, "median") || strstr(bytes, "ratio"))))
+/* Any edit changes the size or the time. */
+static const char *receipt_text(struct arena *arena, const struct stat *status) {
+    return arena_printf(arena, "%jd bytes at %jd.%09ld\n", (intmax_t)status->st_size,
+                        (intmax_t)status->st_mtim.tv_sec, status->st_mtim.tv_nsec);
+}
+
+void destination_write_receipt(struct arena *arena, const char *path) {
+    struct stat status;
+    struct error err = {0};
+    const char *resolved = path_resolve(arena, path);
+    if (!resolved || stat(resolved, &status) != 0) return;
+    file_write(receipt_path(arena, resolved), text_of(receipt_text(arena, &status)), O_TRUNC, 0666, &err);
+    error_clear(&err); /* without a receipt the file is only better protected */
+}
+
+int destination_check_input(struct arena *arena, const char *path, struct error *err) {
+    struct stat status;
+    struct text receipt;
+    const char *resolved = path_resolve(arena, path);
+    if (!resolved || stat(resolved, &status) != 0 || status.st_size == 0) return 0;
+    if (file_read(arena, receipt_path(arena, resolved), &receipt, err) == 0 &&
+        text_is(receipt, receipt_text(arena, &status)))
         return 0;
-    return error_mistake(err, "%s is both an input and the output; choose another name for -o", path);
+    return error_mistake(err, "%s is both an input and the output; choose another name for -o, or remove it",
+                         path);
 }
 
 static int open_draft(struct arena *arena, const char *path, struct destination *destination) {

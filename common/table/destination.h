@@ -14,9 +14,11 @@ struct destination {
 /* NULL and "-" mean stdout. Only one may be open at a time. */
 int destination_open(struct arena *arena, const char *path, struct destination *destination,
                      struct error *err);
-/* For an output that is also an input. A mistake unless it is empty or a table that qsweep wrote, so that
- * `aggregate *.csv -o all.csv` can be given again. */
-int destination_check_input(const char *path, struct error *err);
+/* For an output that is also an input. A mistake unless it is empty, or is as its receipt says. */
+int destination_check_input(struct arena *arena, const char *path, struct error *err);
+/* Notes in a hidden file beside `path` that qsweep wrote it, so that `aggregate *.csv -o all.csv` can be
+ * given again. What a file holds cannot tell that. */
+void destination_write_receipt(struct arena *arena, const char *path);
 /* True if what is written there can be taken back, by destination_discard. */
 bool destination_is_drafted(const char *path);
 /* A failure is reported on closing. */

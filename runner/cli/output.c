@@ -13,5 +13,26 @@ int output_check(struct arena *arena, const struct args *args, struct error *err
     bool is_input = gpu_info && same_file(arena, gpu_info, resolved);
     for (size_t i = 0; i < args->operands.count; i++)
         is_input |= same_file(arena, args->operands.items[i], resolved);
-    return is_input ? destination_check_input(output, err) : 0;
+    return is_input ? destination_check_input(arena, output, err) : 0;
+}
+
+/* True if the operand, or a shell pattern that gave it, would also find the output next time. */
+static bool would_find(struct arena *arena, const char *operand, const char *output) {
+    const char *selector = file_exists(operand) ? NULL : strrchr(operand, '@');
+    const char *path =
+        path_resolve(arena, selector ? arena_copy(arena, operand, (size_t)(selector - operand)) : operand);
+    if (!path) return false;
+    if (is_folder(path)) return path_lies_in(output, path);
+    return same(path_folder(arena, path), path_folder(arena, output)) &&
+           same(path_ending(path), path_ending(output));
+}
+
+void output_note_written(struct arena *arena, const struct args *args, const char *inode_before) {
+    const char *typed = args_value(args, "output"), *output = typed ? path_resolve(arena, typed) : NULL;
+    if (!output || !destination_is_drafted(typed) || same(path_inode(arena, output), inode_before)) return;
+    for (size_t i = 0; i < args->operands.count; i++) {
+        if (!would_find(arena, args->operands.items[i], output)) continue;
+        destination_write_receipt(arena, output);
+        return;
+    }
 }

@@ -7,5 +7,8 @@
 
 /* A mistake if -o names a file of a run store, or one that the call also gives as an input. */
 int output_check(struct arena *arena, const struct args *args, struct error *err);
+/* Call it after the command. If that replaced the file of -o, and the file lies among the inputs, it gets a
+ * receipt. `inode_before` is that of the old file, or "". */
+void output_note_written(struct arena *arena, const struct args *args, const char *inode_before);
 
 #endif
