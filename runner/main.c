@@ -3,8 +3,10 @@
 #include "runner/cli/help.h"
 #include "runner/cli/output.h"
 
+#include <fcntl.h>
 #include <malloc.h>
 #include <signal.h>
+#include <unistd.h>
 
 static bool asks_for_help(struct strings words) {
     for (size_t i = 0; i < words.count && !same(words.items[i], "--"); i++)
@@ -65,9 +67,18 @@ static int dispatch(struct arena *arena, struct strings words, struct error *err
     return refuse_command(arena, words, help, err);
 }
 
+/* A closed stream's number would go to the next file or socket, which then got the text meant for the stream.
+ * Each is opened the wrong way round, so that using it still fails. */
+static void reserve_standard_streams(void) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0 && open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY) < 0)
+            _exit(1);
+}
+
 int main(int argc, char **argv) {
     struct arena arena = {0};
     struct error err = {0};
+    reserve_standard_streams();
 #ifdef M_MMAP_THRESHOLD
     /* Left to itself glibc raises this, and large blocks that one thread frees then serve no other. */
     mallopt(M_MMAP_THRESHOLD, 4 << 20), mallopt(M_TRIM_THRESHOLD, 8 << 20);

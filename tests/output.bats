@@ -26,3 +26,12 @@ setup() { enter_sandbox; }
     expect 2 aggregate . -o all.csv
     grep -q 'by hand' all.csv
 }
+
+@test "with a standard stream closed, a point's text is never run" {
+    sweep s <<<"run = [[echo 'no file \$(touch $PWD/mark)' | tee /dev/stderr; exit 1]]"
+    expect 1 run s.lua --site local
+    run bash -c '"$QSWEEP" logs >&-'
+    prints 'cannot write stdout'
+    bash -c '"$QSWEEP" status <&- 2>&-; "$QSWEEP" run s.lua --site local <&- >&- 2>&-' 3>&- || true
+    [[ ! -e mark ]]
+}
