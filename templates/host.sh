@@ -84,6 +84,12 @@ without_scheduler_variables() {
     "$@"
 }
 
+# An id means another job on another cluster. The variable also reaches the scancel that Bridge calls.
+on_clusters() {
+    [[ -z $1 ]] || export SLURM_CLUSTERS=$1
+    "${@:2}"
+}
+
 # On the command line, -E would replace the script's own.
 test_ccc_msub() {
     local script

@@ -190,3 +190,14 @@ END
     SBATCH_PARTITION=gpu SBATCH_JOB_NAME=other SBATCH_ARRAY_INX=5-6 SQUEUE_PARTITION=gpu SLURM_ARRAY_TASK_ID=7 \
         SLURM_JOB_ID=4242 SLURM_MEM_PER_NODE=99999 SLURM_NTASKS_PER_NODE=64 finishes
 }
+
+@test "cancel names the cluster that the jobs were sent to" {
+    echo 'return { extends = "lab", directives = { "--clusters=far" } }' >sites/far.lua
+    counting_sweep 1 '' 'sleep 60'
+    wrap sbatch <<<'sed /--clusters/d "${!#}" >../../job.sh; echo "$(real --parsable ../../job.sh);far"'
+    wrap squeue <<<'unset SLURM_CLUSTERS; real "${@/--clusters=far/--all}"'
+    wrap scancel <<<"echo \"\$SLURM_CLUSTERS\" >$PWD/cluster; unset SLURM_CLUSTERS; real \"\$@\""
+    expect 0 submit count.lua --site far
+    expect 0 cancel
+    equals "$(<cluster)" far
+}

@@ -5,14 +5,15 @@ static int cancel_series(struct arena *arena, struct views *views, struct view *
                          const struct series *series, size_t *count, struct error *err) {
     const struct queue *queue = views_queue(arena, views, view, series);
     if (queue->silence) return error_set(err, "%s", queue->silence);
-    struct strings ids = {0};
     /* Backwards, so that no job starts because the build job that it waits for is cancelled. */
+    struct strings ids = {0};
     for (size_t i = series->plan_count; i-- > 0;) {
         if (view->only_plan && series->plans[i]->number != view->only_plan) continue;
         struct strings of_plan = live_job_ids(arena, queue, series->plans[i], count);
         for (size_t j = of_plan.count; j-- > 0;) strings_add(arena, &ids, of_plan.items[j]);
     }
-    return ask_to_cancel(arena, &view->place, scheduler_find(series->latest->scheduler), ids, err);
+    const struct plan *plan = series->latest;
+    return ask_to_cancel(arena, &view->place, scheduler_find(plan->scheduler), plan->clusters, ids, err);
 }
 
 static int cancel_jobs(struct arena *arena, const struct args *args, struct views *views, struct error *err) {

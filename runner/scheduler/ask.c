@@ -2,6 +2,8 @@
 
 #include "runner/scheduler/replies.h"
 
+#include "runner/render/shell.h"
+
 #include <time.h>
 
 /* A submitter on another login node cannot be seen, and one whose connection broke may linger. Giving up on
@@ -39,7 +41,8 @@ int ask_submitters(struct arena *arena, const struct store_place *place, const s
 }
 
 int ask_to_cancel(struct arena *arena, const struct store_place *place, const struct scheduler *scheduler,
-                  struct strings ids, struct error *err) {
-    const char *command = arena_printf(arena, "without_scheduler_variables %s", scheduler->cancel);
+                  const char *clusters, struct strings ids, struct error *err) {
+    const char *command = arena_printf(arena, "on_clusters %s without_scheduler_variables %s",
+                                       shell_word(arena, clusters), scheduler->cancel);
     return ids.count ? host_do(arena, place->host, command, ids, NULL, err) : 0;
 }

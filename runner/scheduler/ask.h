@@ -16,6 +16,6 @@ int ask_submitters(struct arena *arena, const struct store_place *place, const s
                    struct strings *submitting, struct error *err);
 /* Does nothing for no ids. */
 int ask_to_cancel(struct arena *arena, const struct store_place *place, const struct scheduler *scheduler,
-                  struct strings ids, struct error *err);
+                  const char *clusters, struct strings ids, struct error *err);
 
 #endif

@@ -46,7 +46,8 @@ static int is_accepted(struct tester *tester, struct request request, struct err
     tester->reply = reply_to_submit(arena, tester->answer.status, tester->answer.output);
     /* A site's own wrapper may drop the option that makes this a test. */
     if (tester->reply.outcome == OUTCOME_ACCEPTED &&
-        ask_to_cancel(arena, &invocation->place, scheduler, STRINGS(tester->reply.text), err) < 0)
+        ask_to_cancel(arena, &invocation->place, scheduler, datum_text(invocation->campaign.site, "clusters"),
+                      STRINGS(tester->reply.text), err) < 0)
         return -1;
     return tester->answer.status == 0;
 }

@@ -92,7 +92,8 @@ static int cancel_jobs(struct arena *arena, struct invocation *invocation, struc
         struct strings of_plan = live_job_ids(arena, &survey.queue, &survey.store.plans[i], &count);
         strings_add_all(arena, &ids, of_plan);
     }
-    return ask_to_cancel(arena, &invocation->place, invocation->campaign.scheduler, ids, err);
+    return ask_to_cancel(arena, &invocation->place, invocation->campaign.scheduler,
+                         datum_text(invocation->campaign.site, "clusters"), ids, err);
 }
 
 void trial_close(struct arena *arena, struct trial *trial) {

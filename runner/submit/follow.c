@@ -170,7 +170,8 @@ static void stop_following(struct arena *arena, struct invocation *invocation) {
              plan < survey.store.plans + survey.store.plan_count; plan++) {
             struct strings ids = live_job_ids(arena, &survey.queue, plan, &count);
             if (!ids.count || !same(plan->submitter_process, invocation->shell_process)) continue;
-            ask_to_cancel(arena, &invocation->place, invocation->campaign.scheduler, ids, &err);
+            ask_to_cancel(arena, &invocation->place, invocation->campaign.scheduler,
+                          datum_text(invocation->campaign.site, "clusters"), ids, &err);
             count -= ids.count;
         }
         note("interrupted; finished points are kept, and the same command picks up from here");

@@ -58,6 +58,7 @@ void cancel_withdrawn(struct arena *arena, const struct invocation *invocation, 
     for (size_t i = 0; i < idle.count; i++)
         if (strings_find(at_work, idle.items[i]) < 0) strings_add(arena, &ids, idle.items[i]);
     struct error harmless = {0};
-    ask_to_cancel(arena, &invocation->place, invocation->campaign.scheduler, ids, &harmless);
+    ask_to_cancel(arena, &invocation->place, invocation->campaign.scheduler,
+                  datum_text(invocation->campaign.site, "clusters"), ids, &harmless);
     error_clear(&harmless);
 }
