@@ -6,34 +6,14 @@ WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wformat=2 -Wno
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all
 
 PREFIX ?= /usr/local
-VERSION := $(shell sed -n 's/.*QSWEEP_VERSION "\(.*\)"/\1/p' runner/cli/help.h)
+VERSION := $(shell sed -n 's/.*QSWEEP_VERSION "\(.*\)"/\1/p' cli/help.h)
 
-ifdef LUA_SRC
-LUA_FOLDER := $(dir $(firstword $(wildcard $(LUA_SRC)/lua.h $(LUA_SRC)/src/lua.h)))
-$(if $(LUA_FOLDER),,$(error LUA_SRC: there is no lua.h in $(LUA_SRC)))
-LUA_FILES := $(filter-out lua.c luac.c ltests.c loadlib.c linit.c,$(notdir $(wildcard $(LUA_FOLDER)l*.c)))
-LIBRARY_OBJECTS += $(LUA_FILES:%.c=$(BUILD)/lua-library/%.o)
-LIBRARY_FLAGS += -isystem $(LUA_FOLDER)
-else
-LUA ?= $(firstword $(foreach name,lua5.4 lua-5.4 lua54 lua5.3 lua-5.3 lua53 lua,\
-    $(shell pkg-config --exists $(name) 2>/dev/null && echo $(name))))
-LUA := $(LUA)
-LIBRARY_FLAGS += $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(LUA) 2>/dev/null))
-LIBRARIES := $(or $(shell pkg-config --libs $(LUA) 2>/dev/null),-llua)
-endif
-
-ifdef CSV_SRC
-$(if $(wildcard $(CSV_SRC)/libcsv.c),,$(error CSV_SRC: there is no libcsv.c in $(CSV_SRC)))
-LIBRARY_OBJECTS += $(BUILD)/csv-library/libcsv.o
-LIBRARY_FLAGS += -isystem $(CSV_SRC)
-else
-LIBRARIES += -lcsv
-endif
+include tools/libraries.mk
 
 COMPILE_FLAGS := -std=c11 -D_GNU_SOURCE -I. $(LIBRARY_FLAGS) -pthread $(WARNINGS) $(CPPFLAGS)
 LIBS = $(LIBRARIES) -lm -pthread
 
-SOURCES := $(sort $(shell find common aggregate runner -name '*.c'))
+SOURCES := $(sort $(shell find common aggregate runner cli -name '*.c'))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded_files.o $(LIBRARY_OBJECTS)
 EMBEDDED := $(sort $(shell find -L lua templates sites kernels -type f ! -name '.*' ! -name '*~'))
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
@@ -52,14 +32,6 @@ static: $(BUILD)/static/qsweep
 $(BUILD)/static/qsweep: $(OBJECTS)
 	@mkdir -p $(@D)
 	$(CC) $(CFLAGS) $(LDFLAGS) -static -s -o $@ $^ $(LIBS)
-
-$(BUILD)/lua-library/%.o: $(LUA_FOLDER)%.c
-	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) -DLUA_USE_POSIX -c -o $@ $<
-
-$(BUILD)/csv-library/%.o: $(CSV_SRC)/%.c
-	@mkdir -p $(@D)
-	$(CC) $(CFLAGS) -I$(CSV_SRC) -c -o $@ $<
 
 # Objects are made again when the compiler or its flags change, as from one Lua to another.
 $(BUILD)/flags: FORCE
@@ -93,7 +65,7 @@ install: $(PROGRAM)
 	cp -R docs examples '$(SHARE)/doc/qsweep'
 
 DISTRIBUTED = Makefile README.md LICENSE CHANGELOG.md .ci .clang-format .clang-tidy .luacheckrc .luarc.json \
-    aggregate bench common docs examples kernels lua runner sites templates tests tools
+    aggregate bench cli common docs examples kernels lua runner sites templates tests tools
 
 dist:
 	@mkdir -p $(BUILD)

@@ -1,5 +1,5 @@
 ---@meta
--- What the C side provides (runner/lua/native.c). This file only declares it.
+-- What the C side provides (runner/config/native.c). This file only declares it.
 
 ---@class Scheduler
 ---@field queued boolean false where jobs run on the machine itself

@@ -238,6 +238,19 @@ function schema.or_function(kind, parameters)
   }
 end
 
+---The same kind, or one word.
+---@param kind Kind
+---@param word string
+---@return Kind
+function schema.or_word(kind, word)
+  return {
+    annotation = ('%s|"%s"'):format(kind.annotation, word),
+    check = function(value, place)
+      return value == word and word or kind.check(value, place)
+    end,
+  }
+end
+
 ---@param kind Kind a record
 ---@param value table
 ---@return table value

@@ -21,7 +21,7 @@ END
     echo 'return { scheduler = "local", launcher = { "mpiexec", "--bind-to", "core" } }' >desk.lua
 }
 
-# The part that templates/job.sh gives every script is left out, and so is what differs from run to run.
+# The part that templates/job/job.sh gives every script is left out, and so is what differs from run to run.
 matches_expected() {
     local script expected=$ROOT/tests/expected/$1.txt
     expect 0 render demo.lua --site "${@:2}"

@@ -217,7 +217,7 @@ END
     counting_sweep 2
     expect 0 run count.lua --site local --set n=1
     expect 0 run count.lua --site local --set n=2 --dir other
-    cp other/count/local/1/*.csv runs/count/local/1
+    cp other/count/local/1/*.record runs/count/local/1
     expect 1 aggregate runs
     says 'belongs to another store'
     lacks "$output" ',4,4'
@@ -306,7 +306,7 @@ END
 @test "a results file cut at any byte gives only whole, right rows" {
     counting_sweep 2
     expect 0 run count.lua --site local
-    local file=runs/count/local/1/job-1.0.1.csv length ends
+    local file=runs/count/local/1/job-1.0.1.record length ends
     cp $file whole
     for ((length = $(grep -abm1 '^#begin' whole | cut -d: -f1); length < $(wc -c <whole); length += 3)); do
         head -c $length whole >$file

@@ -99,7 +99,7 @@ episode() {
     for ((n = 1; n <= POINTS; n++)); do rows+=("$n $((n * n)) $(sed -n "s/^$n //p" started | tail -n 1)"); done
     expect 0 aggregate runs
     has_columns 'n square token' "${rows[@]}"
-    equals "$(cat runs/soak/busy/*/job-*.csv | grep -cE '^#end [^ ]+ [0-9]+ 0 ')" "$POINTS"
+    equals "$(cat runs/soak/busy/*/job-*.record | grep -cE '^#end [^ ]+ [0-9]+ 0 ')" "$POINTS"
     await queue_is_empty
     [[ ! -e crashed ]]
 }

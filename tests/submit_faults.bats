@@ -36,7 +36,7 @@ finishes() { expect 0 run count.lua --site "${1:-lab}" && each_point_once 4 && a
     expect 0 submit count.lua --site lab
     await queue_is_empty
     finishes
-    equals "$(tail -qn 1 runs/count/lab/1/*.csv | sort -u)" '#stop withdrawn'
+    equals "$(tail -qn 1 runs/count/lab/1/*.record | sort -u)" '#last withdrawn its points were planned again'
 }
 
 @test "such a job is cancelled if it is still waiting" {
@@ -137,7 +137,7 @@ END
     echo 'return { extends = "lab", limits = { file_lag = "60s" } }' >sites/nfs.lua
     expect 0 submit count.lua --site nfs
     await queue_is_empty
-    mkdir late && mv runs/count/nfs/1/*.csv late
+    mkdir late && mv runs/count/nfs/1/*.record late
     states_are 'unknown unknown unknown unknown'
     expect 1 submit count.lua --site nfs
     says 'files may lag'

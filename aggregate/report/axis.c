@@ -1,6 +1,6 @@
 #include "aggregate/report/axis.h"
 
-#include "aggregate/names.h"
+#include "aggregate/views/names.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 /* axis.h: the range and the ticks of an axis. */
-#ifndef QSWEEP_REPORT_AXIS_H
-#define QSWEEP_REPORT_AXIS_H
+#ifndef QSWEEP_AGGREGATE_REPORT_AXIS_H
+#define QSWEEP_AGGREGATE_REPORT_AXIS_H
 
 #include "aggregate/report/figure.h"
 

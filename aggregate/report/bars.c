@@ -1,6 +1,6 @@
 #include "aggregate/report/plot.h"
 
-#include "aggregate/names.h"
+#include "aggregate/views/names.h"
 
 #include <float.h>
 #include <math.h>

@@ -1,6 +1,6 @@
 /* canvas.h: the SVG that all plots share. Styles are attributes, which every drawing program reads. */
-#ifndef QSWEEP_REPORT_CANVAS_H
-#define QSWEEP_REPORT_CANVAS_H
+#ifndef QSWEEP_AGGREGATE_REPORT_CANVAS_H
+#define QSWEEP_AGGREGATE_REPORT_CANVAS_H
 
 #include "aggregate/report/figure.h"
 #include "aggregate/report/markup.h"

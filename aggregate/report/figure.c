@@ -1,8 +1,8 @@
 #include "aggregate/report/figure.h"
 
-#include "aggregate/names.h"
-#include "aggregate/relate.h"
-#include "aggregate/report/pick.h"
+#include "aggregate/report/plot_limits.h"
+#include "aggregate/stats/baseline.h"
+#include "aggregate/views/names.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 /* figure.h: the marks of one plot and its small multiples, chosen and named, with nothing drawn yet. */
-#ifndef QSWEEP_REPORT_FIGURE_H
-#define QSWEEP_REPORT_FIGURE_H
+#ifndef QSWEEP_AGGREGATE_REPORT_FIGURE_H
+#define QSWEEP_AGGREGATE_REPORT_FIGURE_H
 
 #include "aggregate/report/layout.h"
 

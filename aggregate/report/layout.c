@@ -1,7 +1,7 @@
 #include "aggregate/report/layout.h"
 
-#include "aggregate/levels.h"
-#include "aggregate/names.h"
+#include "aggregate/stats/levels.h"
+#include "aggregate/views/names.h"
 
 enum { FEW_SERIES = 8, MOST_IMPLIED = 3 };
 

@@ -1,7 +1,7 @@
 /* layout.h: which columns of a section go along the axis, into the series and into the panels. Each group
  * keeps a place of its own, so no figure ever merges two. */
-#ifndef QSWEEP_REPORT_LAYOUT_H
-#define QSWEEP_REPORT_LAYOUT_H
+#ifndef QSWEEP_AGGREGATE_REPORT_LAYOUT_H
+#define QSWEEP_AGGREGATE_REPORT_LAYOUT_H
 
 #include "aggregate/report/section.h"
 

@@ -1,6 +1,6 @@
 /* markup.h: users' text inside HTML and SVG, where it stays text whatever its bytes are. */
-#ifndef QSWEEP_REPORT_MARKUP_H
-#define QSWEEP_REPORT_MARKUP_H
+#ifndef QSWEEP_AGGREGATE_REPORT_MARKUP_H
+#define QSWEEP_AGGREGATE_REPORT_MARKUP_H
 
 #include "common/base/text.h"
 

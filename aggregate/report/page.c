@@ -1,9 +1,9 @@
 #include "aggregate/report/page.h"
 
-#include "aggregate/names.h"
-#include "aggregate/report/gallery.h"
 #include "aggregate/report/markup.h"
+#include "aggregate/report/section_figures.h"
 #include "aggregate/report/tables.h"
+#include "aggregate/views/names.h"
 #include "common/base/files.h"
 
 /* In bytes. The sections share the first two; the last leaves room for the tables that follow them. */
@@ -74,7 +74,7 @@ static const char *page_title(struct arena *arena, struct strings sweeps, struct
     return list_some(arena, names);
 }
 
-static void write_top(struct buffer *out, const struct study *study) {
+static void write_top(struct buffer *out, const struct report_data *study) {
     const struct dataset *data = study->data;
     struct strings names = section_names(&study->summary);
     const char *title = page_title(out->arena, names, data->options.paths);
@@ -116,7 +116,7 @@ static void write_constants(struct buffer *out, struct strings constants) {
     buffer_add(out, "</p>\n");
 }
 
-static void write_section(struct buffer *out, const struct study *study, size_t position) {
+static void write_section(struct buffer *out, const struct report_data *study, size_t position) {
     struct arena scratch = {0};
     struct section section = section_of_sweep(&scratch, &study->summary, position);
     size_t count = section_names(&study->summary).count,
@@ -124,13 +124,13 @@ static void write_section(struct buffer *out, const struct study *study, size_t 
     buffer_printf(out, "<section id=\"section-%zu\">", position + 1);
     if (count > 1) markup_between(out, "<h2>", section_title(section.name), "</h2>\n");
     write_constants(out, section_constants(&scratch, &section, NULL));
-    gallery_write(out, study, &section, FIGURES_ROOM / sharers);
+    section_figures_write(out, study, &section, FIGURES_ROOM / sharers);
     table_of_summary(out, study, &section, SUMMARY_ROOM / sharers);
     buffer_add(out, "</section>\n");
     arena_free(&scratch);
 }
 
-static void write_sections(struct buffer *out, const struct study *study) {
+static void write_sections(struct buffer *out, const struct report_data *study) {
     size_t count = study->summary.row_count ? section_names(&study->summary).count : 0, shown = 0;
     for (; shown < count && shown < MOST_SECTIONS; shown++) {
         size_t before = out->length;
@@ -147,7 +147,7 @@ static void write_sections(struct buffer *out, const struct study *study) {
             count - shown, count);
 }
 
-void page_write(struct buffer *out, const struct study *study) {
+void page_write(struct buffer *out, const struct report_data *study) {
     write_top(out, study);
     write_sections(out, study);
     if (missing_count(study->data)) {

@@ -1,6 +1,6 @@
 #include "aggregate/report/peers.h"
 
-#include "aggregate/names.h"
+#include "aggregate/views/names.h"
 
 #include <math.h>
 

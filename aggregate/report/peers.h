@@ -1,6 +1,6 @@
 /* peers.h: the rate of copies from each GPU to each, as a matrix. */
-#ifndef QSWEEP_REPORT_PEERS_H
-#define QSWEEP_REPORT_PEERS_H
+#ifndef QSWEEP_AGGREGATE_REPORT_PEERS_H
+#define QSWEEP_AGGREGATE_REPORT_PEERS_H
 
 #include "aggregate/report/canvas.h"
 

@@ -1,6 +1,6 @@
 /* plot.h: draws one panel of a figure. The panels of a figure share their axes, but for stacks. */
-#ifndef QSWEEP_REPORT_PLOT_H
-#define QSWEEP_REPORT_PLOT_H
+#ifndef QSWEEP_AGGREGATE_REPORT_PLOT_H
+#define QSWEEP_AGGREGATE_REPORT_PLOT_H
 
 #include "aggregate/report/axis.h"
 #include "aggregate/report/canvas.h"

@@ -1,8 +1,8 @@
 #include "aggregate/report/report.h"
 
-#include "aggregate/names.h"
 #include "aggregate/report/page.h"
-#include "aggregate/report/paper.h"
+#include "aggregate/report/svg_file.h"
+#include "aggregate/views/names.h"
 #include "common/table/destination.h"
 
 static bool has_ending(const char *path, const char *endings) {
@@ -29,16 +29,16 @@ int report_check(const struct report_request *request, struct error *err) {
 }
 
 int report_write(struct dataset *data, const struct report_request *request, struct error *err) {
-    struct study study;
+    struct report_data study;
     struct buffer out = {.arena = data->arena};
-    if (study_make(data, request, is_a_page(request->output), &study, err) < 0) return -1;
+    if (report_data_make(data, request, is_a_page(request->output), &study, err) < 0) return -1;
     if (!study.summary.row_count && study.summary.group_count && !data->problems.count)
         dataset_problem(data, "no column of these rows holds numbers to plot");
     /* An earlier report is worth more than one for which nothing could be read. */
     if (!study.summary.row_count && data->problems.count) return 0;
     if (is_a_page(request->output))
         page_write(&out, &study);
-    else if (paper_write(&out, &study, err) < 0)
+    else if (svg_file_write(&out, &study, err) < 0)
         return -1;
     struct destination destination;
     if (!out.length) return 0;

@@ -1,8 +1,8 @@
 /* report.h: what `qsweep report` writes: a page of plots and tables, or one figure. */
-#ifndef QSWEEP_REPORT_REPORT_H
-#define QSWEEP_REPORT_REPORT_H
+#ifndef QSWEEP_AGGREGATE_REPORT_REPORT_H
+#define QSWEEP_AGGREGATE_REPORT_REPORT_H
 
-#include "aggregate/dataset.h"
+#include "aggregate/select/dataset.h"
 
 /* The values of the options of these names; NULL or empty where they were not given. */
 struct report_request {

@@ -1,7 +1,7 @@
 #include "aggregate/report/section.h"
 
-#include "aggregate/levels.h"
-#include "aggregate/names.h"
+#include "aggregate/stats/levels.h"
+#include "aggregate/views/names.h"
 #include "common/table/number.h"
 
 #include <math.h>

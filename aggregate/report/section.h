@@ -1,8 +1,8 @@
 /* section.h: the part of a summary that is about one sweep, as a summary of its own. */
-#ifndef QSWEEP_REPORT_SECTION_H
-#define QSWEEP_REPORT_SECTION_H
+#ifndef QSWEEP_AGGREGATE_REPORT_SECTION_H
+#define QSWEEP_AGGREGATE_REPORT_SECTION_H
 
-#include "aggregate/summary.h"
+#include "aggregate/stats/summary.h"
 
 struct section {
     const char *name;       /* the sweep's; "" for plain files */

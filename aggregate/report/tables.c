@@ -1,9 +1,9 @@
 #include "aggregate/report/tables.h"
 
-#include "aggregate/levels.h"
 #include "aggregate/report/markup.h"
-#include "aggregate/sheet.h"
-#include "aggregate/tagger.h"
+#include "aggregate/select/tagger.h"
+#include "aggregate/stats/levels.h"
+#include "aggregate/views/summary_writer.h"
 #include "common/store/state.h"
 
 struct table {
@@ -35,7 +35,7 @@ static void table_add_text(struct table *table, const char *text) {
 
 static void table_add_number(struct table *table, double value) {
     char space[NUMBER_SIZE];
-    buffer_printf(table->out, "<td class=n>%.*s", TEXT_ARGS(sheet_rounded(value, space)));
+    buffer_printf(table->out, "<td class=n>%.*s", TEXT_ARGS(summary_writer_rounded(value, space)));
 }
 
 static void table_close(struct table *table, const char *command) {
@@ -47,7 +47,7 @@ static void table_close(struct table *table, const char *command) {
             table->left_out, table->shown + table->left_out, command);
 }
 
-void table_of_summary(struct buffer *out, const struct study *study, const struct section *section,
+void table_of_summary(struct buffer *out, const struct report_data *study, const struct section *section,
                       size_t room) {
     const struct summary *summary = &section->summary;
     size_t first = 0;
@@ -56,7 +56,7 @@ void table_of_summary(struct buffer *out, const struct study *study, const struc
     struct arena scratch = {0};
     struct strings names = {0}, own = STRINGS("metric", STATISTIC_NAMES);
     bool *is_shown = ARENA_NEW(&scratch, bool, summary->metric_count);
-    for (size_t i = 0; i < summary->metric_count; i++) is_shown[i] = study_shows(study, section, i);
+    for (size_t i = 0; i < summary->metric_count; i++) is_shown[i] = report_data_shows(study, section, i);
     for (size_t i = 0; i < summary->column_count; i++)
         if (section_varies(section, i)) strings_add(&scratch, &names, summary->columns[i].name);
     strings_add_all(&scratch, &names, own);
@@ -67,8 +67,9 @@ void table_of_summary(struct buffer *out, const struct study *study, const struc
         for (size_t i = 0; i < summary->column_count; i++)
             if (section_varies(section, i))
                 table_add_text(&table, section_value(&scratch, section, row->group, i));
-        table_add_text(&table, sheet_metric_name(&scratch, &(struct sheet){.is_for_reading = true},
-                                                 &summary->metrics[row->metric]));
+        table_add_text(&table,
+                       summary_writer_metric_name(&scratch, &(struct summary_writer){.is_for_reading = true},
+                                                  &summary->metrics[row->metric]));
         for (size_t i = 0; i < own.count - 1; i++)
             table_add_number(&table, statistic_at(&row->statistics, i));
     }

@@ -1,10 +1,10 @@
 /* tables.h: the tables of a page. Each stops once it has added `room` bytes, and says so. */
-#ifndef QSWEEP_REPORT_TABLES_H
-#define QSWEEP_REPORT_TABLES_H
+#ifndef QSWEEP_AGGREGATE_REPORT_TABLES_H
+#define QSWEEP_AGGREGATE_REPORT_TABLES_H
 
-#include "aggregate/report/study.h"
+#include "aggregate/report/report_data.h"
 
-void table_of_summary(struct buffer *out, const struct study *study, const struct section *section,
+void table_of_summary(struct buffer *out, const struct report_data *study, const struct section *section,
                       size_t room);
 
 size_t missing_count(const struct dataset *data);

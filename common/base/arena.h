@@ -1,6 +1,6 @@
 /* arena.h: memory that is freed all at once. It exits when memory runs out, so callers do not check. */
-#ifndef QSWEEP_ARENA_H
-#define QSWEEP_ARENA_H
+#ifndef QSWEEP_BASE_ARENA_H
+#define QSWEEP_BASE_ARENA_H
 
 #include "common/base/error.h"
 

@@ -1,6 +1,6 @@
 /* error.h: the one error convention. A function returns -1 or NULL and fills its last argument. */
-#ifndef QSWEEP_ERROR_H
-#define QSWEEP_ERROR_H
+#ifndef QSWEEP_BASE_ERROR_H
+#define QSWEEP_BASE_ERROR_H
 
 #include <stdbool.h>
 

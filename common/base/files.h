@@ -1,6 +1,6 @@
 /* files.h: whole files, folders and paths. */
-#ifndef QSWEEP_FILES_H
-#define QSWEEP_FILES_H
+#ifndef QSWEEP_BASE_FILES_H
+#define QSWEEP_BASE_FILES_H
 
 #include "common/base/text.h"
 

@@ -1,6 +1,6 @@
 /* hash.h: SipHash-2-4 with a key of zeros. Stores hold these hashes, so they must never change. */
-#ifndef QSWEEP_HASH_H
-#define QSWEEP_HASH_H
+#ifndef QSWEEP_BASE_HASH_H
+#define QSWEEP_BASE_HASH_H
 
 #include "common/base/text.h"
 

@@ -1,6 +1,6 @@
 /* id_map.h: from a 64-bit hash to a position in the caller's array. */
-#ifndef QSWEEP_ID_MAP_H
-#define QSWEEP_ID_MAP_H
+#ifndef QSWEEP_BASE_ID_MAP_H
+#define QSWEEP_BASE_ID_MAP_H
 
 #include "common/base/arena.h"
 

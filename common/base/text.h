@@ -1,6 +1,6 @@
 /* text.h: borrowed runs of bytes, growing buffers, and lists of strings. */
-#ifndef QSWEEP_TEXT_H
-#define QSWEEP_TEXT_H
+#ifndef QSWEEP_BASE_TEXT_H
+#define QSWEEP_BASE_TEXT_H
 
 #include "common/base/arena.h"
 

@@ -55,7 +55,7 @@ static int explain_absence(struct text listing, struct error *err) {
 
 static void read_line(struct gpu_reader *reader, struct text line) {
     struct text rest = line;
-    if (text_skip(&rest, "GPUs on the node:")) { /* written by templates/gpus.sh */
+    if (text_skip(&rest, "GPUs on the node:")) { /* written by templates/probes/gpus.sh */
         reader->on_node = scan_number(&rest);
         return;
     }

@@ -1,6 +1,6 @@
 /* fields.h: the store's lines of tab-separated fields, with \t, \n, \r and \\ escaped. */
-#ifndef QSWEEP_FIELDS_H
-#define QSWEEP_FIELDS_H
+#ifndef QSWEEP_STORE_FIELDS_H
+#define QSWEEP_STORE_FIELDS_H
 
 #include "common/base/text.h"
 

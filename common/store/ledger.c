@@ -82,24 +82,25 @@ static void match_queue(const struct reader *reader, struct job *jobs) {
     }
 }
 
+/* A start's own file comes after those of its other writers. */
 static int compare_attempts(const void *a, const void *b) {
-    uint64_t left = ((const struct attempt *)a)->number, right = ((const struct attempt *)b)->number;
-    return (left > right) - (left < right);
+    const struct attempt *left = a, *right = b;
+    if (left->number != right->number) return left->number < right->number ? -1 : 1;
+    return (left->writer < right->writer) - (left->writer > right->writer);
 }
 
 /* `jobs` has the first job of each of the plan's scripts. */
 static void match_files(const struct reader *reader, const struct plan *plan, struct job *const *jobs) {
     for (size_t i = 0; i < plan->files.count; i++) {
-        struct text rest = text_of(plan->files.items[i]), name = text_cut(&rest, '.');
-        uint64_t task, number;
-        if (!text_to_count(text_cut(&rest, '.'), &task) || !text_to_count(text_cut(&rest, '.'), &number) ||
-            !text_is(rest, "csv"))
-            continue;
+        struct text name;
+        uint64_t task;
+        struct attempt found = {0};
+        if (!attempt_parse_name(plan->files.items[i], &name, &task, &found)) continue;
         const struct script *script = plan_find_script(plan, name);
         if (!script || task >= script_job_count(script)) continue;
         struct job *job = &jobs[script - plan->scripts][task];
-        *ARENA_PUSH(reader->arena, job->attempts, job->attempt_count) = (struct attempt){
-            .path = path_join(reader->arena, plan->path, plan->files.items[i]), .number = number};
+        found.path = path_join(reader->arena, plan->path, plan->files.items[i]);
+        *ARENA_PUSH(reader->arena, job->attempts, job->attempt_count) = found;
         qsort(job->attempts, job->attempt_count, sizeof *job->attempts, compare_attempts);
     }
 }
@@ -161,15 +162,15 @@ static struct text last_words(struct text err) {
 }
 
 static struct text end_of_stderr(const struct point_output *output, char *space, size_t size) {
-    size_t length = output->err.length < size ? output->err.length : size,
-           start = output->err.length - length;
-    if (output->err.data) return (struct text){output->err.data + start, length};
-    ssize_t got = pread(output->descriptor, space, length, (off_t)(output->err_offset + start));
+    size_t length = output->err.text.length < size ? output->err.text.length : size,
+           start = output->err.text.length - length;
+    if (output->err.text.data) return (struct text){output->err.text.data + start, length};
+    ssize_t got = pread(output->descriptor, space, length, (off_t)(output->err.offset + start));
     return (struct text){space, got < 0 ? 0 : (size_t)got};
 }
 
 static const char *failure_of(struct reader *reader, const struct record *record) {
-    if (text_is(record->status, "0")) {
+    if (record->ending == ENDING_EXITED_0) {
         if (reader->unjudged) return NULL;
         const char *failure = output_judge(reader->output_reader, &record->output);
         /* Otherwise a passing fault of the file system would have the point run again. */
@@ -189,8 +190,8 @@ static void take_record(void *context, const struct record *record) {
     if (!entry || entry->done) return;
     entry->failure = failure_of(reader, record);
     entry->done = !entry->failure;
-    entry->unreadable = entry->failure && text_is(record->status, "0");
-    entry->interrupted = text_is(record->status, "interrupted");
+    entry->unreadable = entry->failure && record->ending == ENDING_EXITED_0;
+    entry->interrupted = record->ending == ENDING_INTERRUPTED;
     entry->job = reader->job;
     entry->job_row = (uint32_t)record->row;
     entry->attempt = reader->attempt;
@@ -209,7 +210,7 @@ static int read_jobs(struct reader *reader, struct error *err) {
             reader->attempt = &job->attempts[i];
             if (attempt_scan(reader->arena, &reader->file, &job->attempts[i], take_record, reader, err) < 0)
                 return -1;
-            const char *owner = reader->attempt->facts->plan;
+            const char *owner = facts_string(reader->attempt->facts, "plan");
             if (*owner && !same(owner, job->plan->name))
                 return error_set(err,
                                  "%s belongs to another store, which was copied over this one; copy each "

@@ -1,11 +1,11 @@
 /* ledger.h: every point of one series, with the job it was last given to and what came of it. */
-#ifndef QSWEEP_LEDGER_H
-#define QSWEEP_LEDGER_H
+#ifndef QSWEEP_STORE_LEDGER_H
+#define QSWEEP_STORE_LEDGER_H
 
 #include "common/base/id_map.h"
-#include "common/store/attempt.h"
 #include "common/store/points.h"
 #include "common/store/queue.h"
+#include "common/store/record.h"
 #include "common/store/store.h"
 
 /* One job of a plan: a script, or one task of its array. */
@@ -26,9 +26,9 @@ struct entry {
     /* The record that counts: the first accepted one, else the last one of `job`. NULL if none. */
     const struct attempt *attempt;
     uint64_t record_offset;
-    const struct node_facts *facts; /* as at that record */
-    const char *failure;            /* why that record gives no row */
-    uint32_t job_row;               /* the point's row in the list of the job's plan */
+    const struct facts *facts; /* as at that record */
+    const char *failure;       /* why that record gives no row */
+    uint32_t job_row;          /* the point's row in the list of the job's plan */
     bool done;
     bool interrupted; /* the record's point was cut short by a signal to its job */
     bool unreadable;  /* it exited 0, and the reading refuses its output */

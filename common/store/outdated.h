@@ -1,6 +1,6 @@
 /* outdated.h: finds the points that ran before their sweep's `derive` was edited. */
-#ifndef QSWEEP_OUTDATED_H
-#define QSWEEP_OUTDATED_H
+#ifndef QSWEEP_STORE_OUTDATED_H
+#define QSWEEP_STORE_OUTDATED_H
 
 #include "common/store/ledger.h"
 

@@ -30,6 +30,18 @@ static const struct plan_key plan_keys[] = {
     KEY("submitter_process", submitter_process, ),
     KEY("scheduler", scheduler, ),
     KEY("clusters", clusters, ),
+    KEY("user", user, ),
+    KEY("cluster", cluster, ),
+    KEY("project", project, ),
+    KEY("commit", commit, ),
+    KEY("sweep_file", sweep_file, ),
+    KEY("snapshot", snapshot, ),
+    KEY("command", command, .is_list = true),
+    KEY("site_files", site_files, .is_list = true),
+    KEY("build_keys", build_keys, .is_list = true),
+    KEY("prepare_keys", prepare_keys, .is_list = true),
+    KEY("setup_names", setup_names, .is_list = true),
+    KEY("setup_values", setup_values, .is_list = true),
     KEY("file_lag_s", file_lag_s, ),
     KEY("partition", series.partition, .is_request = true),
     KEY("toolchain", series.toolchain, .is_request = true),
@@ -40,17 +52,21 @@ static const struct plan_key plan_keys[] = {
     KEY("scope", scope, .is_request = true),
     KEY("points", points, .is_request = true),
     KEY("derived", derived, .is_list = true),
-    KEY("results", reading.results, .is_request = true),
-    KEY("row_pattern", reading.row_pattern, .is_request = true),
-    KEY("extract_names", reading.extract_names, .is_list = true, .is_request = true),
-    KEY("extract_patterns", reading.extract_patterns, .is_list = true, .is_request = true),
-    KEY("expect", reading.expect, .is_list = true, .is_request = true),
-    KEY("reject", reading.reject, .is_list = true, .is_request = true),
-    KEY("keys", reading.keys, .is_list = true, .is_request = true),
-    KEY("metrics", reading.metrics, .is_list = true, .is_request = true),
-    KEY("metric_directions", reading.metric_directions, .is_list = true, .is_request = true),
-    KEY("work", reading.work, .is_request = true),
 };
+
+/* The plan's own keys, then its reading's. False past the last. */
+static bool key_at(size_t position, struct plan_key *key) {
+    if (position < COUNT_OF(plan_keys)) {
+        *key = plan_keys[position];
+        return true;
+    }
+    const struct reading_key *of_reading = &reading_keys[position - COUNT_OF(plan_keys)];
+    *key = (struct plan_key){.name = of_reading->name,
+                             .offset = offsetof(struct plan, reading) + of_reading->offset,
+                             .is_list = of_reading->is_list,
+                             .is_request = true};
+    return key->name != NULL;
+}
 
 static void *member(const struct plan *plan, const struct plan_key *key) {
     return (char *)plan + key->offset;
@@ -58,12 +74,13 @@ static void *member(const struct plan *plan, const struct plan_key *key) {
 
 static struct buffer format_keys(struct arena *arena, const struct plan *plan, bool request_only) {
     struct buffer lines = {.arena = arena};
-    for (const struct plan_key *key = plan_keys; key < plan_keys + COUNT_OF(plan_keys); key++) {
-        if (request_only && !key->is_request) continue;
-        if (key->is_list)
-            field_list_line(&lines, key->name, *(struct strings *)member(plan, key));
+    struct plan_key key;
+    for (size_t i = 0; key_at(i, &key); i++) {
+        if (request_only && !key.is_request) continue;
+        if (key.is_list)
+            field_list_line(&lines, key.name, *(struct strings *)member(plan, &key));
         else
-            field_line(&lines, key->name, *(const char **)member(plan, key));
+            field_line(&lines, key.name, *(const char **)member(plan, &key));
     }
     return lines;
 }
@@ -127,27 +144,26 @@ static bool parse_line(struct arena *arena, struct text line, struct plan *plan)
         script->reply = "";
         return is_plain_name(script->name);
     }
-    for (const struct plan_key *key = plan_keys; key < plan_keys + COUNT_OF(plan_keys); key++) {
-        if (!text_is(name, key->name)) continue;
-        if (key->is_list)
-            *(struct strings *)member(plan, key) = parse_list(arena, line);
+    struct plan_key key;
+    for (size_t i = 0; key_at(i, &key); i++) {
+        if (!text_is(name, key.name)) continue;
+        if (key.is_list)
+            *(struct strings *)member(plan, &key) = parse_list(arena, line);
         else
-            *(const char **)member(plan, key) = field_next_string(arena, &line);
+            *(const char **)member(plan, &key) = field_next_string(arena, &line);
     }
     return true;
 }
 
 static bool is_whole(const struct plan *plan) {
-    const struct reading *reading = &plan->reading;
-    return *plan->name && is_plain_name(plan->points) &&
-           reading->metrics.count == reading->metric_directions.count &&
-           (*reading->row_pattern || reading->extract_names.count == reading->extract_patterns.count);
+    return *plan->name && is_plain_name(plan->points) && reading_is_whole(&plan->reading);
 }
 
 static int parse_plan(struct arena *arena, const char *path, struct text lines, struct plan *plan,
                       struct error *err) {
-    for (const struct plan_key *key = plan_keys; key < plan_keys + COUNT_OF(plan_keys); key++)
-        if (!key->is_list) *(const char **)member(plan, key) = "";
+    struct plan_key key;
+    for (size_t i = 0; key_at(i, &key); i++)
+        if (!key.is_list) *(const char **)member(plan, &key) = "";
     for (size_t number = 1; lines.length; number++) {
         struct text line = text_cut(&lines, '\n');
         if (text_is(line, "end") && is_whole(plan)) return 0;

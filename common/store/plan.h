@@ -1,8 +1,8 @@
 /* plan.h: one numbered folder of a store: what was submitted, and what the scheduler said. */
-#ifndef QSWEEP_PLAN_H
-#define QSWEEP_PLAN_H
+#ifndef QSWEEP_STORE_PLAN_H
+#define QSWEEP_STORE_PLAN_H
 
-#include "common/store/reading.h"
+#include "common/readers/reading.h"
 
 /* Points are done or not within one series, and results of different series are never mixed unasked. */
 struct series_key {
@@ -30,7 +30,7 @@ struct script {
     const char *name;
     struct pack *packs;
     size_t pack_count;
-    struct strings builds;
+    struct strings builds, prepares; /* the keys of what it makes for other jobs */
     enum outcome outcome;
     const char *reply;
     bool withdrawn; /* tasks that have not started will run nothing */
@@ -40,6 +40,15 @@ static inline size_t script_job_count(const struct script *script) {
     return script->pack_count ? script->pack_count : 1;
 }
 
+/* What a scheduler can do. Plans record it, so that no reader of a store needs to know a scheduler. */
+struct scheduler_flags {
+    bool has_queue;  /* jobs wait in a queue, which is polled, and outlive the command */
+    bool allocates;  /* a job gets the resources that it asks for; otherwise one job runs every point */
+    bool per_host;   /* jobs run on the machine that submits them, and can be seen only there */
+    bool multi_node; /* a job can have several nodes */
+    bool arrays;
+};
+
 struct plan {
     uint64_t number;
     const char *path;
@@ -48,7 +57,19 @@ struct plan {
     const char *purpose; /* "submit" or "render" */
     const char *home_host, *home_path, *home_inode; /* of the store, when the plan was made */
     const char *submitter_host, *submitter_process;
-    const char *scheduler, *clusters, *file_lag_s;
+    const char *scheduler, *file_lag_s;
+    struct scheduler_flags flags;
+    const char *user;     /* whose jobs they are; "" in format 1 */
+    const char *clusters; /* that the jobs were sent to by name, or "" */
+    const char *cluster;  /* that runs them; "" if it could not be told */
+    const char *project;  /* the folder of the sweep file, as HOST:PATH */
+    const char *commit;   /* of the sources' git repository, with "+" behind it if they had changes; or "" */
+    struct strings command;    /* the words of the command line, without the program */
+    const char *sweep_file;    /* the name that it had; its text is in the plan's folder as sweep.lua */
+    struct strings site_files; /* likewise site-1.lua and so on, each extended by the next */
+    const char *snapshot;      /* the folder in src/, or "" */
+    struct strings build_keys, prepare_keys;  /* what its points use, in build/ and prepared/ */
+    struct strings setup_names, setup_values; /* the parts of the setup, with no secret */
     struct series_key series;
     const char *scope;      /* "whole", or "narrowed" by --set or --repeats */
     const char *points;     /* the name of its point list */

@@ -1,6 +1,6 @@
 /* points.h: a point list, which has every point of a sweep as one command asked for it. */
-#ifndef QSWEEP_POINTS_H
-#define QSWEEP_POINTS_H
+#ifndef QSWEEP_STORE_POINTS_H
+#define QSWEEP_STORE_POINTS_H
 
 #include "common/base/text.h"
 

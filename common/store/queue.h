@@ -1,8 +1,15 @@
 /* queue.h: one answer of a scheduler about the user's jobs. The runner asks; this only holds it. */
-#ifndef QSWEEP_QUEUE_H
-#define QSWEEP_QUEUE_H
+#ifndef QSWEEP_STORE_QUEUE_H
+#define QSWEEP_STORE_QUEUE_H
 
 #include "common/store/plan.h"
+
+/* Whose jobs a question or a cancel is about, and where they are. */
+struct queue_address {
+    const char *scheduler;
+    const char *clusters; /* that the jobs were sent to by name, or "" for the login node's own */
+    const char *user;     /* "" for the one who asks */
+};
 
 enum queue_phase { PHASE_PENDING, PHASE_RUNNING, PHASE_ENDED };
 

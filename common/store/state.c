@@ -39,7 +39,7 @@ static struct verdict ended_without(struct arena *arena, const struct entry *ent
         when = "without starting on its points";
     else if (entry->interrupted || (last->in_point && last->last_row == entry->job_row))
         when = "during this point";
-    const char *what = last && last->interrupted ? "was stopped" : "ended";
+    const char *what = attempt_stopped_as(last, STOP_INTERRUPTED) ? "was stopped" : "ended";
     return verdict(STATE_FAILED, arena_printf(arena, "the job %s%s %s", what, how, when));
 }
 
@@ -74,8 +74,8 @@ struct verdict state_of(struct arena *arena, const struct ledger *ledger, const 
     const struct attempt *last = job_last_attempt(job);
     if (job->queued && job->queued->phase == PHASE_PENDING && !(last && ledger->queue->is_stale))
         return verdict(STATE_QUEUED, job->queued->reason);
-    if (last && last->stop_reason && !last->interrupted) {
-        if (same(last->stop_reason, "withdrawn")) return verdict(STATE_NEW, "");
+    if (last && last->stop_reason && !attempt_stopped_as(last, STOP_INTERRUPTED)) {
+        if (attempt_stopped_as(last, STOP_WITHDRAWN)) return verdict(STATE_NEW, "");
         return *last->stop_reason ? verdict(STATE_FAILED, last->stop_reason) : ended_without(arena, entry);
     }
     return job_is_live(job) ? verdict(STATE_RUNNING, "") : state_off_queue(arena, ledger->queue, entry);

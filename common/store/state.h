@@ -1,6 +1,6 @@
 /* state.h: a point's state, derived from its ledger and never stored. */
-#ifndef QSWEEP_STATE_H
-#define QSWEEP_STATE_H
+#ifndef QSWEEP_STORE_STATE_H
+#define QSWEEP_STORE_STATE_H
 
 #include "common/store/ledger.h"
 

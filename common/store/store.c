@@ -2,6 +2,7 @@
 
 #include "common/base/files.h"
 #include "common/store/fields.h"
+#include "common/store/record.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -105,8 +106,10 @@ static int read_plans(struct arena *arena, struct store *store, struct error *er
 }
 
 static bool was_submitted(const struct plan *plan) {
+    struct text script;
+    uint64_t task;
     for (size_t i = 0; i < plan->files.count; i++)
-        if (strstr(plan->files.items[i], ".csv")) return true;
+        if (attempt_parse_name(plan->files.items[i], &script, &task, &(struct attempt){0})) return true;
     return !plan_is_rendered_only(plan);
 }
 

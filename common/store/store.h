@@ -1,6 +1,6 @@
 /* store.h: one sweep's runs on one site. docs/store.md has the format. */
-#ifndef QSWEEP_STORE_H
-#define QSWEEP_STORE_H
+#ifndef QSWEEP_STORE_STORE_H
+#define QSWEEP_STORE_STORE_H
 
 #include "common/store/plan.h"
 

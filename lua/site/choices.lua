@@ -2,7 +2,7 @@
 local files = require "site.files"
 local layers = require "site.layers"
 local mistakes = require "mistakes"
-local survey = require "site.survey"
+local survey = require "site.probe"
 local units = require "units"
 
 local choices = {}
@@ -65,7 +65,7 @@ end
 ---@param options Options with the scheduler's listings as `survey`, which may be empty
 ---@return { partition: string, toolchain: string, named: string, findings: Finding[] }[]
 function choices.list(options)
-  local loaded = files.select(options.operand or options.site)
+  local loaded = files.select(options.site)
   if not loaded then
     return mistakes.raise() --[[@as table]]
   end

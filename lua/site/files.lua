@@ -17,6 +17,7 @@ local files = {}
 ---@field name string
 ---@field path string
 ---@field lineage string[] the names of the sites that it extends, then its own
+---@field files string[] their files, in the same order
 ---@field keys table
 
 ---@return string[]
@@ -101,7 +102,7 @@ local function load_chain(wanted, place, passed)
   if not written or not own then
     return nil
   end
-  local base = { lineage = {}, keys = {} } ---@type table?
+  local base = { lineage = {}, files = {}, keys = {} } ---@type table?
   if own.extends then
     base = load_chain(own.extends, { file = file.path, path = "extends" }, passed)
   elseif written.scheduler == nil and written.extends == nil then
@@ -110,8 +111,10 @@ local function load_chain(wanted, place, passed)
   end
   if base then
     base.lineage[#base.lineage + 1] = file.name
+    base.files[#base.files + 1] = file.path
     local merged = schema.merge(keys.site, base.keys, own)
-    return merged.scheduler and { name = file.name, path = file.path, lineage = base.lineage, keys = merged } or nil
+    return merged.scheduler
+      and { name = file.name, path = file.path, lineage = base.lineage, files = base.files, keys = merged } or nil
   end
 end
 

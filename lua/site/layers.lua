@@ -133,7 +133,16 @@ local function complete(site, path)
   site.nodes = not scheduler.queued and 1 or site.nodes
   schema.fill_defaults(keys.site, site)
   site.modules = without_dropped_modules(site.modules)
-  site.env_order = export_order(site.env)
+  site.env_names, site.env_values = export_order(site.env), {}
+  for i, name in ipairs(site.env_names) do
+    site.env_values[i] = site.env[name]
+  end
+  site.compiler_variables, site.compiler_commands = {}, {}
+  for i, key in ipairs(mistakes.sorted_keys(layers.compiler_variables)) do
+    site.compiler_variables[i], site.compiler_commands[i] = layers.compiler_variables[key], site.compilers[key] or ""
+  end
+  site.flags = { has_queue = scheduler.queued, allocates = scheduler.queued, per_host = not scheduler.queued,
+    multi_node = scheduler.queued, arrays = scheduler.queued }
   site.directives, site.clusters =
     directives.prepare(site.directives, scheduler.directive_prefix, { file = path, path = "directives" })
   site.deciding_directives = directives.deciding(site.directives)
@@ -169,6 +178,7 @@ function layers.apply(loaded, overrides, options)
   end
   site.account = options.account and schema.word.check(options.account, { file = "--account" }) or site.account
   site.name, site.path, site.partition, site.toolchain = loaded.name, loaded.path, partition, toolchain
+  site.files = loaded.files
   complete(site, loaded.path)
   return site
 end

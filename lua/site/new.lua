@@ -6,7 +6,7 @@ local mistakes = require "mistakes"
 local page = require "site.page"
 local partitions = require "site.partitions"
 local software = require "site.software"
-local survey = require "site.survey"
+local survey = require "site.probe"
 local units = require "units"
 
 local new = {}
@@ -172,7 +172,7 @@ function new.site(options)
 
   local out = page.new()
   out:comment("Written by `qsweep site new`. After any change, prove it with `qsweep site check %s --run`.",
-    (options.operand:gsub("%.lua$", "")))
+    (options.name:gsub("%.lua$", "")))
   out:block("return {", "}", function()
     write_site(out, options, answers.told, scheduler, cluster)
   end)

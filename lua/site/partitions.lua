@@ -2,7 +2,7 @@
 local mistakes = require "mistakes"
 local page = require "site.page"
 local schema = require "schema"
-local survey = require "site.survey"
+local survey = require "site.probe"
 local units = require "units"
 
 local partitions = {}

@@ -1,6 +1,6 @@
 -- Every key of a sweep file. Checking, the reference and editors' completion read these rows.
 local mistakes = require "mistakes"
-local native = require "native"
+local reading = require "sweep.reading"
 local schema = require "schema"
 local site_keys = require "site.keys"
 
@@ -41,67 +41,24 @@ local shell = schema.simple("bash commands in a string of up to 60,000 bytes", "
     or nil
 end)
 
----@param groups integer how many the pattern needs at least
----@return Kind
-local function pattern_with(groups)
-  return {
-    annotation = "string",
-    check = function(pattern, place)
-      if not schema.line.check(pattern, place) then
-        return nil
-      end
-      local found, problem = native.pattern_groups(pattern)
-      local foreign = pattern:gsub("\\\\", ""):match("\\[dD]") or pattern:match("%%[dsw][+*]")
-      if foreign or not found then
-        problem = foreign and ("it has %s; write a class such as [0-9] or [[:space:]]"):format(foreign) or problem
-        return mistakes.add(place, "%s is not a POSIX extended pattern: %s", mistakes.quote(pattern), problem)
-      elseif found < groups then
-        return mistakes.add(place, "%s needs parentheses round the value to take", mistakes.quote(pattern))
-      end
-      return pattern
-    end,
-  }
-end
-
-local extract_columns = schema.map(schema.line, pattern_with(1))
-local extract_rows = schema.record("qsweep.ExtractRows", {
-  { key = "pattern", kind = pattern_with(1), doc = "gives a row for each line that matches" },
-  { key = "columns", kind = lines, doc = "a name for each pair of parentheses" },
-})
-
----@type Kind
-local extract = {
-  annotation = "table<string, string>|{ pattern: string, columns: string[] }",
-  check = function(value, place)
-    if type(value) ~= "table" or value.pattern == nil or value.columns == nil then
-      local patterns = extract_columns.check(value, place) or {}
-      local names, list = mistakes.sorted_keys(patterns), {}
-      for i, name in ipairs(names) do
-        list[i] = patterns[name]
-      end
-      return { names = names, patterns = list }
-    end
-    local rows = extract_rows.check(value, place)
-    local groups = rows.pattern and rows.columns and native.pattern_groups(rows.pattern)
-    if groups and groups ~= #rows.columns then
-      mistakes.add(place, "the pattern has %d pairs of parentheses, but columns names %d", groups, #rows.columns)
-    end
-    return { row_pattern = rows.pattern, names = rows.columns }
-  end,
-}
-
 keys.resources = schema.record("qsweep.Resources", {
   { key = "nodes", kind = schema.positive, default = 1, doc = "nodes" },
   { key = "tasks", kind = schema.positive, doc = "ranks in all, spread evenly; by default one per GPU, else per node" },
   { key = "cpus_per_task", kind = schema.positive, doc = "by default 1, or with GPUs the rank's share of their cores" },
   { key = "gpus", kind = schema.count, default = 0, doc = "GPUs per node" },
-  { key = "memory", kind = schema.memory, doc = "memory per node" },
+  { key = "memory", kind = schema.or_word(schema.memory, "all"),
+    doc = "memory per node, or `all`, which is the default with `exclusive`" },
+  { key = "bind", kind = schema.one_of({ "cores", "sockets", "none" }), default = "cores",
+    doc = "pins each rank to its own `cores`, to its `sockets`, or to `none`" },
+  { key = "share_gpus", kind = schema.boolean, default = false,
+    doc = "accept a card on which another process computes" },
+  { key = "at_once", kind = schema.or_word(schema.positive, "fill"), default = 1,
+    doc = "how many points one job runs side by side, each on its own cores and GPUs; `fill` is as many as fit" },
   { key = "exclusive", kind = schema.boolean, default = false, doc = "share the nodes with no other job" },
   { key = "time", kind = schema.duration, default = "10m", doc = "kills one point, while its job goes on" },
 })
 
 local parameters = schema.map(parameter_name, schema.or_function(keys.values, "site: table"))
-local patterns = schema.list(pattern_with(0), true)
 
 keys.sweep = schema.record("qsweep.Sweep", {
   { key = "run", kind = shell, doc = "the commands of one point, and the only required key" },
@@ -123,18 +80,9 @@ keys.sweep = schema.record("qsweep.Sweep", {
   { key = "repeats", kind = schema.positive, default = 1, doc = "how often each combination is run" },
   { key = "resources", kind = schema.or_function(keys.resources, "p: table, site: table"), default = {},
     doc = "what a point needs, or a `function(p, site)` that returns it" },
-  { key = "results", kind = schema.matching('"stdout" or the name of a file that the run writes', "^[^/%c][^%c]*$"),
-    doc = "`stdout`, or the CSV file that the run writes in its folder" },
-  { key = "extract", kind = extract,
-    doc = "`{ NAME = PATTERN }` for a column from each last match, or `{ pattern, columns }` for a row per line" },
-  { key = "expect", kind = patterns,
-    doc = "patterns that must each match a line of stdout, stderr or the results file" },
-  { key = "reject", kind = patterns, doc = "patterns that must match no such line" },
-  { key = "keys", kind = lines, doc = "result columns that tell a point's rows apart" },
-  { key = "metrics", kind = schema.map(schema.line, schema.one_of({ "higher", "lower" })), default = {},
-    doc = "the result columns that summaries show, and which way is better" },
-  { key = "work", kind = schema.line,
-    doc = "for weak scaling, the parameter or resource that a point's work is proportional to, such as `tasks`" },
+}, reading.rows, {
+  { key = "monitor", kind = schema.boolean, default = false,
+    doc = "record each point's energy, and its GPUs' power and clock" },
   { key = "keep", kind = lines, doc = "patterns of the files to save from a point's folder" },
   { key = "sites", kind = schema.map(schema.line, site_keys.override), default = {},
     doc = "settings for a site, and for those that extend it, over the site's own" },

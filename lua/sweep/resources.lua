@@ -56,6 +56,9 @@ end
 function resources.complete(asked, site, place)
   local need = schema.fill_defaults(keys.resources, schema.merge(keys.resources, {}, asked))
   need.time = asked.time or math.min(need.time, site.max_time or need.time)
+  need.all_memory = need.memory == "all" or need.exclusive and not need.memory
+  need.memory = not need.all_memory and need.memory or nil
+  need.memory_mib = need.memory and (need.memory + (1 << 20) - 1) >> 20
   need.tasks = need.tasks or need.nodes * math.max(need.gpus, 1)
   local tasks_per_node = math.max(need.tasks // need.nodes, 1)
   local has_share = need.gpus > 0 and site.gpus > 0 and site.cores

@@ -1,7 +1,7 @@
 #include "runner/host/host.h"
 
-#include "runner/render/shell.h"
-#include "runner/render/template.h"
+#include "common/base/shell.h"
+#include "runner/builtin/template.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -105,7 +105,7 @@ static int connect_host(struct host *host, struct error *err) {
         return error_set(err, "cannot reach %s with ssh", host->ssh_host);
     }
     struct buffer library = {.arena = &host->arena};
-    template_fill(&library, "host.sh", NULL);
+    template_fill(&library, "host/host.sh", NULL);
     /* Through head, because bash reads a pipe one byte at a time. */
     const char *start = arena_printf(&host->arena, "{ qs_mark=%s; eval \"$(head -c %zu)\"; }\n%s", host->mark,
                                      library.length, library.data);

@@ -1,7 +1,7 @@
-/* host.h: a bash on the machine that holds a store, running templates/host.sh. For a remote site it is
+/* host.h: a bash on the machine that holds a store, running templates/host/host.sh. For a remote site it is
  * behind ssh, so a whole command takes one connection and nothing is installed there. */
-#ifndef QSWEEP_HOST_H
-#define QSWEEP_HOST_H
+#ifndef QSWEEP_HOST_HOST_H
+#define QSWEEP_HOST_HOST_H
 
 #include "common/base/text.h"
 

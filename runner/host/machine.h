@@ -1,6 +1,6 @@
 /* machine.h: the cores, memory and GPUs that a process on a host may use. */
-#ifndef QSWEEP_MACHINE_H
-#define QSWEEP_MACHINE_H
+#ifndef QSWEEP_HOST_MACHINE_H
+#define QSWEEP_HOST_MACHINE_H
 
 #include "runner/host/host.h"
 

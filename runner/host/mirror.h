@@ -1,6 +1,6 @@
 /* mirror.h: this machine's copy of a remote store. Files go one way, and only ever grow. */
-#ifndef QSWEEP_MIRROR_H
-#define QSWEEP_MIRROR_H
+#ifndef QSWEEP_HOST_MIRROR_H
+#define QSWEEP_HOST_MIRROR_H
 
 #include "runner/host/place.h"
 

@@ -1,6 +1,6 @@
 /* place.h: where a store lives, and how files get into it. */
-#ifndef QSWEEP_PLACE_H
-#define QSWEEP_PLACE_H
+#ifndef QSWEEP_HOST_PLACE_H
+#define QSWEEP_HOST_PLACE_H
 
 #include "runner/host/host.h"
 
@@ -21,7 +21,8 @@ struct parcel_file {
     const char *name;
     struct text content;
     bool executable;
-    size_t age_s; /* unless 0, it is dated that long before the parcel */
+    mode_t withheld; /* permissions that it must not get, whatever the umask allows */
+    size_t age_s;    /* unless 0, it is dated that long before the parcel */
     int (*load)(struct arena *arena, const void *source, struct text *content, struct error *err);
     const void *source;
 };

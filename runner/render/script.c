@@ -1,9 +1,10 @@
 #include "runner/render/script.h"
 
+#include "common/base/shell.h"
 #include "common/store/fields.h"
+#include "runner/builtin/template.h"
 #include "runner/render/environment.h"
-#include "runner/render/shell.h"
-#include "runner/render/template.h"
+#include "runner/scheduler/job_script.h"
 
 #include <inttypes.h>
 
@@ -19,7 +20,7 @@ static void assign(struct buffer *script, const char *name, const char *value) {
 
 static const char *render_settings(struct arena *arena, const struct script_request *request) {
     const struct campaign *campaign = request->campaign;
-    const struct datum *sweep = campaign->sweep;
+    const struct sweep *sweep = campaign->sweep;
     struct buffer script = {.arena = arena};
     buffer_add(
         &script,
@@ -33,17 +34,15 @@ static const char *render_settings(struct arena *arena, const struct script_requ
     buffer_printf(&script, "qs_sources=${qs_plan%%/*}/src/%s\nqs_source_count=%zu\n", campaign->snapshot,
                   campaign->sources.count);
     assign(&script, "export QSWEEP_PROFILER", campaign->profile);
-    assign(&script, "qs_uses_gpus",
-           !campaign->uses_gpus                ? ""
-           : datum_is_set(sweep, "picks_gpus") ? "any"
-                                               : "given");
-    assign(&script, "qs_build_limit_s", datum_text(sweep, "build_time"));
-    assign(&script, "qs_build", datum_text(sweep, "build"));
-    assign(&script, "qs_run", datum_text(sweep, "run"));
-    assign(&script, "qs_results", same(campaign->reading.results, "stdout") ? "" : campaign->reading.results);
+    assign(&script, "qs_uses_gpus", !campaign->uses_gpus ? "" : sweep->picks_gpus ? "any" : "given");
+    assign(&script, "qs_build_limit_s", arena_printf(arena, "%" PRIu64, sweep->build_time_s));
+    assign(&script, "qs_build", sweep->build);
+    assign(&script, "qs_run", sweep->run);
+    assign(&script, "qs_results",
+           same(campaign->sweep->reading.results, "stdout") ? "" : campaign->sweep->reading.results);
     buffer_add(&script, "qs_keep=(");
-    shell_quote_all(&script, datum_texts(arena, sweep, "keep"));
-    buffer_add(&script, datum_is_set(sweep, "keep") ? " )\n" : ")\n");
+    shell_quote_all(&script, sweep->keep);
+    buffer_add(&script, sweep->keep.count ? " )\n" : ")\n");
     return script.data;
 }
 
@@ -77,7 +76,7 @@ static void render_pack(struct buffer *script, const struct script_request *requ
     for (size_t i = 0; i < pack->row_count; i++) {
         size_t row = pack->rows[i];
         const struct combination *combination = campaign_combination(campaign, row);
-        if (!campaign->scheduler->queued && previous && combination->resources != previous->resources)
+        if (!campaign->site->flags.allocates && previous && combination->resources != previous->resources)
             use_resources(script, campaign_resources(campaign, row));
         if (campaign->build_count && (!previous || combination->build != previous->build))
             use_build(script, request, indent, combination->build);
@@ -85,7 +84,7 @@ static void render_pack(struct buffer *script, const struct script_request *requ
         buffer_add(script, indent);
         buffer_add(script, "point "), buffer_add_count(script, row);
         buffer_add(script, " "), buffer_add_count(script, campaign_resources(campaign, row)->time_s);
-        buffer_add(script, " REPEAT="), buffer_add_count(script, row / campaign->combination_count + 1);
+        buffer_add(script, " REPEAT="), buffer_add_count(script, campaign_repeat(campaign, row));
         add_values(script, &campaign->points, row, campaign->points.value_names.count);
     }
 }
@@ -105,66 +104,23 @@ static const char *render_work(struct arena *arena, const struct script_request 
     return script.data;
 }
 
-/* No value, which drops the directive, for NULL or "". */
-static struct strings value(struct arena *arena, const char *text) {
-    struct strings values = {0};
-    if (text && *text) strings_add(arena, &values, text);
-    return values;
-}
-
-static struct strings count(struct arena *arena, uint64_t number) {
-    return value(arena, number ? arena_printf(arena, "%" PRIu64, number) : NULL);
-}
-
-static uint64_t shared_out(uint64_t total, uint64_t parts) {
-    return parts > 1 ? (total - 1 + parts) / parts : total;
-}
-
-/* No directive can hold a path with a space or a %. The job writes its log itself, so only what the
- * scheduler would add to it is lost. */
-static const char *log_path(struct arena *arena, const struct script_request *request) {
-    const char *folder = plan_folder(arena, request->plan);
-    if (!shell_is_plain(text_of(folder))) return "/dev/null";
-    return arena_printf(arena, "%s/%s.%s.log", folder, request->script->name,
-                        request->script->pack_count > 1 ? "%a" : "0");
-}
-
 struct text render_script(struct arena *arena, const struct script_request *request) {
-    const struct datum *site = request->campaign->site;
-    const struct resources *job = request->allocation;
-    size_t tasks_in_array = request->script->pack_count;
-    uint64_t tasks_per_node = job->tasks / job->nodes;
-    const char *gpu_type = datum_text(site, "gpu_type");
+    const struct site *site = request->campaign->site;
+    const struct job_request job = {.name = plan_job_name(arena, request->plan, request->script),
+                                    .folder = plan_folder(arena, request->plan),
+                                    .script = request->script->name,
+                                    .task_count = script_job_count(request->script),
+                                    .allocation = request->allocation};
     const struct placeholder placeholders[] = {
-        {"job_name", value(arena, plan_job_name(arena, request->plan, request->script))},
-        {"partition", value(arena, datum_text(site, "partition"))},
-        {"account", value(arena, datum_text(site, "account"))},
-        {"qos", value(arena, datum_text(site, "qos"))},
-        {"filesystems", value(arena, strings_join(arena, datum_texts(arena, site, "filesystems"), ","))},
-        {"nodes", count(arena, job->nodes)},
-        {"tasks", count(arena, job->tasks)},
-        {"tasks_per_node", count(arena, tasks_per_node)},
-        {"reserved_cpus", count(arena, job->reserved_cpus)},
-        {"gpus", value(arena, job->gpus ? arena_printf(arena, "%s%s%" PRIu64, gpu_type, *gpu_type ? ":" : "",
-                                                       job->gpus)
-                                        : NULL)},
-        {"memory_mib", count(arena, job->memory_mib)},
-        {"memory_mib_per_cpu",
-         count(arena, shared_out(shared_out(job->memory_mib, tasks_per_node), job->reserved_cpus))},
-        {"exclusive", {(const char *[]){""}, job->exclusive || job->whole_nodes}},
-        {"time", value(arena, arena_printf(arena, "%02" PRIu64 ":%02" PRIu64 ":%02" PRIu64,
-                                           job->time_s / 3600, job->time_s / 60 % 60, job->time_s % 60))},
-        {"time_s", count(arena, job->time_s)},
-        {"array", value(arena, tasks_in_array > 1 ? arena_printf(arena, "0-%zu", tasks_in_array - 1) : NULL)},
-        {"log", value(arena, log_path(arena, request))},
-        {"directives", datum_texts(arena, site, "directives")},
-        {"settings", value(arena, render_settings(arena, request))},
+        {"directives", STRINGS(scheduler_directives(arena, site, &job))},
+        {"settings", STRINGS(render_settings(arena, request))},
+        {"scheduler", STRINGS(scheduler_job_functions(arena, site))},
         {"watched", request->file_checks},
-        {"environment", value(arena, render_environment(arena, site))},
-        {"work", value(arena, render_work(arena, request))},
+        {"environment", STRINGS(render_environment(arena, site))},
+        {"work", STRINGS(render_work(arena, request))},
         {0},
     };
     struct buffer script = {.arena = arena};
-    template_fill(&script, request->campaign->scheduler->template_file, placeholders);
+    template_fill(&script, "job/script.sh", placeholders);
     return buffer_text(&script);
 }

@@ -1,8 +1,8 @@
 /* script.h: the text of a job script. Rendering touches no file and no scheduler. */
-#ifndef QSWEEP_SCRIPT_H
-#define QSWEEP_SCRIPT_H
+#ifndef QSWEEP_RENDER_SCRIPT_H
+#define QSWEEP_RENDER_SCRIPT_H
 
-#include "runner/plan/campaign.h"
+#include "runner/points/campaign.h"
 
 struct script_request {
     const struct campaign *campaign;
@@ -10,7 +10,8 @@ struct script_request {
     const struct script *script;
     const struct resources *allocation;
     struct strings build_keys;
-    struct strings file_checks; /* lines for the start of the job */
+    struct strings file_checks;  /* lines for the start of the job */
+    struct strings prepare_keys; /* for each of the campaign's preparations */
 };
 
 struct text render_script(struct arena *arena, const struct script_request *request);

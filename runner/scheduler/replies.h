@@ -1,6 +1,6 @@
 /* replies.h: reads what a scheduler says. */
-#ifndef QSWEEP_REPLIES_H
-#define QSWEEP_REPLIES_H
+#ifndef QSWEEP_SCHEDULER_REPLIES_H
+#define QSWEEP_SCHEDULER_REPLIES_H
 
 #include "common/store/queue.h"
 

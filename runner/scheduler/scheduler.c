@@ -2,13 +2,13 @@
 
 const struct scheduler schedulers[] = {
     {.name = "local",
-     .template_file = "local.sh",
+     .template_file = "schedulers/local.sh",
      .directive_prefix = "",
      .submit = "start_local_job",
      .ask = "ask_local",
      .cancel = "cancel_local_jobs"},
     {.name = "slurm",
-     .template_file = "slurm.sh",
+     .template_file = "schedulers/slurm.sh",
      .directive_prefix = "#SBATCH",
      .queued = true,
      .submit = "timeout 300 sbatch --parsable",
@@ -20,7 +20,7 @@ const struct scheduler schedulers[] = {
     /* Bridge needs squeue itself. Its own listings hide an array's tasks and exit 0 when they fail, and
      * ccc_mdel without -k only sends TERM. */
     {.name = "ccc_msub",
-     .template_file = "ccc_msub.sh",
+     .template_file = "schedulers/ccc_msub.sh",
      .directive_prefix = "#MSUB",
      .queued = true,
      .gpus_follow_cores = true,

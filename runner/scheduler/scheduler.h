@@ -1,6 +1,6 @@
 /* scheduler.h: all that differs between schedulers, beside their templates. */
-#ifndef QSWEEP_SCHEDULER_H
-#define QSWEEP_SCHEDULER_H
+#ifndef QSWEEP_SCHEDULER_SCHEDULER_H
+#define QSWEEP_SCHEDULER_SCHEDULER_H
 
 #include "common/base/text.h"
 
@@ -10,7 +10,7 @@ struct scheduler {
     const char *directive_prefix; /* "" if it has no directives */
     bool queued;                  /* false: nothing is allocated, and one job runs every point in order */
     bool gpus_follow_cores;
-    /* Commands, or functions of templates/host.sh: */
+    /* Commands, or functions of templates/host/host.sh: */
     const char *submit; /* takes the script's name */
     const char *test;   /* the same, but only asks whether it would be accepted; NULL without a queue */
     const char *ask;    /* takes the store's path and the clusters */

@@ -1,8 +1,9 @@
-#include "runner/render/shell.h"
-#include "runner/scheduler/ask.h"
+#include "common/base/shell.h"
+#include "runner/scheduler/operations.h"
 #include "runner/scheduler/replies.h"
-#include "runner/site/proofs.h"
-#include "runner/submit/record.h"
+#include "runner/scheduler/scheduler.h"
+#include "runner/site/checks.h"
+#include "runner/submit/publish.h"
 
 #include <inttypes.h>
 
@@ -23,7 +24,7 @@ struct tester {
 static int is_accepted(struct tester *tester, struct request request, struct error *err) {
     struct arena *arena = tester->arena;
     struct invocation *invocation = tester->invocation;
-    const struct scheduler *scheduler = invocation->campaign.scheduler;
+    const struct scheduler *scheduler = scheduler_find(invocation->campaign.site->scheduler);
     struct resources job = {.nodes = 1,
                             .tasks = 1,
                             .cpus_per_task = request.cores,
@@ -33,7 +34,7 @@ static int is_accepted(struct tester *tester, struct request request, struct err
                             .time_s = campaign_resources(&invocation->campaign, 0)->time_s};
     struct draft draft = {
         .scripts = &(struct script){.name = "test"}, .allocations = &job, .script_count = 1};
-    struct plan plan = plan_of_draft(arena, invocation, &(struct survey){0}, &draft);
+    struct plan plan = plan_of_draft(arena, invocation, &(struct sweep_status){0}, &draft);
     struct parcel_file file = {.name = "test.sh",
                                .content = plan_script_text(arena, invocation, &plan, &draft, 0)};
     struct store_place beside = invocation->place; /* the store's own folder must stay free */
@@ -46,8 +47,8 @@ static int is_accepted(struct tester *tester, struct request request, struct err
     tester->reply = reply_to_submit(arena, tester->answer.status, tester->answer.output);
     /* A site's own wrapper may drop the option that makes this a test. */
     if (tester->reply.outcome == OUTCOME_ACCEPTED &&
-        ask_to_cancel(arena, &invocation->place, scheduler, datum_text(invocation->campaign.site, "clusters"),
-                      STRINGS(tester->reply.text), err) < 0)
+        scheduler_cancel(arena, &invocation->host, site_address(invocation->campaign.site),
+                         STRINGS(tester->reply.text), err) < 0)
         return -1;
     return tester->answer.status == 0;
 }
@@ -101,15 +102,14 @@ static int find_culprit(struct tester *tester, struct request whole, struct site
     return 0;
 }
 
-int prove_directives(struct arena *arena, struct trial *trial, struct site_findings *findings,
+int check_directives(struct arena *arena, struct check_run *check_run, struct site_findings *findings,
                      struct error *err) {
-    const struct datum *site = findings->site;
-    const struct request whole = {datum_is_set(site, "cores") ? datum_count(site, "cores") : 1,
-                                  datum_count(site, "gpus"), datum_count(site, "memory") >> 20};
-    struct tester tester = {.arena = arena, .invocation = &trial->invocation};
+    const struct site *site = findings->site;
+    const struct request whole = {site->cores ? site->cores : 1, site->gpus, site->memory_bytes >> 20};
+    struct tester tester = {.arena = arena, .invocation = &check_run->invocation};
     int accepted = is_accepted(&tester, whole, err);
     if (accepted < 0) return -1;
-    const char *name = datum_text(site, "scheduler"), *job = describe(arena, whole);
+    const char *name = site->scheduler, *job = describe(arena, whole);
     struct site_finding finding = {
         "failed", "directives",
         arena_printf(arena, "%s refuses a job of %s: %s", name, job, tester.reply.text), ""};

@@ -5,11 +5,9 @@ void site_findings_add(struct arena *arena, struct site_findings *findings, stru
     findings->has_failed |= same(finding.result, "failed");
     if (same(finding.result, "ok")) return;
     struct buffer where = {.arena = arena};
-    buffer_add(&where, datum_text(findings->site, "path"));
-    const char *const layers[] = {"partition", "toolchain"};
-    for (size_t i = 0; i < COUNT_OF(layers); i++)
-        if (*datum_text(findings->site, layers[i]))
-            buffer_printf(&where, ", %s %s", layers[i], datum_text(findings->site, layers[i]));
+    buffer_add(&where, findings->site->path);
+    if (*findings->site->partition) buffer_printf(&where, ", partition %s", findings->site->partition);
+    if (*findings->site->toolchain) buffer_printf(&where, ", toolchain %s", findings->site->toolchain);
     note("%s%s: %s: %s; %s", same(finding.result, "warning") ? "warning: " : "", where.data, finding.key,
          finding.detail, finding.advice);
 }
@@ -34,8 +32,7 @@ struct table_writer *site_findings_open_table(struct arena *arena, struct table_
 
 void site_findings_write(const struct site_findings *findings, struct table_writer *writer) {
     for (const struct site_finding *item = findings->items; item < findings->items + findings->count; item++)
-        table_writer_row(writer,
-                         (struct text[]){text_of(datum_text(findings->site, "partition")),
-                                         text_of(datum_text(findings->site, "toolchain")), text_of(item->key),
-                                         text_of(item->result), text_of(item->detail)});
+        table_writer_row(writer, (struct text[]){text_of(findings->site->partition),
+                                                 text_of(findings->site->toolchain), text_of(item->key),
+                                                 text_of(item->result), text_of(item->detail)});
 }

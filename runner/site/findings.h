@@ -3,7 +3,7 @@
 #define QSWEEP_SITE_FINDINGS_H
 
 #include "common/table/writer.h"
-#include "runner/lua/datum.h"
+#include "runner/config/site.h"
 
 struct site_finding {
     const char *result; /* "ok", "warning" or "failed" */
@@ -12,7 +12,7 @@ struct site_finding {
 };
 
 struct site_findings {
-    const struct datum *site;
+    const struct site *site;
     struct site_finding *items;
     size_t count;
     bool has_failed;

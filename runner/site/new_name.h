@@ -1,6 +1,6 @@
 /* new_name.h: the NAME of `site new` and `sweep new`. */
-#ifndef QSWEEP_NEW_NAME_H
-#define QSWEEP_NEW_NAME_H
+#ifndef QSWEEP_SITE_NEW_NAME_H
+#define QSWEEP_SITE_NEW_NAME_H
 
 #include "common/base/text.h"
 

@@ -1,10 +1,10 @@
 #include "runner/submit/follow.h"
 
+#include "common/base/shell.h"
 #include "runner/host/machine.h"
-#include "runner/render/shell.h"
-#include "runner/scheduler/ask.h"
+#include "runner/scheduler/operations.h"
+#include "runner/status/views.h"
 #include "runner/submit/progress.h"
-#include "runner/track/views.h"
 
 #include <inttypes.h>
 #include <signal.h>
@@ -37,7 +37,7 @@ static void pause_for(double seconds) {
 }
 
 static void warn_of_busy_gpu(struct invocation *invocation) {
-    if (invocation->campaign.scheduler->queued || !invocation->campaign.uses_gpus) return;
+    if (invocation->campaign.site->flags.has_queue || !invocation->campaign.uses_gpus) return;
     struct arena scratch = {0};
     struct error err = {0};
     struct machine machine;
@@ -49,10 +49,10 @@ static void warn_of_busy_gpu(struct invocation *invocation) {
 }
 
 static bool has_faltered(const struct invocation *invocation, const struct round *round) {
-    if (round->survey.counts[STATE_DONE] == invocation->campaign.points.row_count) return false;
+    if (round->standing.counts[STATE_DONE] == invocation->campaign.points.row_count) return false;
     /* A limit on the queue clears as jobs end, but only if there are any. */
-    return round->survey.queue.silence ||
-           (round->setback && !(round->over_limit && round->survey.queue.live_count));
+    return round->standing.queue.silence ||
+           (round->setback && !(round->over_limit && round->standing.queue.live_count));
 }
 
 static void note_submitted(const struct round *round) {
@@ -63,7 +63,7 @@ static void note_submitted(const struct round *round) {
 
 int submit_persistently(struct arena *arena, struct invocation *invocation, struct round *round,
                         struct error *err) {
-    double poll_s = (double)datum_count(invocation->campaign.site, "limits.poll");
+    double poll_s = (double)invocation->campaign.site->limits.poll_s;
     size_t failed = 0;
     warn_of_busy_gpu(invocation);
     for (int try = 1;; try++) {
@@ -76,35 +76,34 @@ int submit_persistently(struct arena *arena, struct invocation *invocation, stru
             pause_for(smaller(poll_s, 1 << (try - 1)));
             continue;
         }
-        if (rc == 0 && round->survey.spared)
+        if (rc == 0 && round->standing.spared)
             note("the changed reading refuses the output of %zu finished point%s; mend it, or give this "
                  "command again to rerun them",
-                 round->survey.spared, plural(round->survey.spared));
-        if (rc == 0) note_replaced_jobs(arena, &round->survey.store, &invocation->key, &round->survey.queue);
+                 round->standing.spared, plural(round->standing.spared));
+        if (rc == 0)
+            note_replaced_jobs(arena, &round->standing.store, &invocation->key, &round->standing.queue);
         return rc;
     }
 }
 
-static size_t unsettled(const struct survey *survey) {
-    return survey->counts[STATE_QUEUED] + survey->counts[STATE_RUNNING] + survey->counts[STATE_UNKNOWN];
+static size_t unsettled(const struct sweep_status *standing) {
+    return standing->counts[STATE_QUEUED] + standing->counts[STATE_RUNNING] + standing->counts[STATE_UNKNOWN];
 }
 
-static void show(struct follower *follower, const struct survey *survey) {
-    bool is_full =
-        survey->to_do.row_count &&
-        survey->queue.live_count >= datum_count(follower->invocation->campaign.site, "limits.max_jobs");
-    progress_show(&follower->progress, survey->counts,
-                  !*survey->waiting && is_full ? "the queue is at limits.max_jobs" : survey->waiting);
+static void show(struct follower *follower, const struct sweep_status *standing) {
+    bool is_full = standing->to_do.row_count &&
+                   standing->queue.live_count >= follower->invocation->campaign.site->limits.max_jobs;
+    progress_show(&follower->progress, standing->counts,
+                  !*standing->waiting && is_full ? "the queue is at limits.max_jobs" : standing->waiting);
 }
 
 /* Progress comes from the files, so the scheduler is asked before its time only to confirm the end. */
 static void await_poll(struct follower *follower, const struct round *round) {
     struct invocation *invocation = follower->invocation;
-    double wait_s = follower->poll_s,
-           lag_s = (double)datum_count(invocation->campaign.site, "limits.file_lag");
-    if (round->survey.counts[STATE_UNKNOWN] && !round->survey.queue.silence)
+    double wait_s = follower->poll_s, lag_s = (double)invocation->campaign.site->limits.file_lag_s;
+    if (round->standing.counts[STATE_UNKNOWN] && !round->standing.queue.silence)
         wait_s = smaller(wait_s, lag_s + 1);
-    if (round->survey.queue.submitting.count) wait_s = smaller(wait_s, 2);
+    if (round->standing.queue.submitting.count) wait_s = smaller(wait_s, 2);
     double deadline = monotonic_seconds() + wait_s, step_s = 0.1;
     for (bool over = false; !over && !caught_signal; step_s = smaller(step_s * 1.3, wait_s / 4)) {
         double left_s = deadline - monotonic_seconds(), least_s = READING_SHARE * follower->reading_s;
@@ -113,9 +112,9 @@ static void await_poll(struct follower *follower, const struct round *round) {
         if (invocation->host.dropped) continue;
         struct arena scratch = {0};
         struct error err = {0};
-        struct survey glance;
+        struct sweep_status glance;
         double start = monotonic_seconds();
-        if (survey_glance(&scratch, invocation, &round->survey.queue, &glance, &err) == 0) {
+        if (sweep_status_glance(&scratch, invocation, &round->standing.queue, &glance, &err) == 0) {
             show(follower, &glance);
             over = !unsettled(&glance) && !glance.open_jobs && !round->left &&
                    follower->early_polls < MOST_EARLY_POLLS;
@@ -128,7 +127,7 @@ static void await_poll(struct follower *follower, const struct round *round) {
 }
 
 static void await_local_job(struct follower *follower, const struct round *round) {
-    const struct queue *queue = &round->survey.queue;
+    const struct queue *queue = &round->standing.queue;
     if (!queue->entry_count || follower->invocation->host.dropped) {
         pause_for(0.05 + follower->failed_polls);
         return;
@@ -136,7 +135,7 @@ static void await_local_job(struct follower *follower, const struct round *round
     struct arena scratch = {0};
     struct error err = {0};
     struct answer waited = {0};
-    if (!round->jobs) show(follower, &round->survey);
+    if (!round->jobs) show(follower, &round->standing);
     /* A second at a time, for Ctrl-C. Reading a large store more often would disturb the measurements. */
     double until = monotonic_seconds() + READING_SHARE * follower->reading_s;
     while (host_run(&scratch, &follower->invocation->host, "await_process",
@@ -148,30 +147,29 @@ static void await_local_job(struct follower *follower, const struct round *round
 }
 
 static bool is_over(const struct follower *follower, const struct round *round) {
-    const struct survey *survey = &round->survey;
+    const struct sweep_status *standing = &round->standing;
     if (follower->invocation->is_refused || follower->failed_polls >= MOST_FAILED_POLLS) return true;
-    if (round->jobs || round->left || round->failed || unsettled(survey)) return false;
-    return !survey->live_jobs || (!survey->open_jobs && follower->early_polls >= MOST_EARLY_POLLS);
+    if (round->jobs || round->left || round->failed || unsettled(standing)) return false;
+    return !standing->live_jobs || (!standing->open_jobs && follower->early_polls >= MOST_EARLY_POLLS);
 }
 
 static void stop_following(struct arena *arena, struct invocation *invocation) {
     struct error err = {0};
-    struct survey survey;
+    struct sweep_status standing;
     const char *store = shell_word(arena, invocation->place.path);
     if (invocation->abandon) {
         invocation->abandon(arena, invocation);
-    } else if (invocation->campaign.scheduler->queued || host_is_remote(&invocation->host)) {
+    } else if (invocation->campaign.site->flags.has_queue || host_is_remote(&invocation->host)) {
         note("interrupted; submitted jobs go on, and the same command picks up from here\nto stop them: "
              "qsweep cancel %s",
              store);
-    } else if (survey_take(arena, invocation, &survey, &err) == 0) {
+    } else if (sweep_status_take(arena, invocation, &standing, &err) == 0) {
         size_t count = 0;
-        for (const struct plan *plan = survey.store.plans;
-             plan < survey.store.plans + survey.store.plan_count; plan++) {
-            struct strings ids = live_job_ids(arena, &survey.queue, plan, &count);
+        for (const struct plan *plan = standing.store.plans;
+             plan < standing.store.plans + standing.store.plan_count; plan++) {
+            struct strings ids = live_job_ids(arena, &standing.queue, plan, &count);
             if (!ids.count || !same(plan->submitter_process, invocation->shell_process)) continue;
-            ask_to_cancel(arena, &invocation->place, invocation->campaign.scheduler,
-                          datum_text(invocation->campaign.site, "clusters"), ids, &err);
+            scheduler_cancel(arena, &invocation->host, site_address(invocation->campaign.site), ids, &err);
             count -= ids.count;
         }
         note("interrupted; finished points are kept, and the same command picks up from here");
@@ -191,14 +189,14 @@ static int next_round(struct arena *arena, struct follower *follower, struct rou
     double start = monotonic_seconds();
     if (round->left) progress_clear(&follower->progress);
     int rc = submit_round(arena, invocation, round, err);
-    if (!invocation->campaign.scheduler->queued) follower->reading_s = monotonic_seconds() - start;
+    if (!invocation->campaign.site->flags.has_queue) follower->reading_s = monotonic_seconds() - start;
     if (round->jobs) progress_clear(&follower->progress), note_submitted(round), follower->early_polls = 0;
     bool lost = rc < 0 && (invocation->host.dropped || invocation->host.is_unreachable);
     follower->failed_polls =
         lost || (rc == 0 && has_faltered(invocation, round)) ? follower->failed_polls + 1 : 0;
     if (!lost || follower->failed_polls >= MOST_FAILED_POLLS) return rc;
     error_clear(err);
-    *round = (struct round){.left = 1, .survey = {.waiting = ""}};
+    *round = (struct round){.left = 1, .standing = {.waiting = ""}};
     invocation->host.dropped = true;
     return 0;
 }
@@ -211,14 +209,15 @@ int follow_campaign(struct arena *arena, struct invocation *invocation, struct r
     sigaction(SIGTERM, &action, NULL);
     struct follower follower = {.invocation = invocation,
                                 .progress = {.shown_at = monotonic_seconds()},
-                                .poll_s = (double)datum_count(invocation->campaign.site, "limits.poll")};
+                                .poll_s = (double)invocation->campaign.site->limits.poll_s};
     int rc = submit_persistently(arena, invocation, round, err);
     /* With none of its jobs out, a scheduler that is down from the start is not worth waiting for. */
-    bool hopeless = rc == 0 && has_faltered(invocation, round) && !round->survey.live_jobs && !round->jobs;
+    bool hopeless = rc == 0 && has_faltered(invocation, round) && !round->standing.live_jobs && !round->jobs;
     while (rc == 0 && !hopeless && !caught_signal && !is_over(&follower, round)) {
         /* Where all that was left has been refused, the next round only reads that back. */
-        bool waits = !round->failed || round->jobs || round->left || unsettled(&round->survey);
-        if (waits) (invocation->campaign.scheduler->queued ? await_poll : await_local_job)(&follower, round);
+        bool waits = !round->failed || round->jobs || round->left || unsettled(&round->standing);
+        if (waits)
+            (invocation->campaign.site->flags.has_queue ? await_poll : await_local_job)(&follower, round);
         if (!caught_signal) rc = next_round(arena, &follower, round, err);
     }
     progress_clear(&follower.progress);

@@ -1,6 +1,6 @@
 /* follow.h: the loops of `submit` and `run`. */
-#ifndef QSWEEP_FOLLOW_H
-#define QSWEEP_FOLLOW_H
+#ifndef QSWEEP_SUBMIT_FOLLOW_H
+#define QSWEEP_SUBMIT_FOLLOW_H
 
 #include "runner/submit/round.h"
 

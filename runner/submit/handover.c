@@ -1,8 +1,9 @@
 #include "runner/submit/handover.h"
 
 #include "common/base/files.h"
+#include "common/base/shell.h"
 #include "common/store/fields.h"
-#include "runner/render/shell.h"
+#include "runner/scheduler/operations.h"
 
 const char *plan_home(struct arena *arena, const struct invocation *invocation, const struct plan *plan) {
     return path_join(arena, invocation->place.home_path, path_name(plan->path));
@@ -16,27 +17,6 @@ int record_outcome(struct arena *arena, const struct invocation *invocation, con
     if (host_do(arena, invocation->place.host, "append_to", STRINGS(file, line.data), NULL, err) == 0)
         return 0;
     return error_prefix(err, "cannot write %s", file);
-}
-
-/* The script goes by its plain name from its own folder, since ccc_msub splits a path at spaces. */
-static int submit_script(struct arena *arena, const struct invocation *invocation, const struct plan *plan,
-                         const struct script *script, struct strings after, struct submit_reply *reply,
-                         struct error *err) {
-    const struct scheduler *scheduler = invocation->campaign.scheduler;
-    struct buffer command = {.arena = arena};
-    buffer_add(&command, "in_folder ");
-    shell_quote(&command, text_of(plan_home(arena, invocation, plan)));
-    buffer_printf(&command, " without_scheduler_variables %s", scheduler->submit);
-    if (after.count) {
-        buffer_printf(&command, " %s", scheduler->after_option);
-        shell_quote(&command, text_of(strings_join(arena, after, scheduler->after_separator)));
-    }
-    struct answer answer;
-    if (host_run(arena, invocation->place.host, command.data,
-                 STRINGS(arena_printf(arena, "%s.sh", script->name)), &answer, err) < 0)
-        return -1;
-    *reply = reply_to_submit(arena, answer.status, answer.output);
-    return 0;
 }
 
 static size_t points_in(const struct script *script) {
@@ -68,7 +48,9 @@ int hand_over(struct arena *arena, const struct invocation *invocation, const st
         struct submit_reply reply = instead;
         struct strings waits_for = script->builds.count ? (struct strings){0} : after;
         if ((instead.outcome == OUTCOME_NONE &&
-             submit_script(arena, invocation, plan, script, waits_for, &reply, err) < 0) ||
+             scheduler_submit(arena, invocation->place.host, site_address(invocation->campaign.site),
+                              plan_home(arena, invocation, plan), arena_printf(arena, "%s.sh", script->name),
+                              waits_for, &reply, err) < 0) ||
             record_outcome(arena, invocation, plan, script, reply, err) < 0)
             return -1;
         if (reply.outcome == OUTCOME_ACCEPTED) {

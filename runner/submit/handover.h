@@ -1,9 +1,9 @@
 /* handover.h: gives a recorded plan's scripts to the scheduler, and records what it says. */
-#ifndef QSWEEP_HANDOVER_H
-#define QSWEEP_HANDOVER_H
+#ifndef QSWEEP_SUBMIT_HANDOVER_H
+#define QSWEEP_SUBMIT_HANDOVER_H
 
 #include "runner/scheduler/replies.h"
-#include "runner/submit/survey.h"
+#include "runner/submit/sweep_status.h"
 
 struct handover {
     size_t jobs, points; /* accepted */

@@ -1,35 +1,11 @@
 #include "runner/submit/invocation.h"
 
 #include "common/base/files.h"
+#include "common/base/shell.h"
 #include "common/store/store.h"
 #include "runner/host/mirror.h"
-#include "runner/render/shell.h"
 
 #include <inttypes.h>
-
-const struct cli_option site_options[] = {
-    {.name = "partition", .value = "NAME", .help = "use this partition, not the site's default"},
-    {.name = "toolchain", .value = "NAME", .help = "use this toolchain, not the site's default"},
-    {.name = "account", .value = "PROJECT", .help = "charge this project"},
-    {0},
-};
-
-const struct cli_option sweep_options[] = {
-    {.name = "site",
-     .value = "SITE",
-     .help = "a site's name or file (default: $QSWEEP_SITE, then the site that lists this host, then local)"},
-    {.name = "set",
-     .value = "NAME=V1,V2",
-     .repeatable = true,
-     .help = "replace a parameter's values; 1MiB is a number, and \\, is a comma"},
-    {.name = "repeats", .value = "N", .help = "run each combination N times"},
-    {.name = "label", .value = "TEXT", .help = "measure everything afresh under this label"},
-    {.name = "profile",
-     .value = "TOOL",
-     .help = "run what launch starts inside nsys, nvprof, ncu or a site's own"},
-    {.name = "dir", .value = "FOLDER", .help = "the folder of the run stores (default: runs)"},
-    {0},
-};
 
 /* Without a connection, the store's copy tells what it can about the other machine. */
 static int locate_offline(struct arena *arena, struct invocation *invocation, const char *home,
@@ -47,16 +23,14 @@ static int locate_offline(struct arena *arena, struct invocation *invocation, co
 }
 
 static int locate(struct arena *arena, struct invocation *invocation, const char *root, struct error *err) {
-    const struct datum *site = invocation->campaign.site;
-    const char *inside =
-        path_join(arena, datum_text(invocation->campaign.sweep, "name"), datum_text(site, "name"));
-    invocation->host =
-        (struct host){.ssh_host = datum_text(site, "ssh.host"), .ssh_jump = datum_text(site, "ssh.jump")};
+    const struct site *site = invocation->campaign.site;
+    const char *inside = path_join(arena, invocation->campaign.sweep->name, site->name);
+    invocation->host = (struct host){.ssh_host = site->ssh.host, .ssh_jump = site->ssh.jump};
     invocation->place =
         (struct store_place){.host = &invocation->host, .path = path_join(arena, root, inside)};
     struct buffer home = {.arena = arena};
     if (host_is_remote(&invocation->host)) {
-        const char *folder = datum_text(site, "ssh.dir");
+        const char *folder = site->ssh.dir;
         folder = strchr("/~$", folder[0]) ? folder : path_join(arena, "~", folder);
         invocation->offline = invocation->purpose != PURPOSE_SUBMIT;
         if (invocation->offline)
@@ -78,58 +52,37 @@ static int locate(struct arena *arena, struct invocation *invocation, const char
 
 static void note_doubts(const struct invocation *invocation) {
     const struct campaign *campaign = &invocation->campaign;
-    uint64_t cores = datum_count(campaign->site, "cores"), most = 0;
+    uint64_t cores = campaign->site->cores, most = 0;
     for (size_t i = 0; i < campaign->resources_count; i++) {
         uint64_t used = campaign->resources[i].tasks * campaign->resources[i].cpus_per_task;
         if (used > most) most = used;
     }
-    if (datum_is_set(campaign->site, "may_oversubscribe") && cores && most > cores)
+    if (campaign->site->may_oversubscribe && cores && most > cores)
         note("a point asks for %" PRIu64 " cores and this machine has %" PRIu64
              ", so its ranks will share them",
              most, cores);
-    if (invocation->offline &&
-        (datum_at(campaign->site, "scripts")->count || datum_at(campaign->sweep, "external")->count))
+    if (invocation->offline && (campaign->site->scripts.count || campaign->sweep->external.count))
         note("the site is not contacted, so its scripts and external files cannot be seen, and no point "
              "counts as done");
-    if (*campaign->profile && !strstr(datum_text(campaign->sweep, "run"), "launch"))
+    if (*campaign->profile && !strstr(campaign->sweep->run, "launch"))
         note("--profile covers only what launch starts, and this sweep's run does not mention launch");
 }
 
-static int check_output(struct arena *arena, const char *output, const struct campaign *campaign,
-                        struct error *err) {
-    const char *resolved = output ? path_resolve(arena, output) : NULL;
-    struct strings inputs = {0}, external = datum_texts(arena, campaign->sweep, "external");
-    strings_add_all(arena, &inputs, external);
-    strings_add(arena, &inputs, datum_text(campaign->sweep, "path"));
-    strings_add(arena, &inputs, datum_text(campaign->site, "path"));
-    for (size_t i = 0; resolved && i < campaign->sources.count; i++)
-        strings_add(arena, &inputs, campaign->sources.files[i].path);
-    for (size_t i = 0; resolved && i < inputs.count; i++) {
-        const char *input = path_resolve(arena, inputs.items[i]);
-        struct text rest = text_of(resolved);
-        if (input && text_skip(&rest, input) && (!rest.length || rest.data[0] == '/'))
-            return error_mistake(err, "%s is both an input and the output; choose another name for -o",
-                                 output);
-    }
-    return 0;
-}
-
-int invocation_open(struct arena *arena, const struct args *args, enum purpose purpose,
+int invocation_open(struct arena *arena, const struct campaign_request *request, enum purpose purpose,
                     struct invocation *invocation, struct error *err) {
     *invocation = (struct invocation){.purpose = purpose, .most_at_once = SIZE_MAX};
-    const char *root = args_value(args, "dir");
+    const char *root = request->dir;
     if (root && (!*root || (file_exists(root) && !is_folder(root))))
         return error_mistake(err, "--dir: \"%s\" is not a folder", root);
     const struct campaign *campaign = &invocation->campaign;
-    if (campaign_load(arena, args, &invocation->campaign, err) < 0 ||
-        check_output(arena, args_value(args, "output"), campaign, err) < 0 ||
+    if (campaign_load(arena, request, &invocation->campaign, err) < 0 ||
         locate(arena, invocation, root ? root : "runs", err) < 0 ||
         (!invocation->offline &&
          setup_watched_files(arena, campaign, &invocation->place, &invocation->watched, err) < 0))
         return -1;
     invocation->key = setup_series_key(arena, campaign, invocation->place.home_host, invocation->watched);
     invocation->build_keys = setup_build_keys(arena, campaign, &invocation->key, invocation->place.home_path);
-    invocation->max_array = datum_count(campaign->site, "limits.max_array");
+    invocation->max_array = campaign->site->limits.max_array;
     note_doubts(invocation);
     return 0;
 }

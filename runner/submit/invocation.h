@@ -1,11 +1,8 @@
 /* invocation.h: a campaign and the store that it goes into, for the length of one command. */
-#ifndef QSWEEP_INVOCATION_H
-#define QSWEEP_INVOCATION_H
+#ifndef QSWEEP_SUBMIT_INVOCATION_H
+#define QSWEEP_SUBMIT_INVOCATION_H
 
-#include "runner/plan/setup.h"
-
-/* The options of run, submit, plan and render. */
-extern const struct cli_option site_options[], sweep_options[];
+#include "runner/points/setup.h"
 
 enum purpose { PURPOSE_COUNT, PURPOSE_RENDER, PURPOSE_SUBMIT };
 
@@ -17,13 +14,13 @@ struct invocation {
     bool offline; /* the site is remote, and only submitting connects to it */
     struct series_key key;
     struct watched watched;
-    struct strings build_keys;
+    struct strings build_keys, prepare_keys;
     /* Optional: what follow_campaign does on a signal, in place of letting queued jobs go on. */
     void (*abandon)(struct arena *arena, struct invocation *invocation);
 
     /* Learnt on the way: */
     char shell_process[48]; /* which this command's plans name as their submitter */
-    bool has_surveyed;
+    bool has_asked;
     uint64_t last_earlier_plan; /* what failed in a later plan has had its one try */
     size_t max_array, most_at_once;
     size_t vanished_jobs;
@@ -34,7 +31,7 @@ struct invocation {
 };
 
 /* Writes nothing. Close the invocation even if this fails. */
-int invocation_open(struct arena *arena, const struct args *args, enum purpose purpose,
+int invocation_open(struct arena *arena, const struct campaign_request *request, enum purpose purpose,
                     struct invocation *invocation, struct error *err);
 void invocation_close(struct invocation *invocation);
 

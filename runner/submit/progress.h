@@ -1,6 +1,6 @@
 /* progress.h: a bar on a terminal, and otherwise a plain line now and then. */
-#ifndef QSWEEP_PROGRESS_H
-#define QSWEEP_PROGRESS_H
+#ifndef QSWEEP_SUBMIT_PROGRESS_H
+#define QSWEEP_SUBMIT_PROGRESS_H
 
 #include "common/store/state.h"
 

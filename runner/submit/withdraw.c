@@ -1,6 +1,6 @@
 #include "runner/submit/withdraw.h"
 
-#include "runner/scheduler/ask.h"
+#include "runner/scheduler/operations.h"
 #include "runner/submit/handover.h"
 
 static void add_mark(struct arena *arena, const struct invocation *invocation, const struct job *job,
@@ -12,10 +12,10 @@ static void add_mark(struct arena *arena, const struct invocation *invocation, c
 
 /* A script without an id may yet turn up as a job. */
 static void mark_unsettled(struct arena *arena, const struct invocation *invocation,
-                           const struct survey *survey, struct strings *marks) {
+                           const struct sweep_status *standing, struct strings *marks) {
     const struct script *previous = NULL;
-    for (size_t i = 0; i < survey->to_do.row_count; i++) {
-        const struct job *job = survey->ledger.entries[survey->to_do.rows[i]].job;
+    for (size_t i = 0; i < standing->to_do.row_count; i++) {
+        const struct job *job = standing->ledger.entries[standing->to_do.rows[i]].job;
         if (!job || job->script == previous || job->attempt_count || job->queued ||
             job->script->outcome == OUTCOME_ACCEPTED)
             continue;
@@ -38,12 +38,12 @@ static void mark_rendered(struct arena *arena, const struct invocation *invocati
     }
 }
 
-int withdraw_scripts(struct arena *arena, const struct invocation *invocation, const struct survey *survey,
-                     struct error *err) {
+int withdraw_scripts(struct arena *arena, const struct invocation *invocation,
+                     const struct sweep_status *standing, struct error *err) {
     struct strings marks = {0};
-    if (!survey->to_do.row_count || invocation->offline) return 0;
-    mark_unsettled(arena, invocation, survey, &marks);
-    mark_rendered(arena, invocation, &survey->ledger, &marks);
+    if (!standing->to_do.row_count || invocation->offline) return 0;
+    mark_unsettled(arena, invocation, standing, &marks);
+    mark_rendered(arena, invocation, &standing->ledger, &marks);
     if (!marks.count) return 0;
     return host_do(arena, invocation->place.host, "touch --", marks, NULL, err) < 0 ? -1 : 1;
 }
@@ -58,7 +58,6 @@ void cancel_withdrawn(struct arena *arena, const struct invocation *invocation, 
     for (size_t i = 0; i < idle.count; i++)
         if (strings_find(at_work, idle.items[i]) < 0) strings_add(arena, &ids, idle.items[i]);
     struct error harmless = {0};
-    ask_to_cancel(arena, &invocation->place, invocation->campaign.scheduler,
-                  datum_text(invocation->campaign.site, "clusters"), ids, &harmless);
+    scheduler_cancel(arena, invocation->place.host, site_address(invocation->campaign.site), ids, &harmless);
     error_clear(&harmless);
 }

@@ -1,6 +1,6 @@
 /* Reads any bytes as a job's results file, and judges each record as a table and by patterns. */
 #include "common/base/files.h"
-#include "common/store/attempt.h"
+#include "common/store/record.h"
 
 #include <stdlib.h>
 #include <sys/mman.h>

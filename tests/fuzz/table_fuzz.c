@@ -1,8 +1,8 @@
 /* Reads any bytes as a table, writes the rows in each format, and holds the fast path to libcsv. */
+#include "common/readers/reader.h"
 #include "common/table/formats.h"
 #include "common/table/grid.h"
 #include "common/table/number.h"
-#include "common/table/reader.h"
 #include "tests/unit/splits_alike.h"
 
 #include <stdlib.h>

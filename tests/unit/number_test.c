@@ -1,4 +1,4 @@
-#include "aggregate/statistics.h"
+#include "aggregate/stats/statistics.h"
 #include "common/table/number.h"
 #include "tests/unit/random.h"
 #include "tests/unit/unit.h"

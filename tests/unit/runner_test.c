@@ -1,7 +1,7 @@
 #include "common/base/hash.h"
+#include "common/base/shell.h"
 #include "common/store/fields.h"
 #include "runner/host/host.h"
-#include "runner/render/shell.h"
 #include "runner/scheduler/replies.h"
 #include "tests/unit/unit.h"
 

@@ -1,5 +1,5 @@
+#include "common/readers/reader.h"
 #include "common/table/formats.h"
-#include "common/table/reader.h"
 #include "tests/unit/random.h"
 #include "tests/unit/splits_alike.h"
 #include "tests/unit/unit.h"

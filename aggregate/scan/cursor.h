@@ -1,0 +1,36 @@
+/* cursor.h: one thread's way through the parts of a dataset: their tags, their columns, their rows. */
+#ifndef QSWEEP_AGGREGATE_SCAN_CURSOR_H
+#define QSWEEP_AGGREGATE_SCAN_CURSOR_H
+
+#include "aggregate/scan/findings.h"
+#include "aggregate/select/tagger.h"
+
+/* Where the part at hand has a column. */
+struct binding {
+    enum { BOUND_NOWHERE, BOUND_TO_TAG, BOUND_TO_CELL } kind;
+    size_t position;
+};
+
+struct cursor {
+    size_t part;
+    const struct chosen_series *series; /* NULL for a plain file */
+    const struct text *tags;            /* one for each of the dataset's tag columns */
+    struct strings results;             /* the names of a row's cells in the combined table */
+    const struct table_reader *table;   /* for the units, the line and the decimal commas */
+    uint64_t shape;                     /* changes whenever `series` or `results` may have */
+    bool refused;                       /* a point that was taken as done gave no rows */
+    struct findings findings;
+    struct cursor_state *state;
+};
+
+struct cursor *cursor_new(struct arena *arena, const struct dataset *data);
+void cursor_free(struct cursor *cursor);
+/* False if the part has no table, or --where rules it out. Either way, cursor_leave follows. */
+bool cursor_enter(struct cursor *cursor, size_t part);
+/* The next row that --where allows. */
+bool cursor_next(struct cursor *cursor, struct table_row *row);
+void cursor_leave(struct cursor *cursor);
+/* A tag that is not shown is found only where no result has its name. */
+struct binding cursor_bind(struct cursor *cursor, const char *name);
+
+#endif

@@ -1,0 +1,86 @@
+#include "aggregate/scan/walk.h"
+
+enum { BATCHES_PER_WORKER = 8, LARGEST_BATCH = 128 };
+
+static void visit_batch(struct walk *walk, size_t worker, size_t batch) {
+    struct cursor *cursor = walk->cursors[worker];
+    size_t first = batch * walk->batch_size, parts = walk->data->part_count;
+    for (size_t i = first; i < first + walk->batch_size && i < walk->visit_count && !walk->stopped; i++) {
+        size_t part = walk->visit_count == parts ? i : i * parts / walk->visit_count;
+        if (cursor_enter(cursor, part) && !walk->visit(walk, worker, batch, cursor)) walk->stopped = true;
+        cursor_leave(cursor);
+        if (cursor->refused && !walk->data->judged) walk->stopped = true;
+    }
+}
+
+static void work(void *context, size_t worker) {
+    struct walk *walk = context;
+    walk->cursors[worker] = cursor_new(&walk->arenas[worker], walk->data);
+    for (size_t batch; (batch = walk->next_batch++) < walk->batch_count;) {
+        visit_batch(walk, worker, batch);
+        if (walk->end_batch) walk->end_batch(walk, worker, batch);
+    }
+}
+
+void walk_alone(struct walk *walk) {
+    work(walk, 0);
+}
+
+static void oversee(void *context, size_t started) {
+    struct walk *walk = context;
+    walk->oversee(walk, started);
+}
+
+void walk_run(struct walk *walk) {
+    struct dataset *data = walk->data;
+    walk->visit_count = walk->samples && walk->samples < data->part_count ? walk->samples : data->part_count;
+    size_t workers = walk->samples ? 1 : workers_count(data->options.threads, walk->visit_count);
+    size_t size = walk->visit_count / (workers * BATCHES_PER_WORKER);
+    walk->batch_size = size < 1 ? 1 : size > LARGEST_BATCH ? LARGEST_BATCH : size;
+    walk->batch_count = (walk->visit_count + walk->batch_size - 1) / walk->batch_size;
+    walk->arenas = ARENA_NEW(data->arena, struct arena, workers);
+    walk->cursors = ARENA_NEW(data->arena, struct cursor *, workers);
+    if (walk->oversee && data->options.threads == 1)
+        walk->oversee(walk, 0);
+    else
+        workers_run(workers, work, walk->oversee ? oversee : NULL, walk);
+
+    walk->findings = (struct findings){.arena = data->arena};
+    for (size_t i = 0; i < workers && walk->cursors[i]; i++) {
+        walk->must_judge |= walk->cursors[i]->refused && !data->judged;
+        findings_merge(&walk->findings, &walk->cursors[i]->findings);
+        cursor_free(walk->cursors[i]);
+        arena_free(&walk->arenas[i]);
+    }
+    data->results = findings_column_names(&walk->findings);
+}
+
+static bool survey_part(struct walk *walk, size_t worker, size_t batch, struct cursor *cursor) {
+    (void)worker, (void)batch;
+    const bool *judging = walk->context;
+    for (struct table_row row; *judging && cursor->series && cursor_next(cursor, &row);) continue;
+    return true;
+}
+
+int walk_survey(struct dataset *data, size_t samples, bool judging, struct error *err) {
+    for (;;) {
+        judging &= !data->judged;
+        struct walk walk = {.data = data, .context = &judging, .visit = survey_part, .samples = samples};
+        walk_run(&walk);
+        if (!walk.must_judge) break;
+        if (dataset_judge(data, err) < 0) return -1;
+    }
+    data->judged |= judging && !samples;
+    return 0;
+}
+
+int walk_check_filter(const struct dataset *data, struct error *err) {
+    for (size_t i = 0; i < data->filter.count; i++)
+        if (dataset_check_column(data, "where", data->filter.conditions[i].column, err) < 0) return -1;
+    return 0;
+}
+
+int walk_conclude(struct walk *walk, struct error *err) {
+    findings_report(&walk->findings, walk->data);
+    return walk_check_filter(walk->data, err);
+}

@@ -1,0 +1,18 @@
+/* workers.h: runs one function on a few threads. */
+#ifndef QSWEEP_AGGREGATE_SCAN_WORKERS_H
+#define QSWEEP_AGGREGATE_SCAN_WORKERS_H
+
+#include <stddef.h>
+
+enum { MOST_WORKERS = 64 };
+
+/* `asked` if that is not 0; else the usable cores, but only a few, since login nodes are shared. */
+size_t workers_count(size_t asked, size_t pieces_of_work);
+
+/* Calls `work` on up to `count` threads, each with its number; they share the work out among themselves,
+ * because fewer may start. The calling thread is one of them, unless it has `oversee` to run meanwhile;
+ * that is told how many started. Returns when all have ended. */
+void workers_run(size_t count, void (*work)(void *context, size_t number),
+                 void (*oversee)(void *context, size_t started), void *context);
+
+#endif

@@ -1,0 +1,265 @@
+#include "aggregate/select/dataset.h"
+
+#include "aggregate/select/tagger.h"
+#include "common/base/files.h"
+#include "common/store/state.h"
+
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+static void add_line(struct arena *arena, struct strings *lines, const char *format, va_list arguments) {
+    char *line;
+    if (vasprintf(&line, format, arguments) < 0) out_of_memory();
+    /* A message may quote a file, and must not steer the terminal. */
+    for (char *at = line; *at; at++)
+        if ((unsigned char)*at < ' ' || *at == 0x7f) *at = ' ';
+    if (strings_find(*lines, line) < 0) strings_add(arena, lines, arena_strdup(arena, line));
+    free(line);
+}
+
+void dataset_problem(struct dataset *data, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add_line(data->arena, &data->problems, format, arguments);
+    va_end(arguments);
+}
+
+void dataset_remark(struct dataset *data, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add_line(data->arena, &data->remarks, format, arguments);
+    va_end(arguments);
+}
+
+/* A point with no record may yet turn out to have any host, GPU or result. */
+static bool may_be_wanted(const struct dataset *data, const struct text *values) {
+    const struct tags *tags = &data->tags;
+    for (size_t i = 0; i < data->filter.count; i++) {
+        const struct condition *condition = &data->filter.conditions[i];
+        long place = tags_find(tags, condition->column);
+        if (place < 0 || (tags->columns[place].role == ROLE_TAG && !values[place].length)) continue;
+        if (!condition_holds(condition, values[place])) return false;
+    }
+    return true;
+}
+
+static void narrow_missing(struct dataset *data, struct chosen_series *series) {
+    struct tagger tagger = tagger_make(&data->points_arena, &data->tags);
+    size_t kept = 0;
+    for (size_t i = 0; i < series->missing_count; i++) {
+        tagger_take_point(&tagger, series, series->missing[i].entry);
+        if (may_be_wanted(data, tagger.values)) series->missing[kept++] = series->missing[i];
+    }
+    series->missing_count = kept;
+}
+
+static int number_parts(struct dataset *data, struct error *err) {
+    if (tags_make(data->arena, &data->options, &data->inputs, &data->selection, &data->tags, err) < 0)
+        return -1;
+    for (size_t i = 0; i < data->tags.count; i++)
+        data->tags.columns[i].name = arena_strdup(data->arena, data->tags.columns[i].name);
+    data->point_count = 0;
+    for (size_t i = 0; i < data->selection.count; i++) {
+        data->selection.series[i].first_part = data->point_count;
+        data->point_count += data->selection.series[i].done_count;
+        if (data->filter.count) narrow_missing(data, &data->selection.series[i]);
+    }
+    data->part_count = data->point_count + data->inputs.file_count;
+    return 0;
+}
+
+static int load_points(struct dataset *data, struct error *err) {
+    arena_free(&data->points_arena);
+    for (size_t i = 0; i < data->selection.count; i++) {
+        struct chosen_series *series = &data->selection.series[i];
+        if (series_load(&data->points_arena, series, !data->judged, err) == 0) continue;
+        dataset_problem(data, "%s: %s", series_name(data->arena, series), err->message);
+        error_clear(err);
+        series->done_count = series->missing_count = 0;
+    }
+    return number_parts(data, err);
+}
+
+int dataset_judge(struct dataset *data, struct error *err) {
+    data->judged = true;
+    return load_points(data, err);
+}
+
+static void take_lines(struct dataset *data, struct strings lines,
+                       void (*add)(struct dataset *, const char *, ...)) {
+    for (size_t i = 0; i < lines.count; i++) add(data, "%s", lines.items[i]);
+}
+
+/* A point that --where rules out is never read, so only its judged record may be what rules it out. */
+static bool filters_on_records(struct strings where) {
+    for (size_t i = 0; i < where.count; i++) {
+        struct text typed = text_of(where.items[i]), column = text_cut(&typed, '=');
+        while (text_skip(&column, "record_")) continue;
+        for (enum field field = FIELD_HOST; field <= FIELD_ELAPSED; field++)
+            if (field != FIELD_REPEAT && text_is(column, field_names[field])) return true;
+    }
+    return false;
+}
+
+struct dataset *dataset_open(struct arena *arena, const struct read_options *options, struct error *err) {
+    struct dataset *data = ARENA_NEW(arena, struct dataset, 1);
+    data->arena = arena, data->options = *options, data->judged = filters_on_records(options->where);
+    if (filter_parse(arena, options->where, &data->filter, err) < 0 ||
+        inputs_find(arena, options, &data->inputs, err) < 0 ||
+        selection_make(arena, &data->inputs, &data->filter, &data->selection, err) < 0 ||
+        load_points(data, err) < 0) {
+        dataset_close(data);
+        return NULL;
+    }
+    take_lines(data, data->inputs.problems, dataset_problem);
+    take_lines(data, data->selection.problems, dataset_problem);
+    take_lines(data, data->selection.remarks, dataset_remark);
+    return data;
+}
+
+struct dataset *dataset_of_ledger(struct arena *arena, const struct ledger *ledger, struct error *err) {
+    struct dataset *data = ARENA_NEW(arena, struct dataset, 1);
+    data->arena = arena, data->judged = true;
+    ARENA_PUSH(arena, data->inputs.stores, data->inputs.store_count)->path = ledger->store->path;
+    *ARENA_PUSH(arena, data->selection.series, data->selection.count) = series_of_ledger(arena, ledger);
+    return number_parts(data, err) < 0 ? NULL : data;
+}
+
+void dataset_close(struct dataset *data) {
+    if (!data) return;
+    inputs_close(&data->inputs);
+    arena_free(&data->points_arena);
+}
+
+static void describe_missing(struct dataset *data, const struct chosen_series *series) {
+    struct arena *arena = data->arena;
+    size_t failed = 0, count = series->missing_count;
+    const char *first = "";
+    for (const struct point *point = series->missing; point < series->missing + count; point++) {
+        if (state_of(NULL, point->ledger, point->entry).state != STATE_FAILED || failed++) continue;
+        first = arena_printf(arena, "%s: %s", point_name(arena, point->entry),
+                             state_of(arena, point->ledger, point->entry).reason);
+    }
+    (data->options.partial ? dataset_remark : dataset_problem)(
+        data, "%s: %zu point%s missing, with no result%s", series_name(arena, series), count,
+        count == 1 ? " is" : "s are",
+        failed ? arena_printf(arena, "; %zu failed (%s%s)", failed, failed > 1 ? "first, " : "", first)
+               : " yet");
+}
+
+/* Two modules of the lists that differ only in their version, as "a/1 and a/2"; or NULL. */
+static const char *two_versions(struct arena *arena, const char *modules, const char *others) {
+    struct strings left = strings_split(arena, modules, ':'), right = strings_split(arena, others, ':');
+    for (size_t i = 0; i < left.count; i++)
+        for (size_t j = 0;
+             j < right.count && strchr(left.items[i], '/') && strings_find(right, left.items[i]) < 0; j++)
+            if (same(path_folder(arena, left.items[i]), path_folder(arena, right.items[j])))
+                return arena_printf(arena, "%s and %s", left.items[i], right.items[j]);
+    return NULL;
+}
+
+/* A setup has the modules as the site names them, and what a name loads may change. */
+static void check_module_versions(struct dataset *data, const struct chosen_series *series) {
+    struct strings seen = {0};
+    for (size_t i = 0; i < series->done_count; i++) {
+        const char *modules = facts_string(series->done[i].entry->facts, "modules"), *both;
+        if (strings_find(seen, modules) >= 0) continue;
+        for (size_t j = 0; j < seen.count; j++)
+            if ((both = two_versions(data->arena, seen.items[j], modules)))
+                dataset_problem(data,
+                                "%s: points ran with both %s; name the version in the site's modules, or "
+                                "show them with --with modules",
+                                series_name(data->arena, series), both);
+        strings_add(data->arena, &seen, modules);
+    }
+}
+
+int dataset_report(struct dataset *data) {
+    bool any_missing = false;
+    for (size_t i = 0; i < data->selection.count; i++) {
+        const struct chosen_series *series = &data->selection.series[i];
+        if (series->missing_count) any_missing = true, describe_missing(data, series);
+        if (data->tags.places[FIELD_MODULES] >= data->tags.shown) check_module_versions(data, series);
+        if (series->outdated_count)
+            dataset_remark(
+                data, "%s: left out %zu point%s from before derive was changed; PATH@all selects them",
+                series_name(data->arena, series), series->outdated_count, plural(series->outdated_count));
+    }
+    for (size_t i = 0; i < data->remarks.count; i++) note("%s", data->remarks.items[i]);
+    for (size_t i = 0; i < data->problems.count; i++) note("%s", data->problems.items[i]);
+    if (any_missing && !data->options.partial)
+        note("qsweep status --points lists them; --partial accepts a table without them");
+    return data->problems.count != 0;
+}
+
+const char *dataset_result_name(struct arena *arena, const struct dataset *data, const char *name,
+                                struct strings siblings) {
+    if (tags_find(&data->tags, name) < 0) return name;
+    do name = arena_printf(arena, "result_%s", name);
+    while (tags_find(&data->tags, name) >= 0 || strings_find(siblings, name) >= 0);
+    return name;
+}
+
+static long find_hidden_tag(const struct tags *tags, const char *name) {
+    for (size_t i = tags->shown; i < tags->count; i++)
+        if (same(tags->columns[i].name, name)) return (long)i;
+    return -1;
+}
+
+enum role dataset_role(const struct dataset *data, const char *name) {
+    long place = tags_find(&data->tags, name);
+    if (place >= 0) return data->tags.columns[place].role;
+    if (strings_find(data->combined_parameters, name) >= 0) return ROLE_PARAMETER;
+    if (data->combined_parameters.count &&
+        strings_find((struct strings){(const char **)field_names, FIELD_NODES}, name) >= 0 &&
+        !same(name, "elapsed_s"))
+        return ROLE_TAG;
+    for (size_t i = 0; i < data->selection.count; i++) {
+        struct strings keys = data->selection.series[i].reading->keys;
+        for (size_t j = 0; j < keys.count; j++)
+            if (same(dataset_result_name(data->arena, data, keys.items[j], keys), name)) return ROLE_KEY;
+    }
+    return strings_find(data->results, name) < 0 && find_hidden_tag(&data->tags, name) >= 0 ? ROLE_TAG
+                                                                                            : ROLE_RESULT;
+}
+
+int dataset_check_column(const struct dataset *data, const char *option, const char *name,
+                         struct error *err) {
+    enum { MOST_LISTED = 40 };
+    if (!data->results.count || find_hidden_tag(&data->tags, name) >= 0) return 0;
+    struct strings known = {0};
+    for (size_t i = 0; i < data->tags.shown; i++)
+        strings_add(data->arena, &known, data->tags.columns[i].name);
+    strings_add_all(data->arena, &known, data->results);
+    if (strings_find(known, name) >= 0) return 0;
+    const char *nearest = strings_nearest(known, name);
+    if (known.count > MOST_LISTED) known.items[(known.count = MOST_LISTED) - 1] = "...";
+    if (nearest)
+        error_mistake(err, "there is no column \"%s\"; did you mean \"%s\"?", name, nearest);
+    else
+        error_mistake(err, "there is no column \"%s\"; there are %s", name,
+                      strings_join(data->arena, known, ", "));
+    return option ? error_prefix(err, "--%s", option) : -1;
+}
+
+const struct chosen_series *dataset_locate(const struct dataset *data, size_t part, size_t *position) {
+    const struct chosen_series *series = data->selection.series;
+    for (size_t count = data->selection.count; count > 1; count -= count / 2)
+        if (series[count / 2].first_part <= part) series += count / 2;
+    *position = part - series->first_part;
+    return series;
+}
+
+const char *dataset_place_name(struct arena *arena, const struct dataset *data, struct place place) {
+    if (place.part >= data->point_count) {
+        const char *path = data->inputs.files[place.part - data->point_count].path;
+        return place.line ? arena_printf(arena, "%s: line %" PRIu64, path, place.line) : path;
+    }
+    size_t position;
+    const struct chosen_series *series = dataset_locate(data, place.part, &position);
+    const struct entry *entry = series->done[position].entry;
+    const char *name = arena_printf(arena, "%s: point %s", entry->attempt->path, point_name(arena, entry));
+    return place.line ? arena_printf(arena, "%s: line %" PRIu64 " of its output", name, place.line) : name;
+}

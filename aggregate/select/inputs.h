@@ -1,0 +1,35 @@
+/* inputs.h: the run stores and plain files that the paths on a command line stand for. */
+#ifndef QSWEEP_AGGREGATE_SELECT_INPUTS_H
+#define QSWEEP_AGGREGATE_SELECT_INPUTS_H
+
+#include "aggregate/select/options.h"
+
+struct input_file {
+    const char *path;
+    int copy;   /* the descriptor of a copy of a pipe, which could not be read twice; or -1 */
+    bool named; /* on the command line, and not found in a folder */
+};
+
+struct input_store {
+    const char *path;
+    const char *selector; /* what stood behind the @, or NULL */
+    size_t operand;
+};
+
+struct inputs {
+    struct input_file *files; /* each once, in the order given, and in natural order within a folder */
+    size_t file_count;
+    struct input_store *stores;
+    size_t store_count;
+    struct strings problems; /* what could not be listed */
+    bool holds_output;       /* the output will lie in a folder that is searched, under a table's name */
+};
+
+/* A path that does not exist is a mistake. */
+int inputs_find(struct arena *arena, const struct read_options *options, struct inputs *inputs,
+                struct error *err);
+/* True if `path`, perhaps written from another folder, names one of the files. */
+bool inputs_have(const struct inputs *inputs, const char *path, bool name_is_enough);
+void inputs_close(const struct inputs *inputs);
+
+#endif

@@ -1,0 +1,19 @@
+/* selection.h: which series of the stores are read, with the copies of one store taken as one. */
+#ifndef QSWEEP_AGGREGATE_SELECT_SELECTION_H
+#define QSWEEP_AGGREGATE_SELECT_SELECTION_H
+
+#include "aggregate/select/inputs.h"
+#include "aggregate/select/series.h"
+#include "common/table/filter.h"
+
+struct selection {
+    struct chosen_series *series; /* in natural order of sweep, site, partition, toolchain and label */
+    size_t count;
+    struct strings remarks, problems;
+};
+
+/* Fails if a selector matches nothing, or if revisions would be mixed unasked. */
+int selection_make(struct arena *arena, const struct inputs *inputs, const struct filter *filter,
+                   struct selection *selection, struct error *err);
+
+#endif

@@ -1,0 +1,99 @@
+#include "aggregate/stats/levels.h"
+
+#include "common/base/text_id.h"
+#include "common/table/number.h"
+
+#include <stdlib.h>
+
+uint32_t levels_add(struct arena *arena, struct levels *levels, struct text value) {
+    if (levels->values.count && text_equal(value, levels->last)) return levels->last_position;
+    uint32_t position = levels->last_position = id_map_add(&levels->ids, text_id(value));
+    if (position == levels->values.count) strings_add(arena, &levels->values, text_string(arena, value));
+    levels->last = (struct text){levels->values.items[position], value.length};
+    return position;
+}
+
+struct level {
+    enum { EMPTY, NUMBER, TEXT } kind;
+    uint32_t position;
+    double size;
+    const char *value;
+};
+
+/* So that 512KiB comes before 1MiB, and 900us before 2ms. */
+bool level_size(const char *value, double *size) {
+    static const char prefixes[] = "num KMGT";
+    struct number number;
+    if (!number_read(text_of(value), &number) || number.labelled) return false;
+    *size = number.value;
+    if (!number.unit.length) return number.mark != MARK_COMMA || !strchr(value, '.');
+    char first = number.unit.data[0];
+    const char *prefix = strchr(prefixes, first == 'k' ? 'K' : first),
+               *base = number.unit.data + (prefix != NULL);
+    if (*base && !same(base, "iB") && !same(base, "B") && !same(base, "s")) return false;
+    for (long power = prefix ? prefix - prefixes - 3 : 0; power; power += power < 0 ? 1 : -1)
+        *size *= power < 0 ? 1e-3 : *base == 'i' ? 1024 : 1000;
+    return true;
+}
+
+static int compare_levels(const void *a, const void *b) {
+    const struct level *left = a, *right = b;
+    if (left->kind != right->kind) return left->kind < right->kind ? -1 : 1;
+    if (left->kind == NUMBER && left->size != right->size) return left->size < right->size ? -1 : 1;
+    return strverscmp(left->value, right->value);
+}
+
+uint32_t *levels_sort(struct arena *scratch, struct levels *levels) {
+    size_t count = levels->values.count;
+    struct level *sorted = ARENA_NEW(scratch, struct level, count);
+    for (size_t i = 0; i < count; i++) {
+        sorted[i] = (struct level){.position = (uint32_t)i, .value = levels->values.items[i]};
+        sorted[i].kind = !*sorted[i].value                              ? EMPTY
+                         : level_size(sorted[i].value, &sorted[i].size) ? NUMBER
+                                                                        : TEXT;
+    }
+    qsort(sorted, count, sizeof *sorted, compare_levels);
+    uint32_t *ranks = ARENA_NEW(scratch, uint32_t, count);
+    for (size_t i = 0; i < count; i++)
+        ranks[sorted[i].position] = (uint32_t)i, levels->values.items[i] = sorted[i].value;
+    return ranks;
+}
+
+/* A counting sort by each column, from the last to the first. */
+uint32_t *ranking_sort(struct arena *arena, struct ranking ranking) {
+    uint32_t *order = ARENA_NEW(arena, uint32_t, ranking.count),
+             *next = ARENA_NEW(arena, uint32_t, ranking.count);
+    for (size_t i = 0; i < ranking.count; i++) order[i] = (uint32_t)i;
+    for (size_t column = ranking.width; column-- > 0;) {
+        size_t levels = ranking.level_counts[column];
+        if (levels < 2) continue;
+        const uint32_t *positions = ranking.positions + column;
+        uint32_t *starts = ARENA_NEW(arena, uint32_t, levels + 1), *sorted = next;
+        for (size_t i = 0; i < ranking.count; i++) starts[positions[i * ranking.width] + 1]++;
+        for (size_t i = 1; i < levels; i++) starts[i] += starts[i - 1];
+        for (size_t i = 0; i < ranking.count; i++)
+            sorted[starts[positions[order[i] * ranking.width]]++] = order[i];
+        next = order, order = sorted;
+    }
+    return order;
+}
+
+bool ranking_ties(struct ranking ranking, size_t a, size_t b) {
+    for (size_t i = ranking.width; i-- > 0;)
+        if (ranking.level_counts[i] > 1 &&
+            ranking.positions[a * ranking.width + i] != ranking.positions[b * ranking.width + i])
+            return false;
+    return true;
+}
+
+size_t ranking_number(struct ranking ranking, uint32_t *numbers) {
+    struct arena scratch = {0};
+    const uint32_t *order = ranking_sort(&scratch, ranking);
+    size_t count = 0;
+    for (size_t i = 0; i < ranking.count; i++) {
+        count += i == 0 || !ranking_ties(ranking, order[i - 1], order[i]);
+        numbers[order[i]] = (uint32_t)count - 1;
+    }
+    arena_free(&scratch);
+    return count;
+}

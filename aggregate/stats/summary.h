@@ -1,0 +1,82 @@
+/* summary.h: the statistics of each metric in each group of rows. dataset.h shows the calls in order. */
+#ifndef QSWEEP_AGGREGATE_STATS_SUMMARY_H
+#define QSWEEP_AGGREGATE_STATS_SUMMARY_H
+
+#include "aggregate/select/dataset.h"
+#include "aggregate/stats/statistics.h"
+#include "common/table/writer.h"
+
+enum direction { DIRECTION_UNKNOWN, DIRECTION_HIGHER, DIRECTION_LOWER };
+
+/* Zeroed, it asks for the default groups and each sweep's metrics. */
+struct summary_request {
+    struct strings by;      /* none for summary_default_groups */
+    struct strings also_by; /* grouped by as well, unless they are already */
+    /* NAME, NAME=higher or NAME=lower. None for each sweep's `metrics`; where it has none, and for plain
+     * files, every result column of numbers that is no key and no group. */
+    struct strings metrics;
+    bool (*also_measures)(const char *column); /* optional: result columns to add to those metrics */
+    bool is_exact; /* `by` stands even if it is empty, and may name columns that these inputs lack */
+};
+
+struct summary_column {
+    const char *name;
+    enum role role;
+    struct strings levels; /* its distinct values, in natural order with numbers as numbers */
+};
+
+struct summary_metric {
+    const char *name;
+    const char *unit; /* from the cells or a units row, or "" */
+};
+
+struct summary_row {
+    uint32_t group, metric;
+    enum direction direction;     /* as asked, else as the group's sweep says; elapsed_s is lower */
+    struct statistics statistics; /* `count` is 0 where every cell was missing */
+};
+
+struct summary {
+    struct summary_column *columns;
+    size_t column_count;
+    struct summary_metric *metrics;
+    size_t metric_count;
+    /* Groups are sorted by their columns. Group g has level levels[g * column_count + c] of column c. */
+    uint32_t *levels;
+    const struct chosen_series **series; /* for each group, that of its first row; NULL for a plain file */
+    size_t group_count;
+    struct summary_row *rows; /* by group, then by metric; none where the group has no such column */
+    size_t row_count;
+    const char *work; /* as in the dataset's options */
+};
+
+/* The column that a group's work is proportional to, or "". */
+static inline const char *summary_work(const struct summary *summary, size_t group) {
+    return summary->work            ? summary->work
+           : summary->series[group] ? summary->series[group]->reading->work
+                                    : "";
+}
+
+static inline const char *summary_value(const struct summary *summary, size_t group, size_t column) {
+    return summary->columns[column].levels.items[summary->levels[group * summary->column_count + column]];
+}
+/* The position of a group column, or -1. */
+long summary_find_column(const struct summary *summary, const char *name);
+
+/* The tags that tell measurements apart, the parameters, the resources and the keys. */
+struct strings summary_default_groups(struct dataset *data);
+/* Reads every row once, and fills the dataset's `results`. An unknown column is a mistake. A metric that
+ * cannot be read as numbers is left out, with a problem in the dataset. The summary lives in `arena`. */
+int summary_make(struct arena *arena, struct dataset *data, const struct summary_request *request,
+                 struct summary *summary, struct error *err);
+/* Splits NAME=higher and NAME=lower; anything else is a name. */
+const char *metric_parse(struct arena *arena, const char *typed, enum direction *direction);
+/* The names alone, each once. */
+struct strings metric_names(struct arena *arena, struct strings typed);
+
+/* Prints the summary of the ledger's points that are wanted and done, or nothing if there is no row.
+ * Says nothing of missing points. Returns the exit status, or -1. */
+int summary_of_ledger(struct arena *arena, const struct ledger *ledger, struct table_target target,
+                      struct error *err);
+
+#endif

@@ -1,0 +1,125 @@
+#include "aggregate/stats/tally.h"
+
+struct tally_metric {
+    size_t parser;
+    struct binding binding;
+};
+
+size_t tally_parser(struct tally *tally, const char *name, struct place first) {
+    tally->metric_parser_ids.arena = &tally->arena;
+    uint32_t position = id_map_add(&tally->metric_parser_ids, text_id(text_of(name)));
+    if (position == tally->metric_parser_count)
+        *ARENA_PUSH(&tally->arena, tally->parsers, tally->metric_parser_count) =
+            (struct metric_parser){.name = arena_strdup(&tally->arena, name), .first = first};
+    return position;
+}
+
+struct plan_of_part {
+    struct tally *tally;
+    struct cursor *cursor;
+    size_t count;
+};
+
+static void add_metric(struct plan_of_part *plan, const char *name, struct binding binding,
+                       bool is_asked_for) {
+    struct tally *tally = plan->tally;
+    if (binding.kind == BOUND_NOWHERE && !is_asked_for) return;
+    size_t parser = tally_parser(tally, name, (struct place){plan->cursor->part, plan->count});
+    tally->parsers[parser].is_asked_for |= is_asked_for;
+    if (binding.kind != BOUND_NOWHERE) tally->metrics[plan->count++] = (struct tally_metric){parser, binding};
+}
+
+/* A sweep names a result as its program does, even where the combined table has result_NAME. */
+static void add_declared(struct plan_of_part *plan, struct strings declared) {
+    struct cursor *cursor = plan->cursor;
+    for (size_t i = 0; i < declared.count; i++) {
+        long own = strings_find(cursor->table->columns, declared.items[i]);
+        const char *name = own < 0 ? declared.items[i] : cursor->results.items[own];
+        add_metric(plan, name, cursor_bind(cursor, name), true);
+    }
+}
+
+static void add_every_result(struct plan_of_part *plan) {
+    struct cursor *cursor = plan->cursor;
+    struct strings own = cursor->table->columns;
+    size_t first = cursor->series ? 0 : combined_tag_count(own);
+    for (size_t i = first; i < own.count; i++)
+        if (strings_find(plan->tally->groups.by, cursor->results.items[i]) < 0 &&
+            !(cursor->series && strings_find(cursor->series->reading->keys, own.items[i]) >= 0))
+            add_metric(plan, cursor->results.items[i], (struct binding){BOUND_TO_CELL, i}, false);
+    const char *elapsed = field_names[FIELD_ELAPSED];
+    if (!own.count) add_metric(plan, elapsed, cursor_bind(cursor, elapsed), true);
+}
+
+static void add_others(struct plan_of_part *plan) {
+    struct tally *tally = plan->tally;
+    struct strings results = plan->cursor->results;
+    for (size_t i = 0; i < results.count; i++) {
+        bool is_wanted =
+            tally->also_measures(results.items[i]) && strings_find(tally->groups.by, results.items[i]) < 0;
+        for (size_t j = 0; is_wanted && j < plan->count; j++)
+            is_wanted = !same(tally->parsers[tally->metrics[j].parser].name, results.items[i]);
+        if (is_wanted) add_metric(plan, results.items[i], (struct binding){BOUND_TO_CELL, i}, false);
+    }
+}
+
+static void choose_metrics(struct tally *tally, struct cursor *cursor) {
+    struct plan_of_part plan = {tally, cursor, 0};
+    struct strings declared = cursor->series ? cursor->series->reading->metrics : (struct strings){0};
+    size_t most = tally->asked.count + declared.count + cursor->results.count + 1;
+    if (most > tally->metric_room)
+        tally->metrics = ARENA_NEW(&tally->arena, struct tally_metric, tally->metric_room = 2 * most);
+    for (size_t i = 0; i < tally->asked.count; i++)
+        add_metric(&plan, tally->asked.items[i], cursor_bind(cursor, tally->asked.items[i]), true);
+    if (!tally->asked.count && declared.count) add_declared(&plan, declared);
+    if (!tally->asked.count && !declared.count) add_every_result(&plan);
+    if (tally->also_measures) add_others(&plan);
+    tally->metric_count = plan.count, tally->shape = cursor->shape;
+}
+
+/* For a group's first row in a part. A metric that is a tag, such as elapsed_s, counts once, here. */
+static void enter_group(struct tally *tally, const struct cursor *cursor, struct group *group) {
+    if (group->first_part == SIZE_MAX) group->first_part = cursor->part;
+    group->last_part = cursor->part;
+    if (group->value_count < tally->metric_parser_count) {
+        struct values *values = slab_take(&tally->groups.slab, tally->metric_parser_count * sizeof *values);
+        if (group->value_count) memcpy(values, group->values, group->value_count * sizeof *values);
+        group->values = values, group->value_count = (uint32_t)tally->metric_parser_count;
+    }
+    for (size_t i = 0; i < tally->metric_count; i++) {
+        struct tally_metric metric = tally->metrics[i];
+        group->values[metric.parser].is_measured = true;
+        if (metric.binding.kind == BOUND_TO_TAG)
+            metric_parser_take_slowly(&tally->groups.slab, &tally->parsers[metric.parser], cursor,
+                                      metric.binding, cursor->tags[metric.binding.position],
+                                      &group->values[metric.parser]);
+    }
+}
+
+void tally_part(struct tally *tally, struct cursor *cursor) {
+    tally->groups.arena = &tally->arena;
+    if (tally->shape != cursor->shape) choose_metrics(tally, cursor);
+    groups_enter(&tally->groups, cursor);
+    const struct tally_metric *end = tally->metrics + tally->metric_count;
+    bool pooled = false;
+    uint64_t rows_before = cursor->findings.rows;
+    for (struct table_row row; cursor_next(cursor, &row);) {
+        struct group *group = groups_find(&tally->groups, &row);
+        if (group->last_part != cursor->part)
+            enter_group(tally, cursor, group);
+        else
+            pooled = true;
+        for (const struct tally_metric *metric = tally->metrics; metric < end; metric++)
+            if (metric->binding.kind == BOUND_TO_CELL)
+                metric_parser_take(&tally->groups.slab, &tally->parsers[metric->parser], cursor,
+                                   metric->binding, row_cell(&row, metric->binding.position),
+                                   &group->values[metric->parser]);
+    }
+    if (!tally->metric_count && cursor->findings.rows > rows_before &&
+        (tally->asked.count || (cursor->series && cursor->series->reading->metrics.count)) &&
+        !tally->unmeasured++)
+        tally->first_unmeasured = cursor->part;
+    tally->pooled_rows |= pooled && cursor->series;
+    for (const struct tally_metric *metric = tally->metrics; metric < end; metric++)
+        metric_parser_settle(&tally->arena, &tally->parsers[metric->parser], cursor->table);
+}

@@ -1,0 +1,64 @@
+#include "aggregate/stats/summary.h"
+#include "cli/sweep_options.h"
+#include "common/base/files.h"
+#include "common/base/shell.h"
+#include "common/table/destination.h"
+#include "runner/status/reasons.h"
+#include "runner/submit/follow.h"
+
+#include <unistd.h>
+
+static int conclude(struct arena *arena, const struct invocation *invocation, const struct round *round,
+                    struct table_target target, struct error *err) {
+    const struct sweep_status *standing = &round->standing;
+    size_t total = invocation->campaign.points.row_count, done = standing->counts[STATE_DONE];
+    int status = done ? summary_of_ledger(arena, &standing->ledger, target, err) : 0;
+    if (status < 0) return -1;
+    note("%zu of %zu point%s done, in %s", done, total, plural(total), invocation->place.path);
+    if (done == total) return status;
+    note_reasons(&standing->ledger, total, "");
+    const char *setback = standing->queue.silence && !standing->counts[STATE_UNKNOWN]
+                              ? standing->queue.silence
+                              : round->setback;
+    if (round->left) note("%zu not submitted%s%s", round->left, setback ? ": " : "", setback ? setback : "");
+    if (standing->counts[STATE_FAILED])
+        note("for their output: qsweep logs %s", shell_word(arena, invocation->place.path));
+    return 1;
+}
+
+/* Now, and not when the sweep is over. The store's own folders do not exist yet. */
+static int check_writable(struct arena *arena, const struct invocation *invocation, const char *output,
+                          struct error *err) {
+    if (!destination_is_drafted(output)) return 0;
+    const char *folder = path_folder(arena, output);
+    return access(folder, W_OK) == 0 || strstr(invocation->place.path, path_name(folder))
+               ? 0
+               : error_system(err, "write", output);
+}
+
+static int run(struct arena *arena, const struct args *args, struct error *err) {
+    struct arena rounds = {0};
+    struct invocation invocation;
+    struct round round;
+    int rc = sweep_options_open(arena, args, PURPOSE_SUBMIT, &invocation, err);
+    if (rc == 0) rc = table_target_check(arena, args_table_target(args), err);
+    if (rc == 0) rc = check_writable(arena, &invocation, args_table_target(args).path, err);
+    if (rc == 0) rc = follow_campaign(&rounds, &invocation, &round, err);
+    if (rc == 0) rc = conclude(arena, &invocation, &round, args_table_target(args), err);
+    invocation_close(&invocation);
+    arena_free(&rounds);
+    return rc;
+}
+
+const struct command run_command = {
+    .name = "run",
+    .operands = "SWEEP",
+    .summary = "run a sweep's new and failed points, wait, and print the summary",
+    .details =
+        "SWEEP is a sweep file, its folder, or a kernel's name. Each point is tried once, and the queue is "
+        "topped up as jobs end. Ctrl-C stops local work; queued jobs go on, and the same command picks up "
+        "from there.",
+    .example = "qsweep run membench --site local",
+    .options = {sweep_options, site_options, table_options},
+    .run = run,
+};

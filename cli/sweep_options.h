@@ -1,0 +1,15 @@
+/* sweep_options.h: the options of the commands that take a sweep file. */
+#ifndef QSWEEP_CLI_SWEEP_OPTIONS_H
+#define QSWEEP_CLI_SWEEP_OPTIONS_H
+
+#include "cli/command.h"
+#include "runner/submit/invocation.h"
+
+extern const struct cli_option site_options[], sweep_options[];
+
+struct campaign_request sweep_options_read(struct arena *arena, const struct args *args);
+/* Writes nothing. Close the invocation even if this fails. */
+int sweep_options_open(struct arena *arena, const struct args *args, enum purpose purpose,
+                       struct invocation *invocation, struct error *err);
+
+#endif

@@ -1,0 +1,26 @@
+/* pattern.h: the POSIX extended patterns of a reading, matched against one line at a time. */
+#ifndef QSWEEP_READERS_PATTERN_H
+#define QSWEEP_READERS_PATTERN_H
+
+#include "common/base/text.h"
+
+/* Starts zeroed, and serves one thread. */
+struct patterns {
+    struct pattern **items;
+    size_t count;
+};
+
+/* `groups` is how many it must have, or 0 if only whether it matches is wanted. `key` is for messages. */
+int patterns_add(struct arena *arena, struct patterns *patterns, const char *key, const char *source,
+                 size_t groups, struct error *err);
+void patterns_free(struct patterns *patterns);
+
+bool pattern_matches(struct pattern *pattern, struct text line);
+/* A group of the last match, from 0. */
+struct text pattern_group(const struct pattern *pattern, struct text line, size_t group);
+/* True if a group of the last match took only part of a number, as ([0-9.]+) does of 9.5e-05. */
+bool pattern_cuts_number(const struct pattern *pattern, struct text line);
+/* For a line that does not match: true if it would, but for the exponents of its numbers. */
+bool pattern_misses_exponent(struct pattern *pattern, struct text line);
+
+#endif

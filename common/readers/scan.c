@@ -1,0 +1,165 @@
+#include "common/readers/scan.h"
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+enum { STEP = 16 };
+
+/* A bit for each of STEP bytes. `low` has the space and the control characters. */
+struct masks {
+    unsigned separators, commas, quotes, low;
+};
+
+static inline struct masks classify(const char *bytes, char separator) {
+#ifdef __SSE2__
+    __m128i all = _mm_loadu_si128((const __m128i *)bytes);
+    __m128i low = _mm_cmpeq_epi8(_mm_subs_epu8(all, _mm_set1_epi8(' ')), _mm_setzero_si128());
+    return (struct masks){.separators =
+                              (unsigned)_mm_movemask_epi8(_mm_cmpeq_epi8(all, _mm_set1_epi8(separator))),
+                          .commas = (unsigned)_mm_movemask_epi8(_mm_cmpeq_epi8(all, _mm_set1_epi8(','))),
+                          .quotes = (unsigned)_mm_movemask_epi8(_mm_cmpeq_epi8(all, _mm_set1_epi8('"'))),
+                          .low = (unsigned)_mm_movemask_epi8(low)};
+#else
+    struct masks masks = {0};
+    for (unsigned i = 0; i < STEP; i++) {
+        masks.separators |= (unsigned)(bytes[i] == separator) << i;
+        masks.commas |= (unsigned)(bytes[i] == ',') << i;
+        masks.quotes |= (unsigned)(bytes[i] == '"') << i;
+        masks.low |= (unsigned)((unsigned char)bytes[i] <= ' ') << i;
+    }
+    return masks;
+#endif
+}
+
+/* For each byte of a mask, its bits' positions plus one, so that cells are listed without a branch. */
+typedef uint16_t positions __attribute__((vector_size(16), aligned(2), may_alias));
+static _Alignas(16) uint16_t bit_positions[256][8];
+static uint8_t bit_counts[256];
+
+__attribute__((constructor)) static void list_bit_positions(void) {
+    for (unsigned mask = 0; mask < 256; mask++)
+        for (unsigned bit = 0; bit < 8; bit++)
+            if (mask >> bit & 1) bit_positions[mask][bit_counts[mask]++] = (uint16_t)(bit + 1);
+}
+
+static inline uint16_t *list_starts(uint16_t *starts, size_t mask, positions base) {
+    *(positions *)starts = *(const positions *)bit_positions[mask] + base;
+    return starts + bit_counts[mask];
+}
+
+static inline uint32_t count_bits(unsigned mask) {
+    return (uint32_t)bit_counts[mask & 0xff] + bit_counts[mask >> 8];
+}
+
+static inline bool is_blank(char c) {
+    return c == ' ' || c == '\t';
+}
+
+/* Takes blanks and quotes off the cells. False if there is a quote anywhere else. */
+static __attribute__((noinline)) bool strip_cells(struct scan_space *space, uint32_t quotes,
+                                                  struct table_row *row) {
+    bool needs_care = false;
+    for (size_t i = 0; i < row->count; i++) {
+        const char *from = row->data + space->starts[i], *to = row->data + space->starts[i + 1] - 1;
+        if (row->padded) {
+            while (from < to && is_blank(*from)) from++;
+            while (from < to && is_blank(to[-1])) to--;
+        }
+        if (*from == '"' && to - from >= 2 && to[-1] == '"') {
+            from++, to--, quotes -= 2;
+            needs_care |= ((unsigned char)*from <= ' ') | ((unsigned char)to[-1] <= ' ');
+        }
+        space->cells[i] = (struct text){from, (size_t)(to - from)};
+    }
+    row->cells = space->cells, row->needs_care = needs_care;
+    return quotes == 0;
+}
+
+/* The same where quotes hold separators or doubled quotes, for a line with no blanks around its cells. */
+static bool unquote_cells(struct scan_space *space, char separator, struct table_row *row) {
+    const char *at = row->data, *end = at + space->starts[row->count] - 1;
+    char *to = space->unquoted;
+    if (row->length + STEP > sizeof space->unquoted) return false;
+    row->count = row->commas = 0, row->needs_care = true, row->padded = false;
+    for (; at <= end; at++) {
+        char *cell = to;
+        if (is_blank(*at) && *at != separator) return false;
+        if (*at == '"') {
+            for (at++; at < end && (*at != '"' || at[1] == '"'); at += 1 + (*at == '"'))
+                row->commas += (*to++ = *at) == ',';
+            if (at++ >= end || (at < end && *at != separator)) return false;
+        }
+        for (; at < end && *at != separator; at++) {
+            if (*at == '"') return false;
+            row->commas += (*to++ = *at) == ',';
+        }
+        if (at > row->data && is_blank(at[-1]) && at[-1] != separator) return false;
+        space->cells[row->count++] = (struct text){cell, (size_t)(to - cell)};
+        *to++ = '\0';
+    }
+    return true;
+}
+
+static inline bool borders_cell(const char *data, size_t at, char separator) {
+    char after = data[at + 1];
+    return at == 0 || data[at - 1] == separator || after == separator || after == '\n' || after == '\r';
+}
+
+struct line_marks {
+    uint32_t quotes, commas;
+    bool has_blanks, padded;
+};
+
+/* Looks at the blanks among `low`, and returns the bit of the first line end or NUL, or 0. */
+static inline unsigned find_end(const char *data, size_t at, unsigned low, char separator,
+                                struct line_marks *marks) {
+    for (; low; low &= low - 1) {
+        size_t position = at + (size_t)__builtin_ctz(low);
+        char byte = data[position];
+        if (byte == '\n' || byte == '\r' || byte == '\0') return low & -low;
+        marks->has_blanks = true;
+        marks->padded |= is_blank(byte) && borders_cell(data, position, separator);
+    }
+    return 0;
+}
+
+static inline __attribute__((always_inline)) bool scan(struct text view, char separator,
+                                                       struct scan_space *space, struct table_row *row) {
+    const char *data = view.data;
+    uint16_t *starts = space->starts;
+    struct line_marks marks = {0};
+    positions base = {0};
+    size_t at = 0;
+    unsigned stop = 0;
+    for (*starts++ = 0; !stop; at += STEP, base += STEP) {
+        struct masks masks = classify(data + at, separator);
+        unsigned low = separator == ',' ? masks.low : masks.low & ~masks.separators;
+        if (low && (stop = find_end(data, at, low, separator, &marks)))
+            masks.separators &= stop - 1, masks.quotes &= stop - 1, masks.commas &= stop - 1;
+        starts = list_starts(starts, masks.separators & 0xff, base);
+        starts = list_starts(starts, masks.separators >> 8, base + 8);
+        if (__builtin_expect(masks.quotes, 0)) marks.quotes += count_bits(masks.quotes);
+        if (separator != ',') marks.commas += count_bits(masks.commas);
+        if (at > LONGEST_SCANNED) return false;
+    }
+    size_t end = at - STEP + (size_t)__builtin_ctz(stop);
+    uint32_t length = *starts = (uint16_t)(end + 1);
+    if (data[end] != '\n') length = data[end] ? length + (data[end + 1] == '\n') : UINT32_MAX;
+    if (length > view.length || starts > space->starts + MOST_COLUMNS) return false;
+    row->data = data, row->starts = space->starts, row->cells = NULL;
+    row->count = (size_t)(starts - space->starts), row->length = length, row->lines = 1,
+    row->commas = marks.commas;
+    row->has_blanks = marks.has_blanks, row->padded = marks.padded, row->needs_care = row->unended = false;
+    return !(marks.quotes || marks.padded) || strip_cells(space, marks.quotes, row) ||
+           unquote_cells(space, separator, row);
+}
+
+static __attribute__((noinline)) bool scan_other(struct text view, char separator, struct scan_space *space,
+                                                 struct table_row *row) {
+    return scan(view, separator, space, row);
+}
+
+bool scan_record(struct text view, char separator, struct scan_space *space, struct table_row *row) {
+    return separator == ',' ? scan(view, ',', space, row) : scan_other(view, separator, space, row);
+}

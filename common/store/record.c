@@ -1,0 +1,264 @@
+#include "common/store/record.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static const struct facts no_facts;
+
+bool attempt_parse_name(const char *name, struct text *script, uint64_t *task, struct attempt *attempt) {
+    struct text rest = text_of(name);
+    *script = text_cut(&rest, '.');
+    if (!text_to_count(text_cut(&rest, '.'), task) || !text_to_count(text_cut(&rest, '.'), &attempt->number))
+        return false;
+    attempt->writer = 0;
+    if (text_is(rest, "record") || text_is(rest, "csv")) return true;
+    return text_to_count(text_cut(&rest, '.'), &attempt->writer) && text_is(rest, "record");
+}
+
+struct scan {
+    struct arena *arena; /* NULL where facts are not wanted */
+    struct attempt *attempt;
+    struct attempt_file *file;
+    uint64_t offset;
+    struct facts *open_facts; /* those that no record points to yet */
+    struct record *record;
+};
+
+/* Where the memory of a fact that is read now comes from; NULL if it is not wanted. */
+static struct arena *arena_for_facts(struct scan *scan) {
+    return scan->attempt->in_point ? &scan->file->of_record : scan->arena;
+}
+
+static void set_fact(struct scan *scan, struct text name, struct text value) {
+    if (scan->attempt->in_point) {
+        facts_set(&scan->file->of_record, &scan->record->point_facts, name, value);
+        return;
+    }
+    if (!scan->open_facts)
+        scan->attempt->facts = scan->open_facts = facts_copy(scan->arena, scan->attempt->facts);
+    facts_set(scan->arena, scan->open_facts, name, value);
+}
+
+static void take_fact(struct scan *scan, struct text line) {
+    struct arena *arena = arena_for_facts(scan);
+    struct text name = text_cut(&line, ' ');
+    if (arena) set_fact(scan, name, (struct text){text_string(arena, line), line.length});
+}
+
+/* The next line, without its newline; false if it has none. */
+static bool take_line(struct scan *scan, struct text *line) {
+    struct window *window = &scan->file->window;
+    do {
+        struct text view = window_from(window, scan->offset);
+        const char *end = memchr(view.data, '\n', view.length);
+        if (!end) continue;
+        *line = (struct text){view.data, (size_t)(end - view.data)};
+        scan->offset += line->length + 1;
+        return true;
+    } while (window_advance(window, scan->offset));
+    return false;
+}
+
+/* Steps over the bytes that `line` announces, and leaves its note there; false if they are not all there. */
+static bool take_part(struct scan *scan, struct text *line, struct output_part *part) {
+    uint64_t length;
+    if (!text_to_count(text_cut(line, ' '), &length) || length > INT64_MAX / 2) return false;
+    *part = (struct output_part){.text = {NULL, length}, .offset = scan->offset};
+    if (line->length) part->name = text_string(&scan->file->of_record, *line);
+    scan->offset += length + 1;
+    return window_from(&scan->file->window, scan->offset - 1).data[0] == '\n';
+}
+
+static void copy_section(struct window *window, uint64_t offset, size_t length, char *to) {
+    for (struct text view; length && (view = window_from(window, offset)).length;) {
+        size_t step = view.length < length ? view.length : length;
+        to = mempcpy(to, view.data, step), offset += step, length -= step;
+    }
+}
+
+static bool take_long_fact(struct scan *scan, struct text line, const char *name) {
+    struct output_part part;
+    struct arena *arena = arena_for_facts(scan);
+    if (!take_part(scan, &line, &part)) return false;
+    if (!name) name = part.name;
+    if (!arena || !name) return true;
+    char *copy = arena_alloc(arena, part.text.length + 1);
+    copy_section(&scan->file->window, part.offset, part.text.length, copy);
+    set_fact(scan, text_of(name), (struct text){copy, part.text.length});
+    return true;
+}
+
+/* `line` is KIND LENGTH [NOTE]. Format 1 has no word in front of it, and only the first four kinds. */
+static bool take_section(struct scan *scan, struct text line, bool is_marked) {
+    struct point_output *output = &scan->record->output;
+    if (text_skip(&line, "stdout ")) return take_part(scan, &line, &output->out);
+    if (text_skip(&line, "stderr ")) return take_part(scan, &line, &output->err);
+    if (text_skip(&line, "gpus ")) return take_long_fact(scan, line, "gpus");
+    if (text_skip(&line, "file ")) {
+        struct output_part *file = ARENA_PUSH(&scan->file->of_record, output->files, output->file_count);
+        return take_part(scan, &line, file) && file->name;
+    }
+    if (!is_marked) return true;
+    if (text_is(text_cut(&line, ' '), "fact")) return take_long_fact(scan, line, NULL);
+    return take_part(scan, &line, &(struct output_part){0});
+}
+
+static void point_into_view(const struct window *window, struct output_part *part) {
+    if (part->text.length == 0)
+        part->text.data = "";
+    else if (part->offset >= window->start)
+        part->text.data = window->data + (part->offset - window->start);
+}
+
+static enum ending ending_of(struct text status) {
+    if (text_is(status, "0")) return ENDING_EXITED_0;
+    if (text_is(status, "interrupted")) return ENDING_INTERRUPTED;
+    if (text_is(status, "disturbed")) return ENDING_DISTURBED;
+    return text_is(status, "build") || text_is(status, "prepare") ? ENDING_UNPREPARED : ENDING_FAILED;
+}
+
+static bool take_end(struct scan *scan, struct text line) {
+    struct record *record = scan->record;
+    text_cut(&line, ' ');
+    if (!scan->attempt->in_point || !text_to_count(text_cut(&line, ' '), &record->row)) return false;
+    record->status = text_cut(&line, ' ');
+    if (record->row != scan->attempt->last_row || !text_to_count(text_cut(&line, ' '), &record->start_us) ||
+        !text_to_count(text_cut(&line, ' '), &record->elapsed_us))
+        return false;
+    record->reason = line;
+    record->facts = scan->attempt->facts;
+    scan->open_facts = NULL;
+    scan->attempt->in_point = false;
+    const struct window *window = &scan->file->window;
+    record->ending = ending_of(record->status);
+    point_into_view(window, &record->output.out);
+    point_into_view(window, &record->output.err);
+    for (size_t i = 0; i < record->output.file_count; i++) point_into_view(window, &record->output.files[i]);
+    record->output.descriptor = window->source.descriptor;
+    return true;
+}
+
+/* Format 1 has no codes: its last word is #stop and a reason, or #interrupted. */
+static bool take_last_word(struct scan *scan, struct text line) {
+    struct text code;
+    if (text_skip(&line, "#last "))
+        code = text_cut(&line, ' ');
+    else if (text_skip(&line, "#interrupted"))
+        code = text_of(STOP_INTERRUPTED);
+    else if (text_skip(&line, "#stop"))
+        code = text_of(!line.length                  ? STOP_FINISHED
+                       : text_is(line, " withdrawn") ? STOP_WITHDRAWN
+                                                     : "failed");
+    else
+        return false;
+    if (!scan->arena) return true;
+    scan->attempt->stop_code = text_string(scan->arena, code);
+    scan->attempt->stop_reason = text_string(scan->arena, text_trim(line));
+    return true;
+}
+
+/* False where the file ends, or stops making sense. */
+static bool next_record(struct scan *scan) {
+    struct attempt *attempt = scan->attempt;
+    struct text line;
+    *scan->record = (struct record){0};
+    arena_free(&scan->file->of_record);
+    for (bool whole = true; whole && take_line(scan, &line) && line.data[0] == '#';) {
+        uint64_t offset = scan->offset - line.length - 1;
+        if (text_skip(&line, "#begin ")) {
+            *scan->record = (struct record){.offset = offset};
+            whole = attempt->in_point = text_to_count(line, &attempt->last_row);
+        } else if (text_skip(&line, "#section ")) {
+            whole = take_section(scan, line, true);
+        } else if (text_skip(&line, "#end ")) {
+            return take_end(scan, line);
+        } else if (text_skip(&line, "#fact ")) {
+            take_fact(scan, line);
+        } else if (take_last_word(scan, line)) {
+            return false;
+        } else {
+            whole = take_section(scan, (struct text){line.data + 1, line.length - 1}, false);
+        }
+    }
+    return false;
+}
+
+static int open_file(struct attempt_file *file, const char *path, struct error *err) {
+    attempt_file_close(file);
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) return error_system(err, "read", path);
+    window_open(&file->window, (struct source){.descriptor = descriptor, .length = UNKNOWN_LENGTH});
+    file->path = path;
+    return 0;
+}
+
+void attempt_file_close(struct attempt_file *file) {
+    if (file->path) close(file->window.source.descriptor);
+    file->path = NULL;
+    arena_free(&file->of_record);
+}
+
+int attempt_scan(struct arena *arena, struct attempt_file *file, struct attempt *attempt,
+                 record_visitor *visit, void *context, struct error *err) {
+    *attempt = (struct attempt){
+        .path = attempt->path, .number = attempt->number, .writer = attempt->writer, .facts = &no_facts};
+    if (open_file(file, attempt->path, err) < 0) return -1;
+    struct record record = {0};
+    struct scan scan = {.arena = arena, .attempt = attempt, .file = file, .record = &record};
+    while (next_record(&scan)) visit(context, &record);
+    /* Only a job without a last word needs its time, to tell whether files may still lag. */
+    struct stat status;
+    if (!attempt->stop_reason && fstat(file->window.source.descriptor, &status) == 0)
+        attempt->modified = status.st_mtime;
+    attempt_file_close(file);
+    return (errno = file->window.failure) ? error_system(err, "read", attempt->path) : 0;
+}
+
+int attempt_fetch(struct attempt_file *file, const struct attempt *attempt, uint64_t offset,
+                  struct record *record, struct error *err) {
+    if (file->path != attempt->path && open_file(file, attempt->path, err) < 0) return -1;
+    struct attempt state = {.facts = &no_facts};
+    struct scan scan = {.attempt = &state, .file = file, .offset = offset, .record = record};
+    if (next_record(&scan) && record->offset == offset) return 0;
+    if ((errno = file->window.failure)) return error_system(err, "read", attempt->path);
+    return error_set(err, "%s changed while it was being read", attempt->path);
+}
+
+struct loader {
+    struct window window;
+    record_visitor *visit;
+    void *context;
+};
+
+static void load_part(struct arena *arena, struct loader *loader, const struct point_output *output,
+                      struct output_part *part) {
+    if (part->text.data) return;
+    char *copy = arena_alloc(arena, part->text.length);
+    window_open(&loader->window, output_source(output, part));
+    copy_section(&loader->window, 0, part->text.length, copy);
+    part->text.data = copy;
+}
+
+static void load_and_visit(void *context, const struct record *found) {
+    struct loader *loader = context;
+    struct arena scratch = {0};
+    struct record record = *found;
+    struct point_output *output = &record.output;
+    load_part(&scratch, loader, output, &output->out);
+    load_part(&scratch, loader, output, &output->err);
+    for (size_t i = 0; i < output->file_count; i++) load_part(&scratch, loader, output, &output->files[i]);
+    loader->visit(loader->context, &record);
+    arena_free(&scratch);
+}
+
+int attempt_read(struct arena *arena, struct attempt *attempt, record_visitor *visit, void *context,
+                 struct error *err) {
+    struct arena views = {0};
+    struct attempt_file file = {.window = {.arena = &views}};
+    struct loader loader = {{.arena = &views}, visit, context};
+    int rc = attempt_scan(arena, &file, attempt, load_and_visit, &loader, err);
+    arena_free(&views);
+    return rc;
+}

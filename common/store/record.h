@@ -1,0 +1,80 @@
+/* record.h: the files in which a job keeps its facts and its points' output. docs/store.md has the format. */
+#ifndef QSWEEP_STORE_RECORD_H
+#define QSWEEP_STORE_RECORD_H
+
+#include "common/readers/output.h"
+#include "common/store/facts.h"
+
+#include <time.h>
+
+/* How a point ended. Code tests this, and never the words of a reason. */
+enum ending {
+    ENDING_EXITED_0,
+    ENDING_FAILED, /* for a reason of its own: another exit status, its time limit, or a code not listed here
+                    */
+    ENDING_INTERRUPTED, /* by a signal to its job */
+    ENDING_DISTURBED,   /* its conditions were broken, so it may run again at once */
+    ENDING_UNPREPARED,  /* its build or its prepare step failed, and it did not run */
+};
+
+/* What one writer wrote during one start of a job. */
+struct attempt {
+    const char *path;
+    uint64_t number; /* of the start, from 1 */
+    uint64_t writer; /* 0 for the job's own file; from 1 for those of points that run side by side */
+    /* Filled by attempt_scan: */
+    const struct facts *facts; /* as at the end of the file */
+    time_t modified;
+    bool in_point; /* `last_row` has begun and has no end */
+    uint64_t last_row;
+    const char
+        *stop_code; /* NULL until the writer has said its last word; STOP_FINISHED if it ran to its end */
+    const char *stop_reason; /* in words; "" if it ran to its end */
+};
+
+#define STOP_FINISHED "finished"
+#define STOP_WITHDRAWN "withdrawn"
+#define STOP_INTERRUPTED "interrupted" /* by a signal, so the scheduler may start it again */
+
+static inline bool attempt_stopped_as(const struct attempt *attempt, const char *code) {
+    return attempt && attempt->stop_code && same(attempt->stop_code, code);
+}
+
+/* Takes apart SCRIPT.TASK.TRY[.WRITER].record, or format 1's SCRIPT.TASK.TRY.csv. False for any other name.
+ */
+bool attempt_parse_name(const char *name, struct text *script, uint64_t *task, struct attempt *attempt);
+
+/* A point that came to an end. All but `facts` is borrowed for the visit. */
+struct record {
+    uint64_t row, offset; /* `offset` is where the record starts in the file */
+    enum ending ending;
+    struct text status, reason; /* an exit status or a code such as "timeout", and words for people */
+    uint64_t start_us, elapsed_us;
+    const struct facts
+        *facts; /* the job's; it lives in the arena, and is the same pointer while none changes */
+    struct facts point_facts;
+    struct point_output output;
+};
+
+typedef void record_visitor(void *context, const struct record *record);
+
+/* Records' files, one at a time, in fixed memory: a record's large outputs are left in the file.
+ * Starts as {{arena}}. */
+struct attempt_file {
+    struct window window;
+    const char *path; /* NULL while none is open */
+    struct arena of_record;
+};
+
+/* Visits each whole record, and ignores a torn tail. */
+int attempt_scan(struct arena *arena, struct attempt_file *file, struct attempt *attempt,
+                 record_visitor *visit, void *context, struct error *err);
+/* The same, with each record's output in memory. */
+int attempt_read(struct arena *arena, struct attempt *attempt, record_visitor *visit, void *context,
+                 struct error *err);
+/* Reads again a record that a scan has found, but for the job's facts. It lasts until the file's next use. */
+int attempt_fetch(struct attempt_file *file, const struct attempt *attempt, uint64_t offset,
+                  struct record *record, struct error *err);
+void attempt_file_close(struct attempt_file *file);
+
+#endif

@@ -1,0 +1,31 @@
+/* filter.h: the conditions of --where. A row must meet them all. */
+#ifndef QSWEEP_TABLE_FILTER_H
+#define QSWEEP_TABLE_FILTER_H
+
+#include "common/base/text.h"
+
+struct condition {
+    const char *column;
+    struct strings values; /* those that were typed, and then other spellings of them */
+    size_t typed_count;
+    struct value_use *uses; /* one for each value; optional */
+};
+
+struct filter {
+    struct condition *conditions;
+    size_t count;
+};
+
+/* Reads COLUMN=V1,V2. `option` is for the message. */
+int condition_parse(struct arena *arena, const char *option, const char *typed, struct condition *condition,
+                    struct error *err);
+bool condition_holds(const struct condition *condition, struct text cell);
+
+/* The typed values that no cell has had so far. */
+struct strings condition_unmet(struct arena *arena, const struct condition *condition);
+
+int filter_parse(struct arena *arena, struct strings where, struct filter *filter, struct error *err);
+/* False if a condition on `column` rules this value out. */
+bool filter_allows(const struct filter *filter, const char *column, const char *value);
+
+#endif

@@ -1,0 +1,92 @@
+-- The keys of a sweep that say how its output is parsed.
+local mistakes = require "mistakes"
+local native = require "native"
+local schema = require "schema"
+
+local reading = {}
+
+local lines = schema.list(schema.line, true)
+
+---@param groups integer how many the pattern needs at least
+---@return Kind
+local function pattern_with(groups)
+  return {
+    annotation = "string",
+    check = function(pattern, place)
+      if not schema.line.check(pattern, place) then
+        return nil
+      end
+      local found, problem = native.pattern_groups(pattern)
+      local foreign = pattern:gsub("\\\\", ""):match("\\[dD]") or pattern:match("%%[dsw][+*]")
+      if foreign or not found then
+        problem = foreign and ("it has %s; write a class such as [0-9] or [[:space:]]"):format(foreign) or problem
+        return mistakes.add(place, "%s is not a POSIX extended pattern: %s", mistakes.quote(pattern), problem)
+      elseif found < groups then
+        return mistakes.add(place, "%s needs parentheses round the value to take", mistakes.quote(pattern))
+      end
+      return pattern
+    end,
+  }
+end
+
+local extract_columns = schema.map(schema.line, pattern_with(1))
+local extract_rows = schema.record("qsweep.ExtractRows", {
+  { key = "pattern", kind = pattern_with(1), doc = "gives a row for each line that matches" },
+  { key = "columns", kind = lines, doc = "a name for each pair of parentheses" },
+})
+
+---@type Kind
+local extract = {
+  annotation = "table<string, string>|{ pattern: string, columns: string[] }",
+  check = function(value, place)
+    if type(value) ~= "table" or value.pattern == nil or value.columns == nil then
+      local patterns = extract_columns.check(value, place) or {}
+      local names, list = mistakes.sorted_keys(patterns), {}
+      for i, name in ipairs(names) do
+        list[i] = patterns[name]
+      end
+      return { names = names, patterns = list }
+    end
+    local rows = extract_rows.check(value, place)
+    local groups = rows.pattern and rows.columns and native.pattern_groups(rows.pattern)
+    if groups and groups ~= #rows.columns then
+      mistakes.add(place, "the pattern has %d pairs of parentheses, but columns names %d", groups, #rows.columns)
+    end
+    return { row_pattern = rows.pattern, names = rows.columns }
+  end,
+}
+
+local patterns = schema.list(pattern_with(0), true)
+
+---@type Row[]
+reading.rows = {
+  { key = "results", kind = schema.matching('"stdout" or the name of a file that the run writes', "^[^/%c][^%c]*$"),
+    doc = "`stdout`, or the CSV file that the run writes in its folder" },
+  { key = "extract", kind = extract,
+    doc = "`{ NAME = PATTERN }` for a column from each last match, or `{ pattern, columns }` for a row per line" },
+  { key = "expect", kind = patterns,
+    doc = "patterns that must each match a line of stdout, stderr or the results file" },
+  { key = "reject", kind = patterns, doc = "patterns that must match no such line" },
+  { key = "keys", kind = lines, doc = "result columns that tell a point's rows apart" },
+  { key = "metrics", kind = schema.map(schema.line, schema.one_of({ "higher", "lower" })), default = {},
+    doc = "the result columns that summaries show, and which way is better" },
+  { key = "work", kind = schema.line,
+    doc = "for weak scaling, the parameter or resource that a point's work is proportional to, such as `tasks`" },
+}
+
+---The reading as common/readers/reading.c names its parts.
+---@param sweep table
+---@return table<string, string|string[]>
+function reading.flatten(sweep)
+  local metrics, directions, extracted = mistakes.sorted_keys(sweep.metrics), {}, sweep.extract or {}
+  for i, name in ipairs(metrics) do
+    directions[i] = sweep.metrics[name]
+  end
+  return {
+    results = sweep.results, row_pattern = extracted.row_pattern, extract_names = extracted.names,
+    extract_patterns = extracted.patterns, expect = sweep.expect, reject = sweep.reject, keys = sweep.keys,
+    metrics = metrics, metric_directions = directions, work = sweep.work,
+  }
+end
+
+return reading

@@ -1,0 +1,21 @@
+/* job_script.h: the parts of a job script that belong to its scheduler. */
+#ifndef QSWEEP_SCHEDULER_JOB_SCRIPT_H
+#define QSWEEP_SCHEDULER_JOB_SCRIPT_H
+
+#include "runner/config/site.h"
+#include "runner/config/sweep.h"
+
+struct job_request {
+    const char *name;
+    const char *folder, *script; /* the log of task N is FOLDER/SCRIPT.N.log */
+    size_t task_count;           /* more than 1 for an array */
+    /* All that the job asks for: `time_s` is its limit, and points that run at once are added up. */
+    const struct resources *allocation;
+};
+
+/* The lines that follow #!. */
+const char *scheduler_directives(struct arena *arena, const struct site *site, const struct job_request *job);
+/* The variables and functions that templates/job needs from a scheduler. */
+const char *scheduler_job_functions(struct arena *arena, const struct site *site);
+
+#endif

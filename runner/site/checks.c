@@ -1,0 +1,103 @@
+#include "runner/site/checks.h"
+
+#include "runner/submit/follow.h"
+#include "runner/submit/handover.h"
+#include "runner/submit/publish.h"
+
+struct reader {
+    struct arena *arena;
+    struct site_findings *findings;
+};
+
+static void read_record(void *context, const struct record *record) {
+    struct reader *reader = context;
+    site_findings_read(reader->arena, reader->findings, record->output.out.text);
+}
+
+/* The words are those of templates/job/environment.sh and job.sh. */
+static struct site_finding blame_stop(const char *reason) {
+    static const struct {
+        const char *words, *key, *advice;
+    } causes[] = {
+        {"module load", "modules", "correct its name or its place in the list; see `module avail`"},
+        {"no module command", "modules",
+         "remove modules, or name the file that defines `module` in $BASH_ENV"},
+        {"sourcing", "scripts", "correct the path, or the script"},
+        {"cannot write", "scratch", "correct scratch, or run this from a folder that the nodes can write in"},
+        {"script ended early", "scripts",
+         "see that no script calls exit, and that scratch names no unset variable"},
+        {"without starting", "filesystems", "run this from a folder that the compute nodes can reach"},
+    };
+    for (size_t i = 0; i < COUNT_OF(causes); i++)
+        if (strstr(reason, causes[i].words))
+            return (struct site_finding){"failed", causes[i].key, reason, causes[i].advice};
+    return (struct site_finding){"failed", "job", reason, "correct what that names, or try again"};
+}
+
+static void add_loaded(struct arena *arena, struct site_findings *findings, const char *key,
+                       struct strings names) {
+    if (names.count)
+        site_findings_add(arena, findings,
+                          (struct site_finding){"ok", key, strings_join(arena, names, " "), ""});
+}
+
+/* `setback` is why the job may not have been submitted, or NULL. */
+static int read_outcome(struct arena *arena, const struct sweep_status *standing, const char *setback,
+                        struct site_findings *findings, struct error *err) {
+    const struct entry *entry = &standing->ledger.entries[0];
+    if (!entry->done) {
+        const char *reason = state_of(arena, &standing->ledger, entry).reason;
+        reason = *reason ? reason : setback ? setback : "the job did not run";
+        return site_findings_add(arena, findings, blame_stop(arena_strdup(arena, reason))), 0;
+    }
+    add_loaded(arena, findings, "modules", findings->site->modules);
+    add_loaded(arena, findings, "scripts", findings->site->scripts);
+    struct attempt attempt = *entry->attempt;
+    return attempt_read(arena, &attempt, read_record, &(struct reader){arena, findings}, err);
+}
+
+/* A compute node's scratch folder need not exist on the login node. */
+static const struct site *without_scratch(struct arena *arena, const struct site *site) {
+    struct site *copy = ARENA_NEW(arena, struct site, 1);
+    *copy = *site;
+    copy->scratch = "";
+    return copy;
+}
+
+int check_on_login(struct arena *arena, struct check_run *check_run, struct site_findings *findings,
+                   struct error *err) {
+    struct invocation *invocation = &check_run->invocation;
+    if (invocation->campaign.site->flags.has_queue)
+        invocation->campaign.site = without_scratch(arena, findings->site);
+    const struct queue no_jobs = {0};
+    struct sweep_status standing;
+    if (sweep_status_glance(arena, invocation, &no_jobs, &standing, err) < 0) return -1;
+    struct pack only_point = {&(uint32_t){0}, 1};
+    struct resources allocation = *campaign_resources(&invocation->campaign, 0);
+    struct script script = {.name = "login", .packs = &only_point, .pack_count = 1};
+    const struct draft draft = {.scripts = &script, .allocations = &allocation, .script_count = 1};
+    struct plan plan = plan_of_draft(arena, invocation, &standing, &draft);
+    struct answer answer;
+    if (publish_plan(arena, invocation, &plan, &draft, err) < 0 ||
+        host_run(
+            arena, &invocation->host, "in_folder",
+            STRINGS(plan_home(arena, invocation, &plan), "without_scheduler_variables", "bash", "login.sh"),
+            &answer, err) < 0 ||
+        sweep_status_glance(arena, invocation, &no_jobs, &standing, err) < 0)
+        return -1;
+    return read_outcome(arena, &standing, reply_words(arena, answer.status, answer.output), findings, err);
+}
+
+int check_in_job(struct arena *arena, struct check_run *check_run, struct site_findings *findings,
+                 struct error *err) {
+    struct arena rounds = {0};
+    struct round round;
+    int rc = follow_campaign(&rounds, &check_run->invocation, &round, err);
+    if (rc == 0) {
+        const char *silence = round.standing.queue.silence;
+        rc = read_outcome(arena, &round.standing, silence ? silence : round.setback, findings, err);
+    }
+    if (rc == 0) rc = round.standing.open_jobs || !round.standing.counts[STATE_DONE];
+    arena_free(&rounds);
+    return rc;
+}

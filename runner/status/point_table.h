@@ -1,0 +1,27 @@
+/* point_table.h: a row for each point of some ledgers, with its values and its state. */
+#ifndef QSWEEP_STATUS_POINT_TABLE_H
+#define QSWEEP_STATUS_POINT_TABLE_H
+
+#include "common/table/filter.h"
+#include "runner/status/views.h"
+
+struct point_table {
+    struct strings columns;
+    struct text *cells; /* the last row that was made */
+    /* Private: */
+    struct strings value_names;
+    struct filter filter;
+    long *filtered;                  /* the column of each condition */
+    const struct point_list *mapped; /* the list that `positions` is for */
+    long *positions;
+};
+
+/* An unknown column in --where is a mistake. */
+int point_table_open(struct arena *arena, struct strings where, const struct view_ledger *ledgers,
+                     size_t count, struct point_table *table, struct error *err);
+/* Fills `cells` from `scratch`. False if the point does not count, or if --where or the path leaves it out.
+ */
+bool point_table_row(struct arena *scratch, struct point_table *table, const struct view_ledger *from,
+                     const struct entry *entry, struct verdict *verdict);
+
+#endif

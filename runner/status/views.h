@@ -1,0 +1,50 @@
+/* views.h: the stores under a path, with what their schedulers say, for commands that have no sweep file. */
+#ifndef QSWEEP_STATUS_VIEWS_H
+#define QSWEEP_STATUS_VIEWS_H
+
+#include "common/store/state.h"
+#include "runner/host/place.h"
+
+struct view {
+    struct store_place place;
+    struct store store;
+    const char *name;    /* SWEEP/SITE */
+    uint64_t only_plan;  /* the plan whose folder the path named, or 0 */
+    const char *absence; /* why its scheduler cannot be asked from here, or NULL */
+};
+
+struct views {
+    struct view *items;
+    size_t count;
+    bool had_trouble; /* a store could not be read or reached, which was said on stderr */
+    /* Private: */
+    struct host **hosts;
+    struct known_queue *queues;
+    size_t host_count, queue_count;
+};
+
+/* Finds the stores under the paths, and reads their plans. With `fetch_all`, copies of remote stores also get
+ * the files that points kept. Close the views even if this fails. */
+int views_open(struct arena *arena, struct strings operands, bool fetch_all, struct views *views,
+               struct error *err);
+void views_close(struct views *views);
+
+/* Stores that share a scheduler share one query. */
+const struct queue *views_queue(struct arena *arena, struct views *views, struct view *view,
+                                const struct series *series);
+
+/* The ledgers of the series that are current, with the view of each. */
+struct view_ledger {
+    const struct view *view;
+    struct ledger ledger;
+};
+struct view_ledger *views_current(struct arena *arena, struct views *views, size_t *count);
+
+/* The ids of the plan's live jobs; `count` grows by their number, each array task counting as one. */
+struct strings live_job_ids(struct arena *arena, const struct queue *queue, const struct plan *plan,
+                            size_t *count);
+/* Names the live jobs of the series that `key` has replaced. */
+void note_replaced_jobs(struct arena *arena, const struct store *store, const struct series_key *key,
+                        const struct queue *queue);
+
+#endif

@@ -1,0 +1,17 @@
+/* publish.h: writes a draft into the store as its next plan. */
+#ifndef QSWEEP_SUBMIT_PUBLISH_H
+#define QSWEEP_SUBMIT_PUBLISH_H
+
+#include "runner/submit/sweep_status.h"
+
+/* The plan that would follow the standing's last. Its path is the one on this machine. */
+struct plan plan_of_draft(struct arena *arena, const struct invocation *invocation,
+                          const struct sweep_status *standing, const struct draft *draft);
+struct text plan_script_text(struct arena *arena, const struct invocation *invocation,
+                             const struct plan *plan, const struct draft *draft, size_t position);
+/* Publishes the store, the snapshot and the point list where they are missing, and then the plan. Returns 1
+ * if another command took the plan's number first. */
+int publish_plan(struct arena *arena, struct invocation *invocation, struct plan *plan,
+                 const struct draft *draft, struct error *err);
+
+#endif

@@ -1,0 +1,5 @@
+#!/bin/bash
+#@directives@
+#@settings@
+#@scheduler@
+#@include job/job.sh@
