@@ -1,8 +1,14 @@
-/* formats.h: the five output formats, as ways to write a row into memory. Any thread may use one. */
+/* formats.h: the output formats, as ways to write a row into memory. Any thread may use one. */
 #ifndef QSWEEP_TABLE_FORMATS_H
 #define QSWEEP_TABLE_FORMATS_H
 
 #include "common/table/row.h"
+
+/* The names of the formats, in the order of the enum. Help, messages and completion all take them from here.
+ */
+#define TABLE_FORMAT_NAMES "csv, table, markdown, latex, jsonl, excel"
+enum table_format { FORMAT_CSV, FORMAT_TABLE, FORMAT_MARKDOWN, FORMAT_LATEX, FORMAT_JSONL, FORMAT_EXCEL };
+struct strings table_format_names(struct arena *arena);
 
 /* What stands before one column's cells, and how they are written. */
 struct column_style {
@@ -14,8 +20,8 @@ struct row_style {
     struct column_style *columns;
     size_t count;
     struct text header, row_end;
-    bool is_csv, is_excel;
-    bool is_laid_out; /* rows are tab-separated until grid.h pads them */
+    enum table_format format;
+    bool is_laid_out; /* rows are tab-separated until grid.h has measured their columns */
 };
 
 /* `name` is the format's; an unknown one is a mistake. */
@@ -38,8 +44,11 @@ static inline void row_style_add_cell(const struct row_style *style, size_t colu
 bool row_is_inert(const struct table_row *row);
 /* True if the row's cells stand in this format just as they are, with commas between them. */
 static inline bool row_style_copies(const struct row_style *style, const struct table_row *row) {
-    return !row->needs_care && !row->commas && (style->is_csv || (style->is_excel && row_is_inert(row)));
+    if (row->needs_care || row->commas) return false;
+    return style->format == FORMAT_CSV || (style->format == FORMAT_EXCEL && row_is_inert(row));
 }
+/* Escapes it like a cell, with nothing around it. */
+void row_style_add_text(const struct row_style *style, struct text text, struct buffer *out);
 void row_style_add_row(const struct row_style *style, const struct text *cells, struct buffer *out);
 
 #endif

@@ -14,8 +14,9 @@ static inline struct text next_cell(const char **at, size_t *width) {
 }
 
 struct grid grid_measure(struct arena *arena, size_t column_count, struct text rows) {
-    struct grid grid = {column_count, ARENA_NEW(arena, size_t, column_count),
-                        ARENA_NEW(arena, bool, column_count)};
+    struct grid grid = {.count = column_count,
+                        .widths = ARENA_NEW(arena, size_t, column_count),
+                        .holds_text = ARENA_NEW(arena, bool, column_count)};
     for (const char *at = rows.data; at < rows.data + rows.length;) {
         bool is_header = at == rows.data;
         for (size_t i = 0, width; i < column_count; i++) {
@@ -37,9 +38,12 @@ void grid_add_row(const struct grid *grid, struct text *rows, struct buffer *out
     for (size_t i = 0, width; i < grid->count; i++) {
         struct text cell = next_cell(&from, &width);
         size_t padding = width < grid->widths[i] ? grid->widths[i] - width : 0;
-        if (!grid->holds_text[i]) owed += padding, padding = 0;
-        if (cell.length) at = mempcpy(at + owed, cell.data, cell.length), owed = 0;
-        owed += padding + GAP;
+        if (!grid->holds_text[i]) owed += padding;
+        if (cell.length) {
+            at = mempcpy(at + owed, cell.data, cell.length);
+            owed = 0;
+        }
+        owed += grid->holds_text[i] ? padding + GAP : GAP;
     }
     *at++ = '\n';
     out->length = (size_t)(at - out->data);

@@ -2,10 +2,11 @@
 
 #include "common/table/destination.h"
 #include "common/table/grid.h"
+#include "common/table/latex.h"
 
 #include <unistd.h>
 
-/* The `table` format takes its widths from the first rows only, so that it streams like the others. */
+/* Widths and alignment come from the first rows only, so that every format streams. */
 enum { WRITE_SIZE = 64 * 1024, MEASURED_SIZE = 2 * 1024 * 1024 };
 
 struct table_writer {
@@ -14,11 +15,16 @@ struct table_writer {
     struct row_style style;
     struct buffer held, padded;
     struct grid grid;
+    struct strings constants;
 };
 
 const char *table_target_format(struct table_target target) {
     if (target.format) return target.format;
     return (!target.path || same(target.path, "-")) && isatty(STDOUT_FILENO) ? "table" : "csv";
+}
+
+bool table_target_is_for_reading(struct table_target target) {
+    return strings_find(STRINGS("table", "markdown", "latex"), table_target_format(target)) >= 0;
 }
 
 int table_target_check(struct arena *arena, struct table_target target, struct error *err) {
@@ -38,18 +44,27 @@ struct table_writer *table_writer_open(struct arena *arena, struct table_target 
     return writer;
 }
 
+static void write_padded(struct table_writer *writer) {
+    destination_write(&writer->destination, buffer_text(&writer->padded));
+    writer->padded.length = 0;
+}
+
 static void write_out(struct table_writer *writer, struct text rows) {
     if (!writer->style.is_laid_out) {
         destination_write(&writer->destination, rows);
         return;
     }
-    if (!writer->grid.widths) writer->grid = grid_measure(writer->arena, writer->style.count, rows);
-    while (rows.length) {
-        grid_add_row(&writer->grid, &rows, &writer->padded);
-        if (rows.length && writer->padded.length < WRITE_SIZE) continue;
-        destination_write(&writer->destination, buffer_text(&writer->padded));
-        writer->padded.length = 0;
+    if (!writer->style.count) return;
+    bool is_latex = writer->style.format == FORMAT_LATEX;
+    if (!writer->grid.widths) {
+        writer->grid = grid_measure(writer->arena, writer->style.count, rows);
+        if (is_latex) latex_add_header(&writer->grid, &rows, &writer->padded);
     }
+    while (rows.length) {
+        (is_latex ? latex_add_row : grid_add_row)(&writer->grid, &rows, &writer->padded);
+        if (writer->padded.length >= WRITE_SIZE) write_padded(writer);
+    }
+    write_padded(writer);
 }
 
 static void write_held(struct table_writer *writer) {
@@ -81,13 +96,32 @@ void table_writer_rows(struct table_writer *writer, struct text rows) {
 }
 
 void table_writer_title(struct table_writer *writer, const char *title) {
-    if (!writer->style.is_laid_out || !writer->style.count) return;
-    row_style_add_cell(&writer->style, 0, text_of(title), &writer->padded);
+    if (writer->style.format != FORMAT_TABLE || !writer->style.count) return;
+    row_style_add_text(&writer->style, text_of(title), &writer->padded);
     buffer_add(&writer->padded, "\n");
+}
+
+void table_writer_constants(struct table_writer *writer, struct strings constants) {
+    writer->constants = constants;
+    if (constants.count) table_writer_title(writer, strings_join(writer->arena, constants, "  "));
+}
+
+static void write_ending(struct table_writer *writer) {
+    enum table_format format = writer->style.format;
+    if (!writer->style.count || (format != FORMAT_MARKDOWN && format != FORMAT_LATEX)) return;
+    if (format == FORMAT_LATEX) latex_add_end(&writer->padded);
+    if (writer->constants.count) {
+        buffer_add(&writer->padded, format == FORMAT_LATEX ? "% In every row: " : "\nIn every row: ");
+        row_style_add_text(&writer->style, text_of(strings_join(writer->arena, writer->constants, ", ")),
+                           &writer->padded);
+        buffer_add(&writer->padded, "\n");
+    }
+    write_padded(writer);
 }
 
 int table_writer_close(struct table_writer *writer, struct error *err) {
     write_held(writer);
+    write_ending(writer);
     return destination_close(&writer->destination, err);
 }
 

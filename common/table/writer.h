@@ -20,6 +20,9 @@ int table_writer_close(struct table_writer *writer, struct error *err);
 
 /* The format that the target gets: the one given, else "table" on a terminal, else "csv". */
 const char *table_target_format(struct table_target target);
+/* True for the formats that people read: table, markdown and latex. Summaries are shortened and rounded
+ * there. */
+bool table_target_is_for_reading(struct table_target target);
 /* Refuses an unknown format, for a command that has work to do before it opens its writer. */
 int table_target_check(struct arena *arena, struct table_target target, struct error *err);
 
@@ -28,6 +31,9 @@ const struct row_style *table_writer_style(const struct table_writer *writer);
 void table_writer_rows(struct table_writer *writer, struct text rows);
 /* Puts a line above the header, in the `table` format only. Call it before the first row. */
 void table_writer_title(struct table_writer *writer, const char *title);
+/* Says which columns were left out for having one value, as NAME=VALUE: above a `table`, below a Markdown
+ * table, and in a comment below a LaTeX one. Call it before the first row. */
+void table_writer_constants(struct table_writer *writer, struct strings constants);
 /* Closes it and leaves any earlier file of that name as it was. */
 void table_writer_discard(struct table_writer *writer);
 
