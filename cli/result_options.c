@@ -1,6 +1,6 @@
 #include "cli/result_options.h"
 
-#include "aggregate/scan/workers.h"
+#include "common/base/workers.h"
 
 const struct cli_option result_options[] = {
     {.name = "where",

@@ -3,7 +3,7 @@
 #define QSWEEP_AGGREGATE_SCAN_WALK_H
 
 #include "aggregate/scan/cursor.h"
-#include "aggregate/scan/workers.h"
+#include "common/base/workers.h"
 
 #include <stdatomic.h>
 

@@ -1,7 +1,7 @@
 #include "aggregate/stats/merge.h"
 
-#include "aggregate/scan/workers.h"
 #include "aggregate/stats/levels.h"
+#include "common/base/workers.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

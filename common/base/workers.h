@@ -1,6 +1,6 @@
 /* workers.h: runs one function on a few threads. */
-#ifndef QSWEEP_AGGREGATE_SCAN_WORKERS_H
-#define QSWEEP_AGGREGATE_SCAN_WORKERS_H
+#ifndef QSWEEP_BASE_WORKERS_H
+#define QSWEEP_BASE_WORKERS_H
 
 #include <stddef.h>
 

@@ -1,4 +1,4 @@
-#include "aggregate/scan/workers.h"
+#include "common/base/workers.h"
 
 #include <pthread.h>
 #include <sched.h>
