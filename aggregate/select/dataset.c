@@ -93,21 +93,21 @@ static void take_lines(struct dataset *data, struct strings lines,
 }
 
 /* A point that --where rules out is never read, so only its judged record may be what rules it out. */
-static bool filters_on_records(struct strings where) {
-    for (size_t i = 0; i < where.count; i++) {
-        struct text typed = text_of(where.items[i]), column = text_cut(&typed, '=');
+static bool filters_on_records(const struct filter *filter) {
+    for (size_t i = 0; i < filter->count; i++) {
+        struct text column = text_of(filter->conditions[i].column);
         while (text_skip(&column, "record_")) continue;
-        for (enum field field = FIELD_HOST; field <= FIELD_ELAPSED; field++)
-            if (field != FIELD_REPEAT && text_is(column, field_names[field])) return true;
+        if (column_needs_record(field_named(column.data))) return true;
     }
     return false;
 }
 
 struct dataset *dataset_open(struct arena *arena, const struct read_options *options, struct error *err) {
     struct dataset *data = ARENA_NEW(arena, struct dataset, 1);
-    data->arena = arena, data->options = *options, data->judged = filters_on_records(options->where);
-    if (filter_parse(arena, options->where, &data->filter, err) < 0 ||
-        inputs_find(arena, options, &data->inputs, err) < 0 ||
+    *data = (struct dataset){.arena = arena, .options = *options};
+    if (filter_parse(arena, options->where, &data->filter, err) < 0) return NULL;
+    data->judged = filters_on_records(&data->filter);
+    if (inputs_find(arena, options, &data->inputs, err) < 0 ||
         selection_make(arena, &data->inputs, &data->filter, &data->selection, err) < 0 ||
         load_points(data, err) < 0) {
         dataset_close(data);

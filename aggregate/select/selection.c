@@ -1,5 +1,7 @@
 #include "aggregate/select/selection.h"
 
+#include "common/store/columns.h"
+
 #include <stdlib.h>
 
 enum { SHORTEST_PREFIX = 4, MOST_LISTED = 8 };
@@ -163,28 +165,22 @@ static int apply_selectors(struct chooser *chooser, const struct inputs *inputs,
     return 0;
 }
 
-enum { SERIES_COLUMNS = 6 };
-static const char *const series_columns[SERIES_COLUMNS] = {"sweep",     "site",  "partition",
-                                                           "toolchain", "label", "revision"};
-
-static const char *series_value(const struct chosen_series *series, size_t column) {
-    const struct series_key *key = series->key;
-    return (const char *[]){series->store->sweep, series->store->site, key->partition,
-                            key->toolchain,       series->key->label,  key->revision}[column];
+static const char *series_value(const struct chosen_series *series, enum field field) {
+    return series_column(series->store, series->key, field);
 }
 
 static int compare_series(const void *a, const void *b) {
     const struct chosen_series *left = a, *right = b;
     int order = 0;
-    for (size_t i = 0; !order && i < SERIES_COLUMNS - 1; i++)
-        order = strverscmp(series_value(left, i), series_value(right, i));
+    for (enum field field = FIELD_SWEEP; !order && field <= FIELD_LABEL; field++)
+        order = strverscmp(series_value(left, field), series_value(right, field));
     if (!order) order = compare_copies(right->copies, left->copies);
     return order ? order : strcmp(left->key->setup, right->key->setup);
 }
 
 static bool is_allowed(const struct filter *filter, const struct chosen_series *series) {
-    for (size_t i = 0; i < SERIES_COLUMNS; i++)
-        if (!filter_allows(filter, series_columns[i], series_value(series, i))) return false;
+    for (enum field field = FIELD_SWEEP; field <= FIELD_REVISION; field++)
+        if (!filter_allows(filter, field_names[field], series_value(series, field))) return false;
     return true;
 }
 

@@ -51,6 +51,7 @@ int series_load(struct arena *arena, struct chosen_series *series, bool unjudged
                                          .unjudged = unjudged,
                                          .keeps_outdated = series->all_asked_for};
         if (ledger_read(arena, &request, ledger, err) < 0) return -1;
+        if (i == 0) series->ledger = ledger;
         if (i == 0) series->outdated_count = ledger->outdated_count;
         if (series->copy_count > 1) merge_copy(arena, &ids, ledger, &merged, &merged_count);
         for (size_t j = 0; series->copy_count == 1 && j < ledger->entry_count; j++)
@@ -62,7 +63,8 @@ int series_load(struct arena *arena, struct chosen_series *series, bool unjudged
 
 struct chosen_series series_of_ledger(struct arena *arena, const struct ledger *ledger) {
     const struct series_key *key = &ledger->series->key;
-    struct chosen_series series = {.store = ledger->store, .key = key, .reading = ledger->reading};
+    struct chosen_series series = {
+        .store = ledger->store, .key = key, .reading = ledger->reading, .ledger = ledger};
     for (size_t i = 0; i < ledger->entry_count; i++)
         if (ledger->entries[i].wanted && ledger->entries[i].done)
             add_point(arena, &series, (struct point){&ledger->entries[i], ledger});

@@ -24,6 +24,7 @@ struct chosen_series {
     size_t copy_count;
     bool revision_asked_for, all_asked_for;
     /* Filled by series_load, in the order of the latest point list: */
+    const struct ledger *ledger; /* of the first copy */
     struct point *done, *missing;
     size_t done_count, missing_count;
     size_t outdated_count; /* done, but left out */

@@ -1,22 +1,18 @@
 #include "aggregate/select/tags.h"
 
-const char *const field_names[FIELD_COUNT] = {
-    "sweep",  "site",   "partition",     "toolchain", "label",     "revision",   "host",
-    "gpu",    "job_id", "repeat",        "setup",     "node_list", "gpu_uuid",   "gpu_memory_mib",
-    "driver", "cuda",   "compiler",      "modules",   "cpu",       "start_time", "elapsed_s",
-    "nodes",  "tasks",  "cpus_per_task", "gpus",      "source"};
-
 #define ABSENT SIZE_MAX
 
 struct maker {
     struct arena *arena;
     struct tags *tags;
-    struct strings parameters, plain_names, plain_values;
+    struct strings parameters, declared; /* those and the derived values; those alone */
+    struct strings plain_names, plain_values;
     bool with[FIELD_COUNT];
 };
 
-static struct strings fields_between(enum field first, enum field last) {
-    return (struct strings){(const char **)field_names + first, last - first + 1};
+static bool is_a_resource(const char *name) {
+    enum field field = field_named(name);
+    return field < FIELD_COUNT && known_columns[field].role == ROLE_RESOURCE;
 }
 
 long tags_find(const struct tags *tags, const char *name) {
@@ -35,41 +31,55 @@ size_t combined_tag_count(struct strings names) {
 static size_t add_column(struct maker *maker, struct column column) {
     struct tags *tags = maker->tags;
     *ARENA_PUSH(maker->arena, tags->columns, tags->count) = column;
-    return (tags->shown = tags->count) - 1;
+    tags->shown = tags->count;
+    return tags->count - 1;
 }
 
 /* A parameter keeps its name, and the field gives way. */
-static void add_field(struct maker *maker, enum field field, enum role role, bool groups) {
-    const char *name = field_names[field];
+static void add_field(struct maker *maker, enum field field) {
+    if (maker->tags->places[field] != ABSENT) return;
+    const struct known_column *known = &known_columns[field];
+    const char *name = known->name;
     while (strings_find(maker->parameters, name) >= 0) name = arena_printf(maker->arena, "record_%s", name);
-    if (maker->tags->places[field] == ABSENT)
-        maker->tags->places[field] = add_column(maker, (struct column){name, role, groups});
+    maker->tags->places[field] =
+        add_column(maker, (struct column){.name = name, .role = known->role, .groups = known->groups});
 }
 
 static int read_with(struct maker *maker, struct strings with, struct error *err) {
-    struct strings known = fields_between(FIELD_SETUP, FIELD_ELAPSED);
+    struct strings known = columns_to_add(maker->arena);
     for (size_t i = 0; i < with.count; i++) {
-        long found = strings_find(known, with.items[i]);
-        if (found < 0 && !same(with.items[i], "all"))
+        if (same(with.items[i], "all")) {
+            for (enum field field = 0; field < FIELD_COUNT; field++)
+                maker->with[field] |= known_columns[field].shown == SHOWN_WITH;
+        } else if (strings_find(known, with.items[i]) >= 0) {
+            maker->with[field_named(with.items[i])] = true;
+        } else {
             return error_mistake(err, "--with %s: no such column; there are %s, and all", with.items[i],
                                  strings_join(maker->arena, known, ", "));
-        for (size_t j = 0; j < known.count; j++)
-            maker->with[FIELD_SETUP + j] |= found < 0 || (size_t)found == j;
+        }
     }
     return 0;
 }
 
-static void add_parameters_of(struct maker *maker, const struct point *points, size_t count) {
+static void add_parameters(struct maker *maker, const struct point *point) {
+    const struct entry *entry = point->entry;
+    const struct plan *plan = entry->job ? entry->job->plan : point->ledger->series->latest;
+    for (size_t i = 0; i < entry->list->value_names.count; i++) {
+        const char *name = entry->list->value_names.items[i];
+        if (is_a_resource(name) || column_name_is_reserved(name)) continue;
+        strings_add_once(maker->arena, &maker->parameters, name);
+        if (strings_find(plan->derived, name) < 0) strings_add_once(maker->arena, &maker->declared, name);
+    }
+}
+
+static void survey_points(struct maker *maker, const struct point *points, size_t count) {
+    const struct entry *previous = &(struct entry){0};
     for (size_t i = 0; i < count; i++) {
-        const struct point_list *list = points[i].entry->list;
-        if (i && list == points[i - 1].entry->list) continue;
-        for (size_t j = 0; j < list->value_names.count; j++) {
-            const char *name = list->value_names.items[j];
-            if (strings_find(maker->parameters, name) < 0 &&
-                strings_find(fields_between(FIELD_NODES, FIELD_GPUS), name) < 0 &&
-                strings_find(fields_between(FIELD_SWEEP, FIELD_REPEAT), name) < 0)
-                strings_add(maker->arena, &maker->parameters, name);
-        }
+        const struct entry *entry = points[i].entry;
+        if (entry->list != previous->list) add_parameters(maker, &points[i]);
+        if (entry->facts && entry->facts != previous->facts && facts_find(entry->facts, "monitor"))
+            maker->tags->is_monitored = true;
+        previous = entry;
     }
 }
 
@@ -88,7 +98,7 @@ static bool only_setup_tells_apart(const struct selection *selection) {
 static bool all_are_workstations(const struct selection *selection) {
     for (size_t i = 0; i < selection->count; i++) {
         const struct chosen_series *series = &selection->series[i];
-        if (!series->copy_count || !same(series->copies[0].series->latest->scheduler, "local")) return false;
+        if (!series->copy_count || !series->copies[0].series->latest->flags.per_host) return false;
     }
     return true;
 }
@@ -103,7 +113,10 @@ static int add_plain_tag(struct maker *maker, const char *name, const char *valu
 
 static int read_gpu_info(struct maker *maker, const char *path, struct error *err) {
     struct gpu_identity gpu;
-    if (gpu_identify_file(maker->arena, path, &gpu, err) < 0) return err->mistake = true, -1;
+    if (gpu_identify_file(maker->arena, path, &gpu, err) < 0) {
+        err->mistake = true;
+        return -1;
+    }
     if (add_plain_tag(maker, "gpu", gpu.name, err) < 0) return -1;
     const char *values[] = {gpu.uuid, gpu.memory_mib, gpu.driver};
     for (size_t i = 0; i < COUNT_OF(values); i++)
@@ -130,37 +143,53 @@ static int read_plain_tags(struct maker *maker, const struct read_options *optio
 }
 
 static void add_plain_columns(struct maker *maker, bool has_stores) {
-    add_field(maker, FIELD_SOURCE, ROLE_TAG, false);
+    add_field(maker, FIELD_SOURCE);
     for (size_t i = 0; i < maker->plain_names.count; i++) {
         const char *name = maker->plain_names.items[i];
-        bool is_resource = strings_find(fields_between(FIELD_NODES, FIELD_GPUS), name) >= 0;
+        bool is_resource = is_a_resource(name);
         if (tags_find(maker->tags, name) >= 0 || strings_find(maker->parameters, name) >= 0 ||
             (is_resource && has_stores))
             continue;
         bool tells_repeats =
             same(name, "job") || same(name, "job_id") || same(name, "repeat") || same(name, "run");
-        add_column(maker, (struct column){name, is_resource ? ROLE_RESOURCE : ROLE_TAG, !tells_repeats});
+        add_column(maker, (struct column){.name = name,
+                                          .role = is_resource ? ROLE_RESOURCE : ROLE_TAG,
+                                          .groups = !tells_repeats});
     }
 }
 
+static void add_store_tags(struct maker *maker, const struct selection *selection) {
+    struct tags *tags = maker->tags;
+    for (enum field field = 0; field < FIELD_COUNT; field++)
+        if (column_name_is_reserved(field_names[field])) add_field(maker, field);
+    if (only_setup_tells_apart(selection)) {
+        add_field(maker, FIELD_SETUP);
+        tags->columns[tags->places[FIELD_SETUP]].groups = true;
+        /* A name says more than the setup's hash. */
+        tags->columns[tags->places[FIELD_HOST]].groups = all_are_workstations(selection);
+    }
+    for (enum field field = 0; field < FIELD_COUNT; field++)
+        if (maker->with[field] || (tags->is_monitored && known_columns[field].shown == SHOWN_MONITORED))
+            add_field(maker, field);
+}
+
 static void add_columns(struct maker *maker, const struct inputs *inputs, const struct selection *selection) {
-    bool has_stores = inputs->store_count, by_setup = only_setup_tells_apart(selection);
-    bool by_host = by_setup && all_are_workstations(selection); /* a name says more than the setup's hash */
-    for (enum field field = 0; has_stores && field <= FIELD_REPEAT; field++)
-        add_field(maker, field, ROLE_TAG,
-                  field <= FIELD_REVISION || field == FIELD_GPU || (by_host && field == FIELD_HOST));
-    if (by_setup) add_field(maker, FIELD_SETUP, ROLE_TAG, true);
-    for (enum field field = FIELD_SETUP; has_stores && field <= FIELD_ELAPSED; field++)
-        if (maker->with[field]) add_field(maker, field, ROLE_TAG, false);
+    bool has_stores = inputs->store_count;
+    if (has_stores) add_store_tags(maker, selection);
     if (inputs->file_count) add_plain_columns(maker, has_stores);
     if (!has_stores) return;
-    for (size_t i = 0; i < maker->parameters.count; i++)
-        add_column(maker, (struct column){maker->parameters.items[i], ROLE_PARAMETER, true});
-    for (enum field field = FIELD_NODES; field <= FIELD_GPUS; field++)
-        add_field(maker, field, ROLE_RESOURCE, true);
+    for (size_t i = 0; i < maker->parameters.count; i++) {
+        const char *name = maker->parameters.items[i];
+        add_column(maker, (struct column){.name = name,
+                                          .role = ROLE_PARAMETER,
+                                          .groups = true,
+                                          .is_derived = strings_find(maker->declared, name) < 0});
+    }
+    for (enum field field = 0; field < FIELD_COUNT; field++)
+        if (known_columns[field].role == ROLE_RESOURCE) add_field(maker, field);
     size_t shown = maker->tags->count;
-    for (enum field field = FIELD_SETUP; field <= FIELD_ELAPSED; field++)
-        add_field(maker, field, ROLE_TAG, false);
+    for (enum field field = 0; field < FIELD_COUNT; field++)
+        if (known_columns[field].shown != SHOWN_FOR_FILES) add_field(maker, field);
     maker->tags->shown = shown;
 }
 
@@ -188,8 +217,8 @@ int tags_make(struct arena *arena, const struct read_options *options, const str
         return error_mistake(
             err, "--with adds what a run store or --gpu-info records, and these inputs are plain files");
     for (size_t i = 0; i < selection->count; i++) {
-        add_parameters_of(&maker, selection->series[i].done, selection->series[i].done_count);
-        add_parameters_of(&maker, selection->series[i].missing, selection->series[i].missing_count);
+        survey_points(&maker, selection->series[i].done, selection->series[i].done_count);
+        survey_points(&maker, selection->series[i].missing, selection->series[i].missing_count);
     }
     add_columns(&maker, inputs, selection);
     for (size_t i = 0; i < FIELD_COUNT; i++)

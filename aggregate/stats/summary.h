@@ -6,8 +6,6 @@
 #include "aggregate/stats/statistics.h"
 #include "common/table/writer.h"
 
-enum direction { DIRECTION_UNKNOWN, DIRECTION_HIGHER, DIRECTION_LOWER };
-
 /* Zeroed, it asks for the default groups and each sweep's metrics. */
 struct summary_request {
     struct strings by;      /* none for summary_default_groups */

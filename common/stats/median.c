@@ -1,0 +1,108 @@
+#include "common/stats/median.h"
+
+#include <math.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+/* Moves the values below the pivot, or not above it, to the front. It has no branch to mispredict. */
+static inline size_t partition(double *values, size_t count, double pivot, bool with_equal) {
+    size_t front = 0;
+    for (size_t i = 0; i < count; i++) {
+        double value = values[i];
+        values[i] = values[front];
+        values[front] = value;
+        front += with_equal ? value <= pivot : value < pivot;
+    }
+    return front;
+}
+
+static double middle_of(double a, double b, double c) {
+    double low = a < b ? a : b, high = a < b ? b : a;
+    return c < low ? low : c > high ? high : c;
+}
+
+/* Quickselect: leaves the value of that rank in its place, with none larger before it. */
+static double select_rank(double *values, size_t count, size_t rank) {
+    for (uint64_t random = count; count > 1;) {
+        random = random * 6364136223846793005U + 1442695040888963407U;
+        size_t third = (count + 2) / 3, pick = (size_t)((random >> 32) * third >> 32);
+        double pivot = middle_of(values[pick], values[count / 3 + pick], values[count - 1 - pick]);
+        size_t passed = partition(values, count, pivot, false);
+        if (rank < passed) {
+            count = passed;
+            continue;
+        }
+        if (passed == 0) passed = partition(values, count, pivot, true);
+        if (rank < passed) break;
+        values += passed;
+        count -= passed;
+        rank -= passed;
+    }
+    return values[rank];
+}
+
+/* `middle` is the rank of the median, or of the upper of the middle pair. */
+static double median_at(double *values, size_t count, size_t middle, bool is_pair) {
+    double upper = select_rank(values, count, middle), lower = values[0];
+    if (!is_pair) return upper;
+    for (size_t i = 1; i < middle; i++) lower = values[i] > lower ? values[i] : lower;
+    return isinf(lower + upper) ? lower / 2 + upper / 2 : (lower + upper) / 2;
+}
+
+double median_of(double *values, size_t count) {
+    return count ? median_at(values, count, count / 2, count % 2 == 0) : NAN;
+}
+
+/* Walks out from the middle, where the chances need no factorial and cannot underflow. */
+static size_t work_out_rank(size_t count) {
+    double whole = 0, inner = 0, weight = 1;
+    for (size_t heads = count / 2; weight > 1e-18; heads--) {
+        whole += 2 * heads == count ? weight : 2 * weight;
+        weight *= (double)heads / (double)(count - heads + 1);
+    }
+    weight = 1;
+    for (size_t heads = count / 2;; heads--) {
+        inner += 2 * heads == count ? weight : 2 * weight;
+        if (inner >= 0.95 * whole) return heads;
+        weight *= (double)heads / (double)(count - heads + 1);
+    }
+}
+
+size_t median_interval_rank(size_t count) {
+    enum { REMEMBERED = 1024 };
+    static _Thread_local uint16_t ranks[REMEMBERED];
+    if (count < FEWEST_FOR_INTERVAL) return 0;
+    if (count >= REMEMBERED) return work_out_rank(count);
+    if (!ranks[count]) ranks[count] = (uint16_t)work_out_rank(count);
+    return ranks[count];
+}
+
+struct median_interval median_interval_of_part(double *part, size_t part_count, size_t below, size_t count) {
+    size_t middle = count / 2 - below, rank = median_interval_rank(count);
+    struct median_interval interval = {
+        .median = median_at(part, part_count, middle, count % 2 == 0), .low = NAN, .high = NAN};
+    if (!rank) return interval;
+    interval.low = select_rank(part, middle, rank - 1 - below);
+    interval.high = select_rank(part + middle, part_count - middle, count - rank - count / 2);
+    return interval;
+}
+
+struct median_interval median_interval_of(double *values, size_t count) {
+    if (!count) return (struct median_interval){.median = NAN, .low = NAN, .high = NAN};
+    return median_interval_of_part(values, count, 0, count);
+}
+
+bool median_is_within(struct median_interval interval, double fraction) {
+    /* An end at exactly that distance must not miss for the rounding of its decimals. */
+    double margin = fabs(interval.median) * fraction * (1 + 1e-9);
+    return interval.median - interval.low <= margin && interval.high - interval.median <= margin;
+}
+
+static int compare_values(const void *a, const void *b) {
+    double left = *(const double *)a, right = *(const double *)b;
+    return (left > right) - (left < right);
+}
+
+void values_sort(double *values, size_t count) {
+    if (count) qsort(values, count, sizeof *values, compare_values);
+}
