@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 load helpers
+load gpu
 
 setup() {
     enter_sandbox
@@ -34,7 +35,7 @@ old_driver() {
         *) exit 2 ;;'
 }
 
-as_a_job() { run "$BASH" -euo pipefail -c "$(<"$ROOT/templates/probes/gpus.sh")"$'\n''list_gpus; echo done'; }
+as_a_job() { probe 'set -euo pipefail; list_gpus; echo done'; }
 
 @test "a table gives a row for each card, none for a process, and says that names are cut" {
     reads table.txt
@@ -204,7 +205,7 @@ as_a_job() { run "$BASH" -euo pipefail -c "$(<"$ROOT/templates/probes/gpus.sh")"
 
 @test "without nvidia-smi a job prints nothing, and gpus says what is missing" {
     ln -s "$BASH" bin/bash
-    run env PATH="$PWD/bin" bash -euc "$(<"$ROOT/templates/probes/gpus.sh")"$'\n''list_gpus; echo done'
+    probe "PATH=$PWD/bin; set -eu; list_gpus; echo done"
     prints_only "done"
     run -1 env PATH="$PWD/bin" "$QSWEEP" gpus
     prints "nvidia-smi is not on PATH"
