@@ -57,6 +57,12 @@ list_gpus_fully() {
     [[ $listing == *'gave no answer'* ]] || gpu_ask details "$listing"
 }
 
+# For runner/host/machine.c.
+describe_gpus() {
+    ! gpu_read_given || printf '%s\t%s\n' restricted 1 visible "$qs_given_gpus"
+    list_gpus_fully
+}
+
 # Sets qs_given_gpus to the CARDs that the variables name, with commas between. Fails if no variable is set.
 gpu_read_given() {
     qs_given_gpus=''
