@@ -83,6 +83,14 @@ char *arena_printf(struct arena *arena, const char *format, ...) {
     return string;
 }
 
+void arena_adopt(struct arena *arena, struct arena *from) {
+    for (struct arena_block *block = from->blocks, *next; block; block = next) {
+        next = block->next;
+        link_block(arena, block);
+    }
+    *from = (struct arena){0};
+}
+
 void arena_free(struct arena *arena) {
     for (struct arena_block *block = arena->blocks, *next; block; block = next) {
         next = block->next;

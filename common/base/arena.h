@@ -23,6 +23,8 @@ void *arena_grow(struct arena *arena, void *old, size_t old_size, size_t new_siz
 char *arena_copy(struct arena *arena, const char *data, size_t length);
 char *arena_strdup(struct arena *arena, const char *string);
 char *arena_printf(struct arena *arena, const char *format, ...) PRINTF_LIKE(2);
+/* Moves the memory of `from` to `arena`, which will free it. `from` is left empty. */
+void arena_adopt(struct arena *arena, struct arena *from);
 /* Leaves the arena empty and usable. */
 void arena_free(struct arena *arena);
 

@@ -1,12 +1,11 @@
 #include "common/store/ledger.h"
 
 #include "common/base/files.h"
+#include "common/base/hash.h"
 #include "common/store/outdated.h"
 #include "common/store/state.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 /* A point list, and for each row its entry: NO_POSITION where a newer list has replaced the point. */
 struct known_list {
@@ -15,19 +14,14 @@ struct known_list {
 };
 
 struct reader {
-    struct arena *arena;
+    struct arena *arena, scratch;
+    const struct ledger_request *request;
     struct ledger *ledger;
-    struct id_map ids;
+    struct id_map ids; /* left empty while one list is all there is */
     struct known_list *lists;
     size_t list_count;
-    struct output_reader *output_reader;
-    bool unjudged;
-    int read_failure;
-    struct attempt_file file;
-    /* The attempt being read: */
-    const struct known_list *list;
-    const struct job *job;
-    const struct attempt *attempt;
+    struct digest *digests; /* of each job's attempts in turn */
+    size_t voided_results;
 };
 
 static const struct known_list *find_list(const struct reader *reader, const char *name) {
@@ -36,19 +30,46 @@ static const struct known_list *find_list(const struct reader *reader, const cha
     return NULL;
 }
 
+static void index_entries(struct reader *reader) {
+    for (size_t i = reader->ids.count; i < reader->ledger->entry_count; i++) {
+        uint64_t id = point_id(reader->ledger->entries[i].row);
+        while (id_map_add(&reader->ids, id) != i) id++; /* only a damaged list has an id twice */
+    }
+}
+
+/* The points of one list differ, so the first needs no look-up. */
+static void add_first_list(struct reader *reader, const struct point_list *list) {
+    struct ledger *ledger = reader->ledger;
+    *ARENA_PUSH(&reader->scratch, reader->lists, reader->list_count) = (struct known_list){list, NULL};
+    ledger->entries = ARENA_NEW(reader->arena, struct entry, list->row_count);
+    ledger->entry_count = list->row_count;
+    for (size_t row = 0; row < list->row_count; row++)
+        ledger->entries[row] = (struct entry){.row = list->rows[row], .list = list, .wanted = true};
+}
+
 static void add_list(struct reader *reader, const struct point_list *list) {
     struct ledger *ledger = reader->ledger;
-    struct known_list *known = ARENA_PUSH(reader->arena, reader->lists, reader->list_count);
-    *known = (struct known_list){list, ARENA_NEW(reader->arena, uint32_t, list->row_count)};
+    if (!reader->list_count) {
+        add_first_list(reader, list);
+        return;
+    }
+    index_entries(reader);
+    struct known_list *known = ARENA_PUSH(&reader->scratch, reader->lists, reader->list_count);
+    *known = (struct known_list){list, ARENA_NEW(&reader->scratch, uint32_t, list->row_count)};
+    size_t first_new = ledger->entry_count;
     for (size_t row = 0; row < list->row_count; row++) {
         uint32_t position = id_map_add(&reader->ids, point_id(list->rows[row]));
-        if (position == ledger->entry_count)
-            *ARENA_PUSH(reader->arena, ledger->entries, ledger->entry_count) =
-                (struct entry){.row = list->rows[row], .list = list, .wanted = reader->list_count == 1};
-        else if (!point_same_allocation(ledger->entries[position].row, list->rows[row]))
-            position = NO_POSITION;
-        known->entries[row] = position;
+        bool is_replaced =
+            position < first_new && !point_same_allocation(ledger->entries[position].row, list->rows[row]);
+        known->entries[row] = is_replaced ? NO_POSITION : position;
     }
+    ledger->entry_count = reader->ids.count;
+    if (ledger->entry_count == first_new) return;
+    ledger->entries = arena_grow(reader->arena, ledger->entries, first_new * sizeof *ledger->entries,
+                                 ledger->entry_count * sizeof *ledger->entries);
+    for (size_t row = 0; row < list->row_count; row++)
+        if (known->entries[row] != NO_POSITION && known->entries[row] >= first_new)
+            ledger->entries[known->entries[row]] = (struct entry){.row = list->rows[row], .list = list};
 }
 
 static int load_list(struct reader *reader, const char *name, struct error *err) {
@@ -63,8 +84,9 @@ static int load_list(struct reader *reader, const char *name, struct error *err)
 }
 
 static struct entry *entry_at(const struct reader *reader, const struct known_list *known, uint64_t row) {
-    if (row >= known->list->row_count || known->entries[row] == NO_POSITION) return NULL;
-    return &reader->ledger->entries[known->entries[row]];
+    if (row >= known->list->row_count) return NULL;
+    uint32_t position = known->entries ? known->entries[row] : (uint32_t)row;
+    return position == NO_POSITION ? NULL : &reader->ledger->entries[position];
 }
 
 /* `jobs` are the script's. A name may be listed twice, after submitting by hand; the live one counts. */
@@ -119,123 +141,196 @@ static int add_jobs(struct reader *reader, struct plan *plan, struct error *err)
     return 0;
 }
 
-static bool has_wanted_points(const struct reader *reader, const struct job *job) {
-    for (size_t i = 0; job->script->pack_count && i < job->script->packs[job->task].row_count; i++) {
-        const struct entry *entry = entry_at(reader, reader->list, job->script->packs[job->task].rows[i]);
-        if (entry && entry->wanted) return true;
-    }
-    return false;
+static uint64_t reading_hash(struct arena *arena, const struct reading *reading) {
+    struct hash hash = hash_start();
+    struct text text = plan_format_reading(arena, reading);
+    hash_bytes(&hash, text.data, text.length);
+    return hash_end(hash);
 }
 
-static int assign_points(struct reader *reader, const struct job *job, struct error *err) {
+static uint64_t cache_key(uint64_t reading, const struct plan *plan, const struct attempt *attempt) {
+    struct hash hash = hash_start();
+    hash_number(&hash, reading);
+    hash_string(&hash, plan->name);
+    hash_string(&hash, path_name(attempt->path));
+    return hash_end(hash);
+}
+
+static int read_digests(struct reader *reader, struct error *err) {
+    const struct ledger *ledger = reader->ledger;
+    struct digest_cache *cache = reader->request->unjudged ? NULL : reader->request->cache;
+    size_t count = 0, unread_count = 0;
+    for (size_t i = 0; i < ledger->job_count; i++) count += ledger->jobs[i].attempt_count;
+    struct digest *digest = reader->digests = ARENA_NEW(&reader->scratch, struct digest, count);
+    struct digest **unread = ARENA_NEW(&reader->scratch, struct digest *, count);
+    uint64_t *keys = ARENA_NEW(&reader->scratch, uint64_t, count);
+    uint64_t reading = reading_hash(&reader->scratch, ledger->reading);
+    for (const struct job *job = ledger->jobs; job < ledger->jobs + ledger->job_count; job++) {
+        for (size_t i = 0; i < job->attempt_count; i++, digest++) {
+            digest->attempt = &job->attempts[i];
+            keys[unread_count] = cache ? cache_key(reading, job->plan, digest->attempt) : 0;
+            if (!cache || !digest_cache_get(reader->arena, cache, keys[unread_count], digest))
+                unread[unread_count++] = digest;
+        }
+    }
+    if (digests_read(reader->arena, unread, unread_count, reader->request->unjudged ? NULL : ledger->reading,
+                     err) < 0)
+        return -1;
+    for (size_t i = 0; cache && i < unread_count; i++) digest_cache_put(cache, keys[i], unread[i]);
+    return 0;
+}
+
+/* Takes away its job and its record. */
+static void clear_entry(struct entry *entry) {
+    *entry = (struct entry){.row = entry->row,
+                            .list = entry->list,
+                            .disturbances = entry->disturbances,
+                            .wanted = entry->wanted,
+                            .outdated = entry->outdated,
+                            .voided = entry->voided};
+}
+
+static int assign_points(struct reader *reader, const struct known_list *list, struct job *job,
+                         struct error *err) {
     const struct script *script = job->script;
-    bool idle = script->withdrawn || script->outcome == OUTCOME_DEFERRED || plan_is_rendered_only(job->plan);
-    if (!script->pack_count || (idle && !job->attempt_count && (script->withdrawn || !job->queued))) return 0;
+    if (!script->pack_count) return 0;
+    bool is_idle =
+        script->withdrawn || script->outcome == OUTCOME_DEFERRED || plan_is_rendered_only(job->plan);
+    bool takes_points = !is_idle || job->attempt_count || (job->queued && !script->withdrawn);
     const struct pack *pack = &script->packs[job->task];
+    if (pack->row_count && pack->rows[0] < list->list->row_count) {
+        struct text fields = point_fields(list->list->rows[pack->rows[0]], POINT_NODES);
+        text_to_count(text_cut(&fields, '\t'), &job->nodes);
+    }
     for (size_t i = 0; i < pack->row_count; i++) {
-        if (pack->rows[i] >= reader->list->list->row_count)
+        if (takes_points && pack->rows[i] >= list->list->row_count)
             return error_set(err, "%s/points/%s: the point list is cut short", reader->ledger->store->path,
                              job->plan->points);
-        struct entry *entry = entry_at(reader, reader->list, pack->rows[i]);
-        if (!entry || entry->done) continue;
-        *entry =
-            (struct entry){entry->row, entry->list, job, .job_row = pack->rows[i], .wanted = entry->wanted};
+        struct entry *entry = entry_at(reader, list, pack->rows[i]);
+        job->has_wanted_points |= entry && entry->wanted;
+        if (!takes_points || !entry || entry->done) continue;
+        clear_entry(entry);
+        entry->job = job;
+        entry->job_row = pack->rows[i];
     }
     return 0;
 }
 
-/* The end of stderr usually has the cause, but for launchers' own lines and mpirun's ruled boxes. */
-static struct text last_words(struct text err) {
-    enum { LONGEST = 200 };
-    struct text words = {"", 0}, in_box = words;
-    for (bool boxed = false; err.length;) {
-        struct text line = text_trim(text_cut(&err, '\n')), probe = line;
-        if (text_skip(&probe, "----------"))
-            boxed = !boxed;
-        else if (boxed || text_skip(&probe, "srun:"))
-            in_box = in_box.length ? in_box : line;
-        else if (line.length)
-            words = line;
-    }
-    if (!words.length) words = in_box;
-    return (struct text){words.data, words.length < LONGEST ? words.length : LONGEST};
-}
-
-static struct text end_of_stderr(const struct point_output *output, char *space, size_t size) {
-    size_t length = output->err.text.length < size ? output->err.text.length : size,
-           start = output->err.text.length - length;
-    if (output->err.text.data) return (struct text){output->err.text.data + start, length};
-    ssize_t got = pread(output->descriptor, space, length, (off_t)(output->err.offset + start));
-    return (struct text){space, got < 0 ? 0 : (size_t)got};
-}
-
-static const char *failure_of(struct reader *reader, const struct record *record) {
-    if (record->ending == ENDING_EXITED_0) {
-        if (reader->unjudged) return NULL;
-        const char *failure = output_judge(reader->output_reader, &record->output);
-        /* Otherwise a passing fault of the file system would have the point run again. */
-        if (failure && !reader->read_failure)
-            reader->read_failure = output_read_failure(reader->output_reader);
-        return failure ? arena_strdup(reader->arena, failure) : NULL;
-    }
-    char tail[4096];
-    struct text words = last_words(end_of_stderr(&record->output, tail, sizeof tail));
-    return arena_printf(reader->arena, "%.*s%s%.*s", TEXT_ARGS(record->reason), words.length ? ": " : "",
-                        TEXT_ARGS(words));
-}
-
-static void take_record(void *context, const struct record *record) {
-    struct reader *reader = context;
-    struct entry *entry = entry_at(reader, reader->list, record->row);
-    if (!entry || entry->done) return;
-    entry->failure = failure_of(reader, record);
-    entry->done = !entry->failure;
-    entry->unreadable = entry->failure && record->ending == ENDING_EXITED_0;
+static void take_record(struct entry *entry, const struct job *job, const struct attempt *attempt,
+                        const struct judged_record *record) {
+    entry->failure = record->failure;
+    entry->done = !record->failure;
+    entry->unreadable = record->failure && record->ending == ENDING_EXITED_0;
+    entry->needs_setting = record->needs_setting;
     entry->interrupted = record->ending == ENDING_INTERRUPTED;
-    entry->job = reader->job;
-    entry->job_row = (uint32_t)record->row;
-    entry->attempt = reader->attempt;
+    entry->disturbed = record->ending == ENDING_DISTURBED;
+    entry->disturbances += entry->disturbed;
+    entry->forgotten = false;
+    entry->job = job;
+    entry->job_row = record->row;
+    entry->attempt = attempt;
     entry->record_offset = record->offset;
     entry->facts = record->facts;
 }
 
-static int read_jobs(struct reader *reader, struct error *err) {
-    struct ledger *ledger = reader->ledger;
-    for (struct job *job = ledger->jobs; job < ledger->jobs + ledger->job_count; job++) {
-        if (!reader->job || reader->job->plan != job->plan)
-            reader->list = find_list(reader, job->plan->points);
-        reader->job = job, job->has_wanted_points = has_wanted_points(reader, job);
-        if (assign_points(reader, job, err) < 0) return -1;
-        for (size_t i = 0; i < job->attempt_count; i++) {
-            reader->attempt = &job->attempts[i];
-            if (attempt_scan(reader->arena, &reader->file, &job->attempts[i], take_record, reader, err) < 0)
-                return -1;
-            const char *owner = facts_string(reader->attempt->facts, "plan");
-            if (*owner && !same(owner, job->plan->name))
-                return error_set(err,
-                                 "%s belongs to another store, which was copied over this one; copy each "
-                                 "machine's runs into a folder of its own",
-                                 reader->attempt->path);
-            if ((errno = reader->read_failure)) return error_system(err, "read", reader->attempt->path);
+/* The writers of one start work side by side, so the longest of them counts. */
+static uint64_t busy_time_us(const struct digest *digests, size_t count) {
+    uint64_t total = 0, longest = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t span =
+            digests[i].last_us > digests[i].first_us ? digests[i].last_us - digests[i].first_us : 0;
+        if (span > longest) longest = span;
+        if (i + 1 < count && digests[i + 1].attempt->number == digests[i].attempt->number) continue;
+        total += longest;
+        longest = 0;
+    }
+    return total;
+}
+
+static int take_job(struct reader *reader, const struct known_list *list, struct job *job,
+                    const struct digest *digests, struct error *err) {
+    if (assign_points(reader, list, job, err) < 0) return -1;
+    job->busy_us = busy_time_us(digests, job->attempt_count);
+    for (const struct digest *digest = digests; digest < digests + job->attempt_count; digest++) {
+        const char *owner = facts_string(digest->attempt->facts, "plan");
+        if (*owner && !same(owner, job->plan->name))
+            return error_set(err,
+                             "%s belongs to another store, which was copied over this one; copy each "
+                             "machine's runs into a folder of its own",
+                             digest->attempt->path);
+        for (size_t i = 0; i < digest->record_count; i++) {
+            struct entry *entry = entry_at(reader, list, digest->records[i].row);
+            if (entry && !entry->done) take_record(entry, job, digest->attempt, &digest->records[i]);
         }
     }
     return 0;
 }
 
-/* A value that failed and has since been taken out of the sweep's file is no longer missing. */
-static void forget_old_points(struct ledger *ledger) {
+static void void_points(struct reader *reader, const struct plan *plan) {
+    struct ledger *ledger = reader->ledger;
+    index_entries(reader);
+    for (size_t i = 0; i < plan->voided.count; i++) {
+        uint32_t position = id_map_find(&reader->ids, strtoull(plan->voided.items[i], NULL, 16));
+        if (position == NO_POSITION) continue;
+        struct entry *entry = &ledger->entries[position];
+        bool had_result = entry->done;
+        if (had_result && reader->request->keeps_outdated)
+            *ARENA_PUSH(reader->arena, ledger->voided, ledger->voided_count) = *entry;
+        reader->voided_results += had_result;
+        bool was_forgotten = entry->forgotten;
+        clear_entry(entry);
+        entry->voided |= had_result;
+        entry->forgotten = same(plan->purpose, "forget") || was_forgotten;
+    }
+}
+
+static int take_plans(struct reader *reader, const struct series *series, struct error *err) {
+    struct ledger *ledger = reader->ledger;
+    struct job *job = ledger->jobs;
+    const struct digest *digests = reader->digests;
+    for (size_t i = 0; i < series->plan_count; i++) {
+        const struct plan *plan = series->plans[i];
+        const struct known_list *list = find_list(reader, plan->points);
+        if (plan_only_voids(plan)) void_points(reader, plan);
+        for (; job < ledger->jobs + ledger->job_count && job->plan == plan; job++) {
+            if (take_job(reader, list, job, digests, err) < 0) return -1;
+            digests += job->attempt_count;
+        }
+    }
+    return 0;
+}
+
+/* A forgotten point is not missing from a table. Nor is a value that failed and has since been taken out of
+ * the sweep's file. */
+static void drop_old_points(struct reader *reader) {
+    struct ledger *ledger = reader->ledger;
     bool is_whole = same(ledger->series->latest->scope, "whole");
     for (struct entry *entry = ledger->entries; entry < ledger->entries + ledger->entry_count; entry++) {
-        if (entry->wanted) continue;
+        ledger->forgotten_count += entry->forgotten && entry->voided;
+        if (entry->forgotten) entry->wanted = false;
+        if (entry->wanted || !entry->job) continue;
         enum state state = state_of(NULL, ledger, entry).state;
         if (state == STATE_DONE ? !entry->outdated : state != STATE_FAILED || !(is_whole || entry->outdated))
             continue;
         ledger->outdated_count += entry->done;
-        *entry = (struct entry){.row = entry->row, .list = entry->list, .outdated = entry->outdated};
+        clear_entry(entry);
+    }
+}
+
+/* Unless every point has failed, which speaks of the sweep and not of its values. */
+static void rule_out_failures(struct ledger *ledger) {
+    struct entry *end = ledger->entries + ledger->entry_count, *entry = ledger->entries;
+    while (entry < end && !entry->done) entry++;
+    if (entry == end) return;
+    for (entry = ledger->entries; entry < end; entry++) {
+        bool is_own_failure =
+            entry->failure && !entry->interrupted && !entry->disturbed && !entry->needs_setting;
+        entry->ruled_out = is_own_failure || (entry->job && script_is_unprepared(entry->job->script));
     }
 }
 
 static int read_series(struct reader *reader, const struct series *series, struct error *err) {
+    struct ledger *ledger = reader->ledger;
     if (load_list(reader, series->latest->points, err) < 0) return -1;
     size_t job_count = 0;
     for (size_t i = series->plan_count; i-- > 0;) {
@@ -243,32 +338,44 @@ static int read_series(struct reader *reader, const struct series *series, struc
         if (plan->script_count && load_list(reader, plan->points, err) < 0) return -1;
         for (size_t j = 0; j < plan->script_count; j++) job_count += script_job_count(&plan->scripts[j]);
     }
-    reader->ledger->jobs = ARENA_NEW(reader->arena, struct job, job_count);
+    ledger->jobs = ARENA_NEW(reader->arena, struct job, job_count);
     for (size_t i = 0; i < series->plan_count; i++)
         if (add_jobs(reader, series->plans[i], err) < 0) return -1;
-    return read_jobs(reader, err);
+    if (read_digests(reader, err) < 0 || take_plans(reader, series, err) < 0) return -1;
+    if (!reader->request->points) {
+        if (reader->list_count > 1 && !reader->request->keeps_outdated) outdated_mark(ledger);
+        drop_old_points(reader);
+    }
+    const char *source =
+        reader->request->point_source ? reader->request->point_source : series->latest->point_source;
+    if (same(source, "search")) rule_out_failures(ledger);
+    ledger->replaced_count = reader->voided_results - ledger->forgotten_count;
+    return 0;
 }
 
 int ledger_read(struct arena *arena, const struct ledger_request *request, struct ledger *ledger,
                 struct error *err) {
     *ledger = (struct ledger){.store = request->store, .series = request->series, .queue = request->queue};
-    struct arena scratch = {0};
-    struct reader reader = {.arena = arena,
-                            .ledger = ledger,
-                            .ids = {.arena = &scratch},
-                            .unjudged = request->unjudged,
-                            .file.window.arena = &scratch};
+    struct reader reader = {.arena = arena, .request = request, .ledger = ledger};
+    reader.ids.arena = &reader.scratch;
     if (request->points) add_list(&reader, request->points);
     int rc = 0;
     if (request->series) {
         ledger->reading = request->reading ? request->reading : request->series->reading;
-        reader.output_reader = output_reader_open(&scratch, ledger->reading, err);
-        rc = reader.output_reader ? read_series(&reader, request->series, err) : -1;
-        if (reader.output_reader) output_reader_close(reader.output_reader);
-        if (rc == 0 && reader.list_count > 1 && !request->points && !request->keeps_outdated)
-            outdated_mark(ledger);
-        if (rc == 0) forget_old_points(ledger);
+        rc = read_series(&reader, request->series, err);
     }
-    arena_free(&scratch);
+    arena_free(&reader.scratch);
     return rc;
+}
+
+const char *entry_id_text(struct arena *arena, const struct entry *entry) {
+    struct text fields = point_fields(entry->row, POINT_ID);
+    return text_string(arena, text_cut(&fields, '\t'));
+}
+
+uint64_t ledger_node_seconds(const struct ledger *ledger) {
+    uint64_t total_us = 0;
+    for (const struct job *job = ledger->jobs; job < ledger->jobs + ledger->job_count; job++)
+        total_us += job->busy_us * job->nodes;
+    return total_us / 1000000;
 }

@@ -3,9 +3,9 @@
 #define QSWEEP_STORE_LEDGER_H
 
 #include "common/base/id_map.h"
+#include "common/store/digest_cache.h"
 #include "common/store/points.h"
 #include "common/store/queue.h"
-#include "common/store/record.h"
 #include "common/store/store.h"
 
 /* One job of a plan: a script, or one task of its array. */
@@ -17,6 +17,8 @@ struct job {
     size_t attempt_count;
     const struct queue_entry *queued; /* NULL if the queue does not list it */
     bool has_wanted_points;
+    uint64_t nodes;
+    uint64_t busy_us; /* from the start of its first point to the end of its last, over all its starts */
 };
 
 struct entry {
@@ -29,11 +31,18 @@ struct entry {
     const struct facts *facts; /* as at that record */
     const char *failure;       /* why that record gives no row */
     uint32_t job_row;          /* the point's row in the list of the job's plan */
-    bool done;
-    bool interrupted; /* the record's point was cut short by a signal to its job */
-    bool unreadable;  /* it exited 0, and the reading refuses its output */
-    bool wanted;      /* it is in the list of the latest plan */
-    bool outdated; /* `derive` has been edited since; once over, it is left as if it had never been planned */
+    uint8_t disturbances;      /* how many of its records say that its conditions were broken */
+    bool done : 1;
+    bool interrupted : 1;   /* the record's point was cut short by a signal to its job */
+    bool disturbed : 1;     /* the record says that its conditions were broken */
+    bool unreadable : 1;    /* it exited 0, and the reading refuses its output */
+    bool needs_setting : 1; /* that output is whole, and running the point again would not help */
+    bool ruled_out : 1; /* a search tried it, and it failed to build or run; that is a result, and no fault */
+    bool wanted : 1;    /* it is in the list of the latest plan */
+    bool outdated : 1;  /* `derive` has been edited since; once over, it is left as if it had never been
+                           planned */
+    bool voided : 1;    /* --redo or forget has made its earlier records count no more */
+    bool forgotten : 1; /* forget did that, and no plan has had the point since */
 };
 
 struct ledger {
@@ -45,7 +54,11 @@ struct ledger {
     size_t entry_count;
     struct job *jobs;
     size_t job_count;
-    size_t outdated_count; /* of the points that were done */
+    size_t outdated_count;                  /* of the points that were done */
+    size_t replaced_count, forgotten_count; /* of the results that were voided */
+    /* With `keeps_outdated`, those results, each as its entry was before it was voided: */
+    struct entry *voided;
+    size_t voided_count;
 };
 
 struct ledger_request {
@@ -55,15 +68,21 @@ struct ledger_request {
     /* For a command that is about to plan; NULL means those of the series' latest plan. */
     const struct point_list *points;
     const struct reading *reading;
+    const char *point_source;
     /* Takes every whole record with status 0 as accepted. This is for a caller that will read every row of
      * the points it uses anyway, and that asks again without it if the reading refuses one. */
     bool unjudged;
     bool keeps_outdated;
+    struct digest_cache *cache; /* optional */
 };
 
 /* Reads the series' point lists and results. Ask the queue before this, never after: a job that ends in
  * between would seem to have left nothing. */
 int ledger_read(struct arena *arena, const struct ledger_request *request, struct ledger *ledger,
                 struct error *err);
+
+/* The id as a plan's `voided` has it. */
+const char *entry_id_text(struct arena *arena, const struct entry *entry);
+uint64_t ledger_node_seconds(const struct ledger *ledger);
 
 #endif

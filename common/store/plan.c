@@ -2,6 +2,7 @@
 
 #include "common/base/files.h"
 #include "common/store/fields.h"
+#include "common/store/format_1.h"
 #include "common/store/points.h"
 
 #include <errno.h>
@@ -22,6 +23,7 @@ struct plan_key {
 static const struct plan_key plan_keys[] = {
     KEY("name", name, ),
     KEY("created", created, ),
+    KEY("format", format, ),
     KEY("purpose", purpose, ),
     KEY("home_host", home_host, ),
     KEY("home_path", home_path, ),
@@ -49,6 +51,9 @@ static const struct plan_key plan_keys[] = {
     KEY("profile", series.profile, .is_request = true),
     KEY("revision", series.revision, .is_request = true),
     KEY("setup", series.setup, .is_request = true),
+    KEY("setup_hash", setup_hash, .is_request = true),
+    KEY("point_source", point_source, .is_request = true),
+    KEY("voided", voided, .is_list = true),
     KEY("scope", scope, .is_request = true),
     KEY("points", points, .is_request = true),
     KEY("derived", derived, .is_list = true),
@@ -68,21 +73,44 @@ static bool key_at(size_t position, struct plan_key *key) {
     return key->name != NULL;
 }
 
+#define FLAG(name)                                                                                           \
+    { #name, offsetof(struct scheduler_flags, name) }
+static const struct {
+    const char *name;
+    size_t offset;
+} flag_keys[] = {FLAG(has_queue), FLAG(allocates), FLAG(per_host), FLAG(multi_node), FLAG(arrays)};
+
+static bool *flag_at(const struct plan *plan, size_t position) {
+    return (bool *)((char *)&plan->flags + flag_keys[position].offset);
+}
+
 static void *member(const struct plan *plan, const struct plan_key *key) {
     return (char *)plan + key->offset;
+}
+
+static void format_key(struct buffer *lines, const struct plan *plan, const struct plan_key *key) {
+    if (key->is_list) {
+        field_list_line(lines, key->name, *(struct strings *)member(plan, key));
+        return;
+    }
+    const char *value = *(const char **)member(plan, key);
+    field_line(lines, key->name, value ? value : "");
 }
 
 static struct buffer format_keys(struct arena *arena, const struct plan *plan, bool request_only) {
     struct buffer lines = {.arena = arena};
     struct plan_key key;
-    for (size_t i = 0; key_at(i, &key); i++) {
-        if (request_only && !key.is_request) continue;
-        if (key.is_list)
-            field_list_line(&lines, key.name, *(struct strings *)member(plan, &key));
-        else
-            field_line(&lines, key.name, *(const char **)member(plan, &key));
-    }
+    for (size_t i = 0; key_at(i, &key); i++)
+        if (!request_only || key.is_request) format_key(&lines, plan, &key);
     return lines;
+}
+
+struct text plan_format_reading(struct arena *arena, const struct reading *reading) {
+    const struct plan plan = {.reading = *reading};
+    struct buffer lines = {.arena = arena};
+    struct plan_key key;
+    for (size_t i = COUNT_OF(plan_keys); key_at(i, &key); i++) format_key(&lines, &plan, &key);
+    return buffer_text(&lines);
 }
 
 static void format_pack(struct buffer *lines, const struct pack *pack) {
@@ -92,15 +120,22 @@ static void format_pack(struct buffer *lines, const struct pack *pack) {
             last++;
         buffer_add(lines, first ? "," : "\t");
         buffer_add_count(lines, pack->rows[first]);
-        if (last > first) buffer_add(lines, "-"), buffer_add_count(lines, pack->rows[last]);
+        if (last == first) continue;
+        buffer_add(lines, "-");
+        buffer_add_count(lines, pack->rows[last]);
     }
     buffer_add(lines, "\n");
 }
 
 struct text plan_format(struct arena *arena, const struct plan *plan) {
     struct buffer lines = format_keys(arena, plan, false);
+    struct strings flags = {0};
+    for (size_t i = 0; i < COUNT_OF(flag_keys); i++)
+        if (*flag_at(plan, i)) strings_add(arena, &flags, flag_keys[i].name);
+    field_list_line(&lines, "flags", flags);
     for (const struct script *script = plan->scripts; script < plan->scripts + plan->script_count; script++) {
         field_list_line(&lines, arena_printf(arena, "script\t%s", script->name), script->builds);
+        if (script->prepares.count) field_list_line(&lines, "prepares", script->prepares);
         for (size_t i = 0; i < script->pack_count; i++) format_pack(&lines, &script->packs[i]);
     }
     buffer_add(&lines, "end\n");
@@ -109,7 +144,9 @@ struct text plan_format(struct arena *arena, const struct plan *plan) {
 
 static struct strings parse_list(struct arena *arena, struct text line) {
     struct strings list = {0};
+    bool ends_empty = line.length && line.data[line.length - 1] == '\t';
     while (line.length) strings_add(arena, &list, field_next_string(arena, &line));
+    if (ends_empty) strings_add(arena, &list, "");
     return list;
 }
 
@@ -132,10 +169,18 @@ static bool is_plain_name(const char *name) {
 
 static bool parse_line(struct arena *arena, struct text line, struct plan *plan) {
     struct text name = text_cut(&line, '\t');
-    if (text_is(name, "pack")) {
-        if (!plan->script_count) return false;
-        struct script *script = &plan->scripts[plan->script_count - 1];
-        return parse_pack(arena, line, ARENA_PUSH(arena, script->packs, script->pack_count));
+    struct script *last = plan->script_count ? &plan->scripts[plan->script_count - 1] : NULL;
+    if (text_is(name, "pack"))
+        return last && parse_pack(arena, line, ARENA_PUSH(arena, last->packs, last->pack_count));
+    if (text_is(name, "prepares")) {
+        if (last) last->prepares = parse_list(arena, line);
+        return last != NULL;
+    }
+    if (text_is(name, "flags")) {
+        struct strings flags = parse_list(arena, line);
+        for (size_t i = 0; i < COUNT_OF(flag_keys); i++)
+            *flag_at(plan, i) = strings_find(flags, flag_keys[i].name) >= 0;
+        return true;
     }
     if (text_is(name, "script")) {
         struct script *script = ARENA_PUSH(arena, plan->scripts, plan->script_count);
@@ -156,7 +201,8 @@ static bool parse_line(struct arena *arena, struct text line, struct plan *plan)
 }
 
 static bool is_whole(const struct plan *plan) {
-    return *plan->name && is_plain_name(plan->points) && reading_is_whole(&plan->reading);
+    return *plan->name && is_plain_name(plan->points) &&
+           plan->setup_names.count == plan->setup_values.count && reading_is_whole(&plan->reading);
 }
 
 static int parse_plan(struct arena *arena, const char *path, struct text lines, struct plan *plan,
@@ -179,9 +225,11 @@ static void parse_ids(struct arena *arena, struct text lines, struct plan *plan)
         struct text line = text_cut(&lines, '\n');
         struct script *script = plan_find_script(plan, text_cut(&line, '\t'));
         struct text outcome = text_cut(&line, '\t');
-        for (enum outcome i = OUTCOME_ACCEPTED; script && i <= OUTCOME_UNCERTAIN; i++)
-            if (text_is(outcome, outcome_names[i]))
-                script->outcome = i, script->reply = field_next_string(arena, &line);
+        for (enum outcome i = OUTCOME_ACCEPTED; script && i <= OUTCOME_UNCERTAIN; i++) {
+            if (!text_is(outcome, outcome_names[i])) continue;
+            script->outcome = i;
+            script->reply = field_next_string(arena, &line);
+        }
     }
 }
 
@@ -189,8 +237,12 @@ int plan_read(struct arena *arena, const char *path, struct plan *plan, struct e
     plan->path = path;
     const char *file = path_join(arena, path, "plan");
     struct text content;
-    if (file_read(arena, file, &content, err) < 0 || parse_plan(arena, file, content, plan, err) < 0)
+    if (file_read(arena, file, &content, err) < 0) return -1;
+    if (parse_plan(arena, file, content, plan, err) < 0) {
+        errno = EINVAL;
         return -1;
+    }
+    if (!*plan->format) format_1_complete_plan(arena, plan);
     if (!plan->script_count) return 0;
     if (file_read(arena, path_join(arena, path, "ids"), &content, err) < 0) {
         if (errno != ENOENT) return -1;
@@ -201,7 +253,7 @@ int plan_read(struct arena *arena, const char *path, struct plan *plan, struct e
 }
 
 int plan_list_files(struct arena *arena, struct plan *plan, struct error *err) {
-    if (!plan->script_count) return 0;
+    if (!plan->script_count || plan->is_closed) return 0;
     if (folder_list(arena, plan->path, &plan->files, err) < 0) return -1;
     for (size_t i = 0; i < plan->files.count; i++) {
         struct text rest = text_of(plan->files.items[i]), name = text_cut(&rest, '.');
@@ -231,6 +283,10 @@ bool plan_is_rendered_only(const struct plan *plan) {
     return same(plan->purpose, "render");
 }
 
+bool plan_only_voids(const struct plan *plan) {
+    return plan->voided.count > 0;
+}
+
 bool plan_same_request(struct arena *arena, const struct plan *a, const struct plan *b) {
     return same(format_keys(arena, a, true).data, format_keys(arena, b, true).data);
 }
@@ -254,8 +310,8 @@ int64_t plan_created_s(const struct plan *plan) {
 }
 
 bool plans_compete(const struct plan *a, const struct plan *b) {
-    bool are_apart =
-        same(a->scheduler, "local") && same(b->scheduler, "local") && !same(a->home_host, b->home_host);
+    bool hosts_differ = a->flags.per_host && b->flags.per_host && !same(a->home_host, b->home_host);
+    bool are_apart = hosts_differ || (*a->cluster && *b->cluster && !same(a->cluster, b->cluster));
     return series_key_competes(&a->series, &b->series) &&
            !(are_apart && same(a->series.revision, b->series.revision));
 }

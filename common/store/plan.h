@@ -25,7 +25,7 @@ struct pack {
     size_t row_count;
 };
 
-/* A job, or an array with a task for each pack. A build job has builds and no pack. */
+/* A job, or an array with a task for each pack. One that builds or prepares has no pack. */
 struct script {
     const char *name;
     struct pack *packs;
@@ -38,6 +38,13 @@ struct script {
 
 static inline size_t script_job_count(const struct script *script) {
     return script->pack_count ? script->pack_count : 1;
+}
+
+/* Such a script is never submitted. Its points' build or prepare step has failed, as its reply says. */
+#define UNPREPARED_SCRIPT "unprepared"
+
+static inline bool script_is_unprepared(const struct script *script) {
+    return same(script->name, UNPREPARED_SCRIPT);
 }
 
 /* What a scheduler can do. Plans record it, so that no reader of a store needs to know a scheduler. */
@@ -54,7 +61,8 @@ struct plan {
     const char *path;
     const char *name;    /* unique; a job is named NAME.SCRIPT */
     const char *created; /* UTC, in ISO 8601 with microseconds, so that it sorts as text */
-    const char *purpose; /* "submit" or "render" */
+    const char *format;  /* of the store, as it was when the plan was written; "" for 1 */
+    const char *purpose; /* "submit", "render", or for a plan that only voids points, "redo" or "forget" */
     const char *home_host, *home_path, *home_inode; /* of the store, when the plan was made */
     const char *submitter_host, *submitter_process;
     const char *scheduler, *file_lag_s;
@@ -70,19 +78,25 @@ struct plan {
     const char *snapshot;      /* the folder in src/, or "" */
     struct strings build_keys, prepare_keys;  /* what its points use, in build/ and prepared/ */
     struct strings setup_names, setup_values; /* the parts of the setup, with no secret */
+    const char *setup_hash; /* of all those parts; "" in format 1, whose setups have fewer */
     struct series_key series;
-    const char *scope;      /* "whole", or "narrowed" by --set or --repeats */
-    const char *points;     /* the name of its point list */
-    struct strings derived; /* the names in it that the sweep derives from the others */
+    const char *point_source; /* "grid", "sample", "adaptive" or "search" */
+    const char *scope;        /* "whole", or "narrowed" by --set or --repeats */
+    const char *points;       /* the name of its point list */
+    struct strings derived;   /* the names in it that the sweep derives from the others */
     struct reading reading;
     struct script *scripts;
     size_t script_count;
-    struct strings files; /* the folder's names, once plan_list_files has run */
+    struct strings voided; /* the ids of the points whose records in earlier plans no longer count */
+    struct strings files;  /* the folder's names, once plan_list_files has run */
+    bool is_closed;        /* every job has had its last word, so `files` need not be listed again */
 };
 
 /* The text of the file `plan`. */
 struct text plan_format(struct arena *arena, const struct plan *plan);
-/* Reads `plan` and `ids` in the folder `path`. */
+/* The lines of it that hold this reading. */
+struct text plan_format_reading(struct arena *arena, const struct reading *reading);
+/* Reads `plan` and `ids` in the folder `path`. On failure errno is ENOENT only if `plan` is not there. */
 int plan_read(struct arena *arena, const char *path, struct plan *plan, struct error *err);
 /* Lists the folder. This is apart from plan_read because the queue is asked between the two. */
 int plan_list_files(struct arena *arena, struct plan *plan, struct error *err);
@@ -91,14 +105,15 @@ int plan_list_files(struct arena *arena, struct plan *plan, struct error *err);
 struct script *plan_find_script(const struct plan *plan, struct text name);
 const char *plan_job_name(struct arena *arena, const struct plan *plan, const struct script *script);
 bool plan_is_rendered_only(const struct plan *plan);
+bool plan_only_voids(const struct plan *plan);
 /* Seconds since 1970. */
 int64_t plan_created_s(const struct plan *plan);
 /* True if the two would be read alike: the same series, points and reading. */
 bool plan_same_request(struct arena *arena, const struct plan *a, const struct plan *b);
 /* True if the reading of the later one holds for both, since the same code prints the same kind of output. */
 bool plans_read_alike(const struct plan *a, const struct plan *b);
-/* True if the later of the two takes the place of the other's results. Workstations that share a store and
- * run the same code stand side by side. */
+/* True if the later of the two takes the place of the other's results. Workstations or clusters that share a
+ * store and run the same code stand side by side. */
 bool plans_compete(const struct plan *a, const struct plan *b);
 
 bool series_key_equal(const struct series_key *a, const struct series_key *b);

@@ -33,14 +33,27 @@ struct queue {
     bool is_stale;             /* files have been written since, so a pending job may have started */
     int64_t now;               /* just before the question */
     int64_t watched_s;         /* since this command saw a job vanish from the queue; -1 if it has not */
+    /* The answers about a store's plans that are another user's, or on another cluster or scheduler: */
+    struct other_queue *others;
+    size_t other_count;
 };
+
+struct other_queue {
+    const struct plan *plan; /* it holds for each plan whose jobs are where this one's are */
+    const struct queue *queue;
+};
+
+bool plans_share_queue(const struct plan *a, const struct plan *b);
+/* The answer that holds for the plan's jobs: `queue` itself, or one of its others. */
+const struct queue *queue_for(const struct queue *queue, const struct plan *plan);
 
 struct queue_listing {
     const struct queue_entry **entries;
     size_t count;
 };
 
-/* The entries with the script's job name, and those with its id, since a user may rename a job. */
+/* The entries, in the plan's own queue, with the script's job name, and those with its id, since a user may
+ * rename a job. */
 struct queue_listing queue_find(struct arena *arena, const struct queue *queue, const struct plan *plan,
                                 const struct script *script);
 

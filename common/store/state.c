@@ -24,7 +24,7 @@ static bool files_may_lag(const struct queue *queue, const struct job *job) {
     int64_t lag_s = strtol(job->plan->file_lag_s, NULL, 10);
     if (lag_s == 0) return false;
     if (job->queued) return job->queued->started && job->queued->ended_s_ago < lag_s;
-    /* Slurm forgets a job minutes after its end, so one that it does not list is old, unless seen lately. */
+    /* A job that the queue does not list is old, unless it was seen lately. */
     const struct attempt *last = job_last_attempt(job);
     return queue->now - plan_created_s(job->plan) < lag_s || (last && queue->now - last->modified < lag_s) ||
            (queue->watched_s >= 0 && queue->watched_s < lag_s);
@@ -51,7 +51,8 @@ static struct verdict state_off_queue(struct arena *arena, const struct queue *q
     if (!last && !job->queued && job->script->outcome == OUTCOME_REFUSED)
         return verdict(STATE_FAILED, job->script->reply);
     if (!queue) return verdict(STATE_UNKNOWN, "the scheduler was not asked");
-    if (queue->silence) return verdict(STATE_UNKNOWN, queue->silence);
+    const char *silence = queue_for(queue, job->plan)->silence;
+    if (silence) return verdict(STATE_UNKNOWN, silence);
     if (!job->queued && job->script->outcome != OUTCOME_ACCEPTED) {
         if (job->script->outcome == OUTCOME_NONE && strings_find(queue->submitting, job->plan->name) >= 0)
             return verdict(STATE_QUEUED, "being submitted");

@@ -4,6 +4,7 @@
 #include "common/store/fields.h"
 #include "common/store/record.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -72,10 +73,10 @@ static int read_identity(struct arena *arena, struct store *store, struct error 
     const char *file = path_join(arena, store->path, "store");
     struct text lines;
     if (file_read(arena, file, &lines, err) < 0) return -1;
-    const char *format = field_lookup(arena, lines, MAGIC);
-    if (*format && !same(format, STORE_FORMAT))
+    const char *format = store->format = field_lookup(arena, lines, MAGIC);
+    if (*format && !same(format, "1") && !same(format, STORE_FORMAT))
         return error_set(err,
-                         "%s: the store has format %s and this qsweep reads format " STORE_FORMAT
+                         "%s: the store has format %s and this qsweep reads formats up to " STORE_FORMAT
                          "; use a newer qsweep",
                          file, format);
     store->id = field_lookup(arena, lines, "id");
@@ -90,19 +91,96 @@ static int compare_plans(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
-static int read_plans(struct arena *arena, struct store *store, struct error *err) {
+static uint64_t number_id(uint64_t number) {
+    return number * UINT64_C(0x9e3779b97f4a7c15) >> 16;
+}
+
+static struct plan *find_known(const struct known_plans *known, uint64_t number) {
+    uint32_t position = known ? id_map_find(&known->numbers, number_id(number)) : NO_POSITION;
+    return position == NO_POSITION ? NULL : &known->plans[position];
+}
+
+static bool has_every_outcome(const struct plan *plan) {
+    for (size_t i = 0; i < plan->script_count; i++)
+        if (plan->scripts[i].outcome == OUTCOME_NONE) return false;
+    return true;
+}
+
+/* It is read again, since what was read first lives only as long as the store. */
+static int add_known(struct known_plans *known, const struct plan *plan, struct error *err) {
+    struct plan lasting = {.number = plan->number};
+    if (plan_read(&known->arena, arena_strdup(&known->arena, plan->path), &lasting, err) < 0) return -1;
+    known->numbers.arena = &known->arena;
+    size_t count = id_map_add(&known->numbers, number_id(plan->number));
+    *ARENA_PUSH(&known->arena, known->plans, count) = lasting;
+    return 0;
+}
+
+void known_plans_close(struct known_plans *known, const struct plan *plan) {
+    struct plan *lasting = find_known(known, plan->number);
+    if (!lasting || lasting->is_closed) return;
+    for (size_t i = 0; i < plan->files.count; i++)
+        strings_add(&known->arena, &lasting->files, arena_strdup(&known->arena, plan->files.items[i]));
+    lasting->is_closed = true;
+}
+
+static int add_plan(struct arena *arena, struct store *store, struct known_plans *known, uint64_t number,
+                    const char *name, struct error *err) {
+    const struct plan *lasting = find_known(known, number);
+    struct plan plan = lasting ? *lasting : (struct plan){.number = number};
+    if (!lasting && plan_read(arena, path_join(arena, store->path, name), &plan, err) < 0) {
+        if (errno != ENOENT) return -1;
+        error_clear(err);
+        strings_add(arena, &store->lost, plan.path);
+        return 0;
+    }
+    if (!lasting && known && has_every_outcome(&plan) && add_known(known, &plan, err) < 0) return -1;
+    if (plan_is_rendered_only(&plan) && plan_list_files(arena, &plan, err) < 0) return -1;
+    *ARENA_PUSH(arena, store->plans, store->plan_count) = plan;
+    return 0;
+}
+
+static void drop_plans_without_list(struct arena *arena, struct store *store) {
+    struct strings lists = {0};
+    struct error err = {0};
+    const char *folder = path_join(arena, store->path, "points");
+    bool is_known = folder_list(arena, folder, &lists, &err) == 0 || !file_exists(folder);
+    error_clear(&err); /* the ledger reports a list that cannot be read */
+    size_t kept = 0;
+    for (size_t i = 0; i < store->plan_count; i++) {
+        const struct plan *plan = &store->plans[i];
+        if (is_known && !plan_only_voids(plan) && strings_find(lists, plan->points) < 0)
+            strings_add(arena, &store->lost, plan->path);
+        else
+            store->plans[kept++] = *plan;
+    }
+    store->plan_count = kept;
+}
+
+static int read_plans(struct arena *arena, struct store *store, struct known_plans *known,
+                      struct error *err) {
     struct strings names;
     if (folder_list(arena, store->path, &names, err) < 0) return -1;
     for (size_t i = 0; i < names.count; i++) {
         uint64_t number;
         if (!text_to_count(text_of(names.items[i]), &number)) continue;
-        struct plan *plan = ARENA_PUSH(arena, store->plans, store->plan_count);
-        plan->number = number;
-        if (plan_read(arena, path_join(arena, store->path, names.items[i]), plan, err) < 0) return -1;
-        if (plan_is_rendered_only(plan) && plan_list_files(arena, plan, err) < 0) return -1;
+        if (number > store->last_number) store->last_number = number;
+        if (add_plan(arena, store, known, number, names.items[i], err) < 0) return -1;
     }
+    drop_plans_without_list(arena, store);
     if (store->plan_count) qsort(store->plans, store->plan_count, sizeof *store->plans, compare_plans);
     return 0;
+}
+
+void store_note_losses(const struct store *store) {
+    enum { MOST_NAMED = 5 };
+    for (size_t i = 0; i < store->lost.count && i < MOST_NAMED; i++)
+        note("%s has lost its plan or its point list, so its results cannot be read; running the sweep "
+             "measures those points again",
+             store->lost.items[i]);
+    if (store->lost.count > MOST_NAMED)
+        note("%zu more submissions in %s are lost in the same way", store->lost.count - MOST_NAMED,
+             store->path);
 }
 
 static bool was_submitted(const struct plan *plan) {
@@ -119,18 +197,22 @@ static bool is_later(const struct series *a, const struct series *b) {
 
 static const struct reading *latest_reading(const struct store *store, const struct plan *plan) {
     for (const struct plan *later = store->plans + store->plan_count - 1; later > plan; later--)
-        if (!plan_is_rendered_only(later) && plans_read_alike(later, plan)) return &later->reading;
+        if (!plan_is_rendered_only(later) && !plan_only_voids(later) && plans_read_alike(later, plan))
+            return &later->reading;
     return &plan->reading;
 }
 
 static void group_series(struct arena *arena, struct store *store) {
     for (struct plan *plan = store->plans; plan < store->plans + store->plan_count; plan++) {
         struct series *series = (struct series *)store_series(store, &plan->series);
+        if (!series && plan_only_voids(plan)) continue;
         if (!series) series = ARENA_PUSH(arena, store->series, store->series_count);
         series->key = plan->series;
         *ARENA_PUSH(arena, series->plans, series->plan_count) = plan;
         bool submitted = was_submitted(plan);
-        if (submitted || !series->submitted) series->latest = plan, series->submitted = submitted;
+        if (plan_only_voids(plan) || (series->submitted && !submitted)) continue;
+        series->latest = plan;
+        series->submitted = submitted;
     }
     for (struct series *series = store->series; series < store->series + store->series_count; series++) {
         series->reading = latest_reading(store, series->latest);
@@ -142,8 +224,13 @@ static void group_series(struct arena *arena, struct store *store) {
 }
 
 int store_open(struct arena *arena, const char *path, struct store *store, struct error *err) {
+    return store_reopen(arena, path, NULL, store, err);
+}
+
+int store_reopen(struct arena *arena, const char *path, struct known_plans *known, struct store *store,
+                 struct error *err) {
     *store = (struct store){.path = path};
-    if (read_identity(arena, store, err) < 0 || read_plans(arena, store, err) < 0) return -1;
+    if (read_identity(arena, store, err) < 0 || read_plans(arena, store, known, err) < 0) return -1;
     group_series(arena, store);
     return 0;
 }

@@ -3,17 +3,10 @@
 #include "common/base/files.h"
 #include "common/base/shell.h"
 #include "runner/host/mirror.h"
-#include "runner/scheduler/operations.h"
-#include "runner/scheduler/scheduler.h"
-#include "runner/status/submitters.h"
 
+#include <errno.h>
 #include <inttypes.h>
-
-struct known_queue {
-    const struct host *host;
-    const char *question;
-    struct queue *queue;
-};
+#include <unistd.h>
 
 static void report_trouble(struct views *views, struct error *err) {
     note("%s", err->message);
@@ -73,6 +66,7 @@ static int add_view(struct arena *arena, struct views *views, const char *path, 
     if (is_mirror) reach_remote(arena, views, &view, &origin, fetch_all);
     if (!is_mirror && place_locate(arena, &view.place, NULL, err) < 0) return -1;
     if (store_open(arena, path, &view.store, err) < 0) return -1;
+    store_note_losses(&view.store);
     view.name = path_join(arena, view.store.sweep, view.store.site);
     *ARENA_PUSH(arena, views->items, views->count) = view;
     return 0;
@@ -84,8 +78,15 @@ int views_open(struct arena *arena, struct strings operands, bool fetch_all, str
     *views = (struct views){0};
     for (size_t i = 0; i < operands.count; i++) {
         struct strings paths = {0};
-        if (store_find(arena, operands.items[i], &paths, err) < 0) return -1;
-        if (!paths.count) return error_set(err, "there is no run store in %s", operands.items[i]);
+        const char *operand = operands.items[i];
+        bool is_absent = access(operand, F_OK) != 0 && errno == ENOENT;
+        if (!is_absent && store_find(arena, operand, &paths, err) < 0) return -1;
+        if (!paths.count)
+            return error_set(
+                err,
+                "there is no run store in %s%s; `qsweep run SWEEP` makes one in ./runs, so go to "
+                "the folder where that was given, or name its --dir",
+                operand, is_absent ? ", which does not exist" : "");
         for (size_t j = 0; j < paths.count; j++) {
             const char *identity = path_resolve(arena, paths.items[j]);
             if (identity && strings_find(seen, identity) >= 0) continue;
@@ -104,58 +105,36 @@ void views_close(struct views *views) {
 /* A move within a file system keeps the inode, and a copy does not. */
 static const char *absence_of(struct arena *arena, const struct view *view, const struct plan *plan) {
     const struct store_place *place = &view->place;
-    const struct scheduler *scheduler = scheduler_find(plan->scheduler);
     if (view->absence) return view->absence;
-    if (!scheduler) return arena_printf(arena, "this qsweep does not know the scheduler %s", plan->scheduler);
     bool same_host = same(plan->home_host, place->home_host);
-    if (!same(plan->home_inode, place->home_inode) && !(same_host && same(plan->home_path, place->home_path)))
-        return arena_printf(arena, "this is a copy of %s:%s, so no scheduler is asked", plan->home_host,
-                            plan->home_path);
-    return scheduler->queued || same_host
-               ? NULL
-               : arena_printf(arena, "its jobs run on %s; ask there", plan->home_host);
-}
-
-static struct queue *shared_queue(struct arena *arena, struct views *views, const struct view *view,
-                                  const struct plan *plan, struct error *err) {
-    const struct scheduler *scheduler = scheduler_find(plan->scheduler);
-    const char *question = arena_printf(arena, "%s %s", scheduler->ask,
-                                        scheduler->queued ? plan->clusters : view->place.home_path);
-    for (size_t i = 0; i < views->queue_count; i++)
-        if (views->queues[i].host == view->place.host && same(views->queues[i].question, question))
-            return views->queues[i].queue;
-    struct queue *queue = ARENA_NEW(arena, struct queue, 1);
-    if (scheduler_ask(arena, &view->place, (struct queue_address){plan->scheduler, plan->clusters, ""}, queue,
-                      err) < 0)
+    if (same(plan->home_inode, place->home_inode) || (same_host && same(plan->home_path, place->home_path)))
         return NULL;
-    *ARENA_PUSH(arena, views->queues, views->queue_count) =
-        (struct known_queue){view->place.host, question, queue};
-    return queue;
+    return arena_printf(arena, "this is a copy of %s:%s, so no scheduler is asked", plan->home_host,
+                        plan->home_path);
 }
 
 const struct queue *views_queue(struct arena *arena, struct views *views, struct view *view,
                                 const struct series *series) {
     struct queue *queue = ARENA_NEW(arena, struct queue, 1);
     if ((queue->silence = absence_of(arena, view, series->latest))) return queue;
+    if (view->queue) return view->queue;
     struct error err = {0};
-    struct strings submitting = {0};
-    const struct queue *shared = NULL;
-    if (ask_submitters(arena, &view->place, &view->store, &submitting, &err) < 0 ||
-        !(shared = shared_queue(arena, views, view, series->latest, &err)) ||
-        mirror_update(&view->place, NULL, &err) < 0) {
-        queue->silence = view->absence = arena_strdup(arena, err.message);
-        report_trouble(views, &err);
-        return queue;
-    }
-    *queue = *shared;
-    queue->submitting = submitting;
+    view->asker = (struct asker){.place = &view->place, .answers = &views->answers};
+    if (store_queue_ask(arena, &view->asker, &view->store, NULL, queue, &err) == 0 &&
+        mirror_update(&view->place, NULL, &err) == 0)
+        return view->queue = queue;
+    view->absence = arena_strdup(arena, err.message);
+    *queue = (struct queue){.silence = view->absence};
+    report_trouble(views, &err);
     return queue;
 }
 
-static bool read_ledger(struct arena *arena, struct views *views, struct view *view,
-                        const struct series *series, struct ledger *ledger) {
-    const struct ledger_request request = {
-        .store = &view->store, .series = series, .queue = views_queue(arena, views, view, series)};
+bool views_read_ledger(struct arena *arena, struct views *views, struct view *view,
+                       const struct series *series, struct ledger *ledger) {
+    const struct ledger_request request = {.store = &view->store,
+                                           .series = series,
+                                           .queue = views_queue(arena, views, view, series),
+                                           .cache = view->cache};
     struct error err = {0};
     if (ledger_read(arena, &request, ledger, &err) == 0) return true;
     report_trouble(views, &err);
@@ -175,39 +154,9 @@ struct view_ledger *views_current(struct arena *arena, struct views *views, size
         for (const struct series *series = view->store.series;
              series < view->store.series + view->store.series_count; series++) {
             struct ledger ledger;
-            if (is_shown(view, series) && read_ledger(arena, views, view, series, &ledger))
+            if (is_shown(view, series) && views_read_ledger(arena, views, view, series, &ledger))
                 *ARENA_PUSH(arena, ledgers, *count) = (struct view_ledger){view, ledger};
         }
     }
     return ledgers;
-}
-
-struct strings live_job_ids(struct arena *arena, const struct queue *queue, const struct plan *plan,
-                            size_t *count) {
-    struct strings ids = {0};
-    for (const struct script *script = plan->scripts; script < plan->scripts + plan->script_count; script++) {
-        struct queue_listing listed = queue_find(arena, queue, plan, script);
-        for (size_t i = 0; i < listed.count; i++) {
-            const struct queue_entry *entry = listed.entries[i];
-            if (entry->phase == PHASE_ENDED) continue;
-            *count += entry->last_task - entry->first_task + 1;
-            strings_add_once(arena, &ids, entry->id);
-        }
-    }
-    return ids;
-}
-
-void note_replaced_jobs(struct arena *arena, const struct store *store, const struct series_key *key,
-                        const struct queue *queue) {
-    for (const struct plan *plan = store->plans; plan < store->plans + store->plan_count; plan++) {
-        if (!series_key_competes(&plan->series, key) || series_key_equal(&plan->series, key)) continue;
-        size_t count = 0;
-        struct strings ids = live_job_ids(arena, queue, plan, &count);
-        bool same_code = same(plan->series.revision, key->revision);
-        if (count)
-            note("%zu job%s of the older %s %s still live (%s); to stop that: qsweep cancel %s", count,
-                 plural(count), same_code ? "setup" : "revision",
-                 same_code ? plan->series.setup : plan->series.revision, strings_join(arena, ids, " "),
-                 shell_word(arena, plan->path));
-    }
 }

@@ -3,14 +3,18 @@
 #define QSWEEP_STATUS_VIEWS_H
 
 #include "common/store/state.h"
-#include "runner/host/place.h"
+#include "runner/status/store_queue.h"
 
 struct view {
     struct store_place place;
     struct store store;
-    const char *name;    /* SWEEP/SITE */
-    uint64_t only_plan;  /* the plan whose folder the path named, or 0 */
-    const char *absence; /* why its scheduler cannot be asked from here, or NULL */
+    const char *name;           /* SWEEP/SITE */
+    uint64_t only_plan;         /* the plan whose folder the path named, or 0 */
+    const char *absence;        /* why its scheduler cannot be asked from here, or NULL */
+    struct digest_cache *cache; /* optional */
+    /* Filled by views_queue, unless the store is a copy: */
+    struct asker asker;
+    const struct queue *queue;
 };
 
 struct views {
@@ -19,8 +23,8 @@ struct views {
     bool had_trouble; /* a store could not be read or reached, which was said on stderr */
     /* Private: */
     struct host **hosts;
-    struct known_queue *queues;
-    size_t host_count, queue_count;
+    size_t host_count;
+    struct queue_answers answers;
 };
 
 /* Finds the stores under the paths, and reads their plans. With `fetch_all`, copies of remote stores also get
@@ -29,7 +33,7 @@ int views_open(struct arena *arena, struct strings operands, bool fetch_all, str
                struct error *err);
 void views_close(struct views *views);
 
-/* Stores that share a scheduler share one query. */
+/* Stores that share a scheduler share one query. For a plan's part of it, use queue_for. */
 const struct queue *views_queue(struct arena *arena, struct views *views, struct view *view,
                                 const struct series *series);
 
@@ -40,11 +44,8 @@ struct view_ledger {
 };
 struct view_ledger *views_current(struct arena *arena, struct views *views, size_t *count);
 
-/* The ids of the plan's live jobs; `count` grows by their number, each array task counting as one. */
-struct strings live_job_ids(struct arena *arena, const struct queue *queue, const struct plan *plan,
-                            size_t *count);
-/* Names the live jobs of the series that `key` has replaced. */
-void note_replaced_jobs(struct arena *arena, const struct store *store, const struct series_key *key,
-                        const struct queue *queue);
+/* False after saying on stderr why it cannot be read. */
+bool views_read_ledger(struct arena *arena, struct views *views, struct view *view,
+                       const struct series *series, struct ledger *ledger);
 
 #endif

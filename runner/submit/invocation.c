@@ -4,6 +4,7 @@
 #include "common/base/shell.h"
 #include "common/store/store.h"
 #include "runner/host/mirror.h"
+#include "runner/status/store_queue.h"
 
 #include <inttypes.h>
 
@@ -82,6 +83,10 @@ int invocation_open(struct arena *arena, const struct campaign_request *request,
         return -1;
     invocation->key = setup_series_key(arena, campaign, invocation->place.home_host, invocation->watched);
     invocation->build_keys = setup_build_keys(arena, campaign, &invocation->key, invocation->place.home_path);
+    struct asker asker = {.place = &invocation->place};
+    if (purpose != PURPOSE_COUNT && !invocation->offline && asker_find_user(arena, &asker, err) < 0)
+        return -1;
+    invocation->user = asker.user;
     invocation->max_array = campaign->site->limits.max_array;
     note_doubts(invocation);
     return 0;

@@ -11,7 +11,8 @@ struct invocation {
     struct campaign campaign;
     struct host host;
     struct store_place place;
-    bool offline; /* the site is remote, and only submitting connects to it */
+    bool offline;     /* the site is remote, and only submitting connects to it */
+    const char *user; /* on the store's host; NULL unless this command writes plans there */
     struct series_key key;
     struct watched watched;
     struct strings build_keys, prepare_keys;

@@ -31,7 +31,7 @@ struct plan plan_of_draft(struct arena *arena, const struct invocation *invocati
     const struct campaign *campaign = &invocation->campaign;
     const struct store_place *place = &invocation->place;
     const struct store *store = &standing->store;
-    uint64_t number = store->plan_count ? store->plans[store->plan_count - 1].number + 1 : 1;
+    uint64_t number = store->last_number + 1;
     return (struct plan){
         .number = number,
         .path = arena_printf(arena, "%s/%" PRIu64, place->path, number),
@@ -47,7 +47,10 @@ struct plan plan_of_draft(struct arena *arena, const struct invocation *invocati
         .clusters = campaign->site->clusters,
         .file_lag_s = arena_printf(arena, "%" PRIu64,
                                    campaign->site->flags.has_queue ? campaign->site->limits.file_lag_s : 0),
-        .user = "",
+        .format = STORE_FORMAT,
+        .flags = campaign->site->flags,
+        .point_source = "grid",
+        .user = invocation->user,
         .cluster = "",
         .project = "",
         .commit = "",

@@ -55,7 +55,7 @@ static int refuse_unbuildable(struct arena *arena, struct invocation *invocation
         *ARENA_PUSH(arena, rows.rows, rows.row_count) = standing->to_do.rows[i];
     }
     if (!failed) return 0;
-    struct script script = {.name = "job-1", .packs = &rows, .pack_count = 1};
+    struct script script = {.name = UNPREPARED_SCRIPT, .packs = &rows, .pack_count = 1};
     const struct draft nothing = {0};
     struct plan plan = plan_of_draft(arena, invocation, standing, &nothing);
     plan.scripts = &script, plan.script_count = 1;

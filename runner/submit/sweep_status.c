@@ -1,8 +1,7 @@
 #include "runner/submit/sweep_status.h"
 
 #include "runner/host/mirror.h"
-#include "runner/scheduler/operations.h"
-#include "runner/status/submitters.h"
+#include "runner/status/store_queue.h"
 
 #include <time.h>
 
@@ -97,15 +96,12 @@ int sweep_status_take(struct arena *arena, struct invocation *invocation, struct
     if (open_store(arena, invocation, standing, err) < 0) return -1;
     const struct store *store = &standing->store;
     bool asks = invocation->purpose == PURPOSE_SUBMIT || (!invocation->offline && has_jobs(store));
-    if (asks) {
-        struct strings submitting = {0};
-        if (ask_submitters(arena, &invocation->place, store, &submitting, err) < 0 ||
-            scheduler_ask(arena, &invocation->place, site_address(invocation->campaign.site),
-                          &standing->queue, err) < 0 ||
-            mirror_update(&invocation->place, NULL, err) < 0)
-            return -1;
-        standing->queue.submitting = submitting;
-    }
+    const struct queue_address own = site_address(invocation->campaign.site);
+    struct queue_answers answers = {0};
+    struct asker asker = {.place = &invocation->place, .user = invocation->user, .answers = &answers};
+    if (asks && (store_queue_ask(arena, &asker, store, &own, &standing->queue, err) < 0 ||
+                 mirror_update(&invocation->place, NULL, err) < 0))
+        return -1;
     if (read_ledger(arena, invocation, asks, standing, err) < 0) return -1;
     if (!invocation->has_asked)
         invocation->last_earlier_plan = store->plan_count ? store->plans[store->plan_count - 1].number : 0;

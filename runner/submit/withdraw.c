@@ -51,7 +51,9 @@ int withdraw_scripts(struct arena *arena, const struct invocation *invocation,
 void cancel_withdrawn(struct arena *arena, const struct invocation *invocation, const struct ledger *ledger) {
     struct strings idle = {0}, at_work = {0}, ids = {0};
     for (const struct job *job = ledger->jobs; job < ledger->jobs + ledger->job_count; job++) {
-        if (!job->script->withdrawn || !job_is_live(job)) continue;
+        if (!job->script->withdrawn || !job_is_live(job) ||
+            queue_for(ledger->queue, job->plan) != ledger->queue)
+            continue;
         struct strings *list = job->attempt_count ? &at_work : &idle;
         strings_add_once(arena, list, job->queued->id);
     }
