@@ -72,11 +72,13 @@ static int check_operands(struct arena *arena, const struct args *args, struct e
 
 int args_parse(struct arena *arena, const struct command *command, struct strings words, struct args *args,
                struct error *err) {
-    *args = (struct args){.command = command};
+    *args = (struct args){.command = command, .words = words};
     bool options_ended = false;
     for (size_t i = 0; i < words.count; i++) {
         const char *word = words.items[i];
-        if (options_ended || word[0] != '-' || !word[1])
+        if (options_ended && command->takes_command)
+            strings_add(arena, &args->rest, word);
+        else if (options_ended || word[0] != '-' || !word[1])
             strings_add(arena, &args->operands, word);
         else if (same(word, "--"))
             options_ended = true;

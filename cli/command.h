@@ -25,7 +25,8 @@ struct command {
     const char *details; /* optional paragraphs */
     const char *example;
     const struct cli_option *options[OPTION_GROUPS];
-    /* Returns the exit status, 0 or 1, or -1 with `err` filled. */
+    bool takes_command; /* the words after -- are a command, and no operands */
+    /* Returns the exit status, or -1 with `err` filled. */
     int (*run)(struct arena *arena, const struct args *args, struct error *err);
 };
 
@@ -38,6 +39,8 @@ struct args {
     const struct command *command;
     struct strings operands;
     struct strings names, values; /* the options given, in order */
+    struct strings rest;          /* the command after -- */
+    struct strings words;         /* all that followed the command's name */
 };
 
 /* `words` are those after the command's name. */

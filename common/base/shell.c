@@ -18,12 +18,11 @@ void shell_quote(struct buffer *script, struct text text) {
     buffer_add(script, "'");
     for (size_t i = 0; i < text.length; i++) {
         unsigned char byte = (unsigned char)text.data[i];
-        bool before_comment = byte == '\n' && i + 1 < text.length && text.data[i + 1] == '#';
         if (byte == '\'')
             buffer_add(script, "'\\''");
-        else if (before_comment)
+        else if (byte == '\n')
             buffer_add(script, "'$'\\n''");
-        else if (iscntrl(byte) && byte != '\n' && byte != '\t') /* sbatch refuses a script with a CR */
+        else if (iscntrl(byte) && byte != '\t') /* some schedulers refuse a script with a CR */
             buffer_printf(script, "'$'\\x%02x''", byte);
         else
             buffer_append(script, text.data + i, 1);

@@ -1,5 +1,5 @@
-/* shell.h: writes users' text into bash so that it stays text. No line of the result starts with #, which
- * a scheduler could take for a directive. */
+/* shell.h: writes users' text into bash so that it stays text. The result has no line end, so no scheduler
+ * can take a part of it for a directive. */
 #ifndef QSWEEP_BASE_SHELL_H
 #define QSWEEP_BASE_SHELL_H
 

@@ -195,6 +195,10 @@ static bool is_later(const struct series *a, const struct series *b) {
     return a->submitted != b->submitted ? a->submitted : a->latest->number > b->latest->number;
 }
 
+bool series_replaces(const struct series *later, const struct series *earlier) {
+    return is_later(later, earlier) && plans_compete(later->latest, earlier->latest);
+}
+
 static const struct reading *latest_reading(const struct store *store, const struct plan *plan) {
     for (const struct plan *later = store->plans + store->plan_count - 1; later > plan; later--)
         if (!plan_is_rendered_only(later) && !plan_only_voids(later) && plans_read_alike(later, plan))
@@ -218,8 +222,7 @@ static void group_series(struct arena *arena, struct store *store) {
         series->reading = latest_reading(store, series->latest);
         series->current = true;
         for (const struct series *rival = store->series; rival < store->series + store->series_count; rival++)
-            if (is_later(rival, series) && plans_compete(rival->latest, series->latest))
-                series->current = false;
+            if (series_replaces(rival, series)) series->current = false;
     }
 }
 

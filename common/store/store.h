@@ -57,6 +57,8 @@ void known_plans_close(struct known_plans *known, const struct plan *plan);
 void store_note_losses(const struct store *store);
 /* The text of the file `store`. */
 struct text store_format(struct arena *arena, const struct store *store);
+/* For two series of one store: true if tables show the first in place of the second. */
+bool series_replaces(const struct series *later, const struct series *earlier);
 /* The series with this key, or NULL. */
 const struct series *store_series(const struct store *store, const struct series_key *key);
 

@@ -66,12 +66,20 @@ struct plan plan_of_draft(struct arena *arena, const struct invocation *invocati
     };
 }
 
+struct script_request script_request_of(const struct invocation *invocation) {
+    return (struct script_request){.campaign = &invocation->campaign,
+                                   .build_keys = invocation->build_keys,
+                                   .prepare_keys = invocation->prepare_keys,
+                                   .file_checks = invocation->watched.checks};
+}
+
 struct text plan_script_text(struct arena *arena, const struct invocation *invocation,
                              const struct plan *plan, const struct draft *draft, size_t position) {
-    return render_script(arena,
-                         &(struct script_request){&invocation->campaign, plan, &draft->scripts[position],
-                                                  &draft->allocations[position], invocation->build_keys,
-                                                  invocation->watched.checks, invocation->prepare_keys});
+    struct script_request request = script_request_of(invocation);
+    request.plan = plan;
+    request.script = &draft->scripts[position];
+    request.allocation = &draft->allocations[position];
+    return render_script(arena, &request);
 }
 
 /* Whatever a job depends on is on disk before the job is submitted. */
@@ -119,6 +127,10 @@ static int publish_snapshot(struct arena *arena, const struct invocation *invoca
     *ARENA_PUSH(arena, parcel.files, parcel.file_count) = (struct parcel_file){
         .name = ".qsweep-files", .content = buffer_text(&names), .age_s = sources->greatest_age_s};
     return sources->count ? publish_once(arena, invocation, parcel, err) : 0;
+}
+
+int publish_sources(struct arena *arena, const struct invocation *invocation, struct error *err) {
+    return publish_store(arena, invocation, err) < 0 ? -1 : publish_snapshot(arena, invocation, err);
 }
 
 struct script_source {
