@@ -25,7 +25,8 @@ static int read_to_end(int descriptor, struct buffer *content) {
 
 static int file_append_to(struct buffer *content, const char *path, struct error *err) {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    int rc = descriptor < 0 ? -1 : read_to_end(descriptor, content), cause = errno;
+    int rc = descriptor < 0 ? -1 : read_to_end(descriptor, content);
+    int cause = errno;
     if (rc < 0) error_system(err, "read", path);
     if (descriptor >= 0) close(descriptor);
     errno = cause;
@@ -43,7 +44,9 @@ int write_all(int descriptor, struct text content) {
     while (content.length) {
         ssize_t written = write(descriptor, content.data, content.length);
         if (written < 0 && errno != EINTR) return -1;
-        if (written > 0) content.data += written, content.length -= (size_t)written;
+        if (written < 0) continue;
+        content.data += written;
+        content.length -= (size_t)written;
     }
     return 0;
 }
@@ -58,6 +61,11 @@ int file_write(const char *path, struct text content, int flags, mode_t mode, st
 
 bool file_exists(const char *path) {
     return access(path, F_OK) == 0;
+}
+
+int file_is_there(const char *path, struct error *err) {
+    if (file_exists(path)) return 1;
+    return errno == ENOENT || errno == ENOTDIR ? 0 : error_system(err, "read", path);
 }
 
 bool is_folder(const char *path) {
@@ -78,19 +86,30 @@ int folder_list(struct arena *arena, const char *path, struct strings *names, st
     return rc;
 }
 
+/* Looking at a folder that could not be made must not replace the cause in errno. */
+static bool make_one_folder(const char *path) {
+    if (mkdir(path, 0777) == 0) return true;
+    int cause = errno;
+    bool exists = is_folder(path);
+    if (cause != EEXIST || file_exists(path)) errno = cause == EEXIST ? ENOTDIR : cause;
+    return exists;
+}
+
 int folder_make(const char *path, struct error *err) {
     char partial[PATH_MAX];
-    if (mkdir(path, 0777) == 0 || is_folder(path)) return 0;
+    if (make_one_folder(path)) return 0;
     if (snprintf(partial, sizeof partial, "%s/", path) >= PATH_MAX) return error_system(err, "create", path);
     for (char *slash = partial; (slash = strchr(slash + 1, '/')); *slash = '/') {
         *slash = '\0';
-        if (mkdir(partial, 0777) != 0 && !is_folder(partial)) return error_system(err, "create", partial);
+        if (!make_one_folder(partial)) return error_system(err, "create", partial);
     }
     return 0;
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
-    (void)status, (void)kind, (void)place;
+    (void)status;
+    (void)kind;
+    (void)place;
     remove(path);
     return 0;
 }
@@ -129,6 +148,14 @@ bool path_lies_in(const char *path, const char *folder) {
 const char *path_resolve(struct arena *arena, const char *path) {
     char resolved[PATH_MAX];
     return realpath(path, resolved) ? arena_strdup(arena, resolved) : NULL;
+}
+
+const char *path_absolute(struct arena *arena, const char *path) {
+    const char *resolved = path_resolve(arena, path), *folder = path_folder(arena, path);
+    if (resolved || same(folder, path)) return resolved;
+    const char *name = basename(arena_strdup(arena, path)), *parent = path_absolute(arena, folder);
+    if (!parent || same(name, ".")) return parent;
+    return same(name, "..") ? path_folder(arena, parent) : path_join(arena, parent, name);
 }
 
 const char *path_inode(struct arena *arena, const char *path) {

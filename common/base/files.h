@@ -13,6 +13,8 @@ int file_write(const char *path, struct text content, int flags, mode_t mode, st
 /* Returns -1 with errno set. */
 int write_all(int descriptor, struct text content);
 bool file_exists(const char *path);
+/* 1 or 0, or an error where that cannot be told, as behind a folder that may not be entered. */
+int file_is_there(const char *path, struct error *err);
 bool is_folder(const char *path);
 
 /* The names in a folder, without . and .., in byte order. */
@@ -31,6 +33,8 @@ const char *path_ending(const char *path);
 bool path_lies_in(const char *path, const char *folder);
 /* Absolute and free of links; NULL if the path does not exist. */
 const char *path_resolve(struct arena *arena, const char *path);
+/* The same for a path whose last parts need not exist. NULL if the working folder has gone. */
+const char *path_absolute(struct arena *arena, const char *path);
 /* True if the paths end in the same name and lead to the same file. */
 bool same_file(struct arena *arena, const char *a, const char *b);
 /* The inode's number, or "" if the path does not exist. */

@@ -3,6 +3,7 @@
 #include "common/base/shell.h"
 #include "runner/builtin/template.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
@@ -48,63 +49,80 @@ static int lose_connection(struct host *host, struct error *err) {
                      host->ssh_host);
 }
 
-/* The remote shell is a login shell, for the PATH that its user knows. It greets only after the profile
- * has run, so that a profile which prints or reads gets in nobody's way. */
-static struct strings shell_command(struct arena *arena, const struct host *host) {
-    struct strings words = strings_split(
-        arena, host_is_remote(host) ? "ssh -T -o ServerAliveInterval=30" : "bash --norc -s", ' ');
-    if (host_is_remote(host)) {
-        if (host->ssh_jump && *host->ssh_jump)
-            strings_add(arena, &words, "-J"), strings_add(arena, &words, host->ssh_jump);
-        strings_add(arena, &words, "--");
-        strings_add(arena, &words, host->ssh_host);
-        strings_add(arena, &words,
-                    arena_printf(arena, "bash -lc 'echo; echo %s 0; exec bash --norc -s'", host->mark));
-    }
-    strings_add(arena, &words, NULL);
+static struct strings ssh_command(struct arena *arena, const struct host *host, bool with_terminal,
+                                  const char *command) {
+    struct strings words = {0};
+    strings_add_all(arena, &words,
+                    STRINGS("ssh", with_terminal ? "-t" : "-T", "-o", "ServerAliveInterval=30"));
+    if (host->ssh_jump && *host->ssh_jump) strings_add_all(arena, &words, STRINGS("-J", host->ssh_jump));
+    strings_add_all(arena, &words, STRINGS("--", host->ssh_host, command));
     return words;
 }
 
-static _Noreturn void become_shell(const struct host *host, struct strings words, int input, int output) {
-    dup2(input, STDIN_FILENO);
-    dup2(output, STDOUT_FILENO);
+static _Noreturn void become(struct arena *arena, struct strings words) {
+    const char **arguments = ARENA_NEW(arena, const char *, words.count + 1);
+    memcpy(arguments, words.items, words.count * sizeof *arguments);
     signal(SIGXFSZ, SIG_DFL);
-    if (!host_is_remote(host)) {
-        /* Local jobs descend from this shell, and must outlive the terminal and hold none of its pipes. */
-        setsid();
-        for (int descriptor = 3; descriptor < 256; descriptor++) close(descriptor);
-    }
-    execvp(words.items[0], (char *const *)words.items);
-    dprintf(STDERR_FILENO, "qsweep: cannot run %s: %s\n", words.items[0], strerror(errno));
+    execvp(arguments[0], (char *const *)arguments);
+    dprintf(STDERR_FILENO, "qsweep: cannot run %s: %s\n", arguments[0], strerror(errno));
     _exit(127);
 }
 
+static _Noreturn void become_shell(struct host *host, int input, int output) {
+    dup2(input, STDIN_FILENO);
+    dup2(output, STDOUT_FILENO);
+    if (host_is_remote(host)) become(&host->arena, ssh_command(&host->arena, host, false, "bash --norc -s"));
+    /* Local jobs descend from this shell, and must outlive the terminal and hold none of its pipes. */
+    setsid();
+    for (int descriptor = 3; descriptor < 256; descriptor++) close(descriptor);
+    become(&host->arena, STRINGS("bash", "--norc", "-s"));
+}
+
 static int start_shell(struct host *host, struct error *err) {
-    struct strings words = shell_command(&host->arena, host);
-    int requests[2], answers[2]; /* a socket, because writing to one need not raise SIGPIPE */
+    const char *program = host_is_remote(host) ? "ssh" : "bash";
+    int requests[2]; /* a socket, because writing to one need not raise SIGPIPE */
+    int answers[2] = {-1, -1};
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, requests) != 0)
-        return error_system(err, "run", words.items[0]);
-    if (pipe2(answers, O_CLOEXEC) != 0) answers[0] = answers[1] = -1;
-    pid_t shell = answers[0] < 0 ? -1 : fork();
-    if (shell == 0) become_shell(host, words, requests[1], answers[1]);
-    int rc = shell < 0 ? error_system(err, "run", words.items[0]) : 0;
-    close(requests[1]), close(answers[1]);
-    if (rc < 0) return close(requests[0]), close(answers[0]), rc;
-    host->shell = shell, host->requests = requests[0], host->answers = answers[0];
+        return error_system(err, "run", program);
+    pid_t shell = pipe2(answers, O_CLOEXEC) == 0 ? fork() : -1;
+    if (shell == 0) become_shell(host, requests[1], answers[1]);
+    int rc = shell < 0 ? error_system(err, "run", program) : 0;
+    close(requests[1]);
+    close(answers[1]);
+    if (rc < 0) {
+        close(requests[0]);
+        close(answers[0]);
+        return rc;
+    }
+    host->shell = shell;
+    host->requests = requests[0];
+    host->answers = answers[0];
     return 0;
 }
 
+/* sshd starts the user's own shell first, and its start-up file may ask questions or start another shell. The
+ * empty lines answer the questions, and any shell can run the last line. Nothing more is sent until our bash
+ * has greeted, since other shells read ahead. */
+static int await_greeting(struct host *host, struct error *err) {
+    const char *request = arena_printf(
+        &host->arena, "\n\n\n\n\n\n\n\nexec bash --norc -c 'echo; echo %s 0; exec bash --norc -s'\n",
+        host->mark);
+    struct answer greeting;
+    if (host_send(host, text_of(request), err) == 0 && host_receive(&host->arena, host, &greeting, err) == 0)
+        return 0;
+    host->dropped = false;
+    host->is_unreachable = true;
+    return error_set(err, "cannot reach %s with ssh", host->ssh_host);
+}
+
 static int connect_host(struct host *host, struct error *err) {
-    host->dropped = host->is_unreachable = false;
+    host->dropped = false;
+    host->is_unreachable = false;
     host->mark = arena_printf(&host->arena, "qsweep-%s", random_name(&host->arena));
     host->received = (struct buffer){.arena = &host->arena};
-    if (start_shell(host, err) < 0) return -1;
-    struct answer greeting;
-    if (host_is_remote(host) && host_receive(&host->arena, host, &greeting, err) < 0) {
-        host->dropped = false, host->is_unreachable = true;
-        return error_set(err, "cannot reach %s with ssh", host->ssh_host);
-    }
+    if (start_shell(host, err) < 0 || (host_is_remote(host) && await_greeting(host, err) < 0)) return -1;
     struct buffer library = {.arena = &host->arena};
+    if (host_is_remote(host)) template_fill(&library, "host/login.sh", NULL);
     template_fill(&library, "host/host.sh", NULL);
     /* Through head, because bash reads a pipe one byte at a time. */
     const char *start = arena_printf(&host->arena, "{ qs_mark=%s; eval \"$(head -c %zu)\"; }\n%s", host->mark,
@@ -112,12 +130,51 @@ static int connect_host(struct host *host, struct error *err) {
     return host_send(host, text_of(start), err);
 }
 
+/* The user's login shell on the other machine may be csh or fish, which quote in other ways than bash. So all
+ * but letters and digits travels as octal escapes. */
+static const char *remote_command(struct arena *arena, const char *text) {
+    struct buffer script = {.arena = arena};
+    template_fill(&script, "host/login.sh", NULL);
+    buffer_printf(&script, "\nexec bash --norc -c %s", shell_word(arena, text));
+    struct buffer command = {.arena = arena};
+    buffer_add(&command, "exec bash --norc -c 'eval \"$(printf \"");
+    for (size_t i = 0; i < script.length; i++) {
+        unsigned char byte = (unsigned char)script.data[i];
+        buffer_printf(&command, isalnum(byte) || byte == ' ' ? "%c" : "\\%03o", byte);
+    }
+    buffer_add(&command, "\")\"'");
+    return command.data;
+}
+
+int host_run_attached(struct arena *arena, const struct host *host, const char *command, bool terminal,
+                      struct error *err) {
+    struct strings words = host_is_remote(host)
+                               ? ssh_command(arena, host, terminal, remote_command(arena, command))
+                               : STRINGS("bash", "--norc", "-c", command);
+    fflush(NULL);
+    pid_t child = fork();
+    if (child == 0) become(arena, words);
+    if (child < 0) return error_system(err, "run", words.items[0]);
+    /* The keys that the user presses are meant for the program. */
+    const struct sigaction ignore = {.sa_handler = SIG_IGN};
+    struct sigaction on_interrupt, on_quit;
+    sigaction(SIGINT, &ignore, &on_interrupt);
+    sigaction(SIGQUIT, &ignore, &on_quit);
+    int status = 0;
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+    sigaction(SIGINT, &on_interrupt, NULL);
+    sigaction(SIGQUIT, &on_quit, NULL);
+    return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
+}
+
 int host_send(struct host *host, struct text request, struct error *err) {
     if (!host->shell && connect_host(host, err) < 0) return -1;
     while (request.length) {
         ssize_t sent = send(host->requests, request.data, request.length, MSG_NOSIGNAL);
         if (sent < 0 && errno != EINTR) return lose_connection(host, err);
-        if (sent > 0) request.data += sent, request.length -= (size_t)sent;
+        if (sent < 0) continue;
+        request.data += sent;
+        request.length -= (size_t)sent;
     }
     return 0;
 }
@@ -133,15 +190,16 @@ int host_receive(struct arena *arena, struct host *host, struct answer *answer, 
         if (newline) {
             size_t length = (size_t)(mark - data) - host->taken;
             length -= length > 0; /* the newline that starts the mark's line */
-            *answer = (struct answer){(int)strtol(mark + mark_length, NULL, 10),
-                                      {arena_copy(arena, data + host->taken, length), length}};
+            *answer = (struct answer){.status = (int)strtol(mark + mark_length, NULL, 10),
+                                      .output = {arena_copy(arena, data + host->taken, length), length}};
             host->taken = (size_t)(newline + 1 - data);
             return 0;
         }
         size_t kept = received->length - host->taken;
         buffer_reserve(received, READ_SIZE);
         if (host->taken) memmove(received->data, received->data + host->taken, kept);
-        received->length = kept, host->taken = 0;
+        received->length = kept;
+        host->taken = 0;
         searched = kept > 2 * mark_length ? kept - 2 * mark_length : 0;
         ssize_t got = read(host->answers, received->data + kept, READ_SIZE);
         if (got == 0 || (got < 0 && errno != EINTR)) return lose_connection(host, err);
@@ -170,6 +228,17 @@ int host_do(struct arena *arena, struct host *host, const char *command, struct 
     if (host_run(arena, host, command, words, &answer, err) < 0) return -1;
     if (output) *output = answer.output;
     if (answer.status == 0) return 0;
-    error_set(err, "%.*s", TEXT_ARGS(answer.output.length ? text_trim(answer.output) : text_of(command)));
+    return host_failure(host, answer.output.length ? answer.output : text_of(command), err);
+}
+
+int host_failure(const struct host *host, struct text output, struct error *err) {
+    /* In a listing, the cause comes after the last entry. */
+    const char *last_entry = memrchr(output.data, '\0', output.length);
+    struct text cause = text_trim(last_entry ? text_of(last_entry + 1) : output);
+    /* Bash names the line of our script, which tells the user nothing. */
+    struct text rest = cause;
+    text_cut(&rest, ':');
+    if (text_skip(&rest, " line ") && text_cut(&rest, ' ').length && rest.length) cause = rest;
+    error_set(err, "%.*s", TEXT_ARGS(cause));
     return host_is_remote(host) ? error_prefix(err, "%s", host->ssh_host) : -1;
 }

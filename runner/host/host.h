@@ -41,8 +41,17 @@ int host_receive(struct arena *arena, struct host *host, struct answer *answer, 
 /* The text of a request. It is in braces so that one which is cut off does nothing. */
 struct text host_request(struct arena *arena, const char *command, struct strings words);
 
+/* Runs `command`, which is shell text, with this process's stdin, stdout and stderr, and returns its exit
+ * status. A remote host is connected to afresh, and gives the command a terminal if asked. Other users can
+ * see the text, so keep secrets in a file. */
+int host_run_attached(struct arena *arena, const struct host *host, const char *command, bool terminal,
+                      struct error *err);
+
 bool host_is_remote(const struct host *host);
 void host_close(struct host *host);
+
+/* Words the output of a command that failed as an error, with the host's name if it is remote. */
+int host_failure(const struct host *host, struct text output, struct error *err);
 
 /* Twelve random hex digits. */
 const char *random_name(struct arena *arena);

@@ -13,6 +13,9 @@ struct store_place {
     const char *home_inode; /* "" while there is no store */
 };
 
+/* This machine's name. */
+const char *this_host_name(struct arena *arena);
+
 /* `home` is a shell word for the store's path on a remote host, and is not used on this machine. */
 int place_locate(struct arena *arena, struct store_place *place, const char *home, struct error *err);
 
@@ -38,6 +41,10 @@ struct parcel {
 /* Makes the parcel appear whole or not at all. Returns 1, and changes nothing, if the folder is taken. */
 int place_publish(struct arena *arena, const struct store_place *place, const struct parcel *parcel,
                   struct error *err);
+/* Makes sure that the store has the parcel: publishes it, or puts back each file that its folder has lost, as
+ * to a purge. `restored`, unless NULL, gets the names of those files. */
+int place_provide(struct arena *arena, const struct store_place *place, const struct parcel *parcel,
+                  struct strings *restored, struct error *err);
 /* 1 if the store has this file or folder, else 0. */
 int place_has(struct arena *arena, const struct store_place *place, const char *name, struct error *err);
 

@@ -43,11 +43,25 @@ describe_machine() {
     list_gpus_fully
 }
 
-# KEY for each finished build, and KEY REASON for each failed one.
-list_builds() {
+# Succeeds if $1 is not there. Fails with a message if a closed folder keeps that from being known.
+is_absent() {
+    local folder=$1
+    until [[ -e $folder || $folder != */* ]]; do folder=${folder%/*}; done
+    [[ ! -d $folder || -x $folder ]] || { echo "cannot read $1: Permission denied" && return 1; }
+}
+
+# Enters the folder $1. If it is not there, the request is over and has succeeded.
+enter_if_there() {
+    [[ -e $1 ]] || { is_absent "$1"; exit; }
+    [[ -r $1 && -x $1 ]] || { echo "cannot read $1: Permission denied" && exit 1; }
+    cd -- "$1" || exit
+}
+
+# list_made STORE FOLDER KEY...: KEY for each finished build or prepare step, and KEY REASON for each failed one.
+list_made() {
     local key
-    cd -- "$1/build" 2>/dev/null || return 0
-    for key in "${@:2}"; do
+    enter_if_there "$1/$2"
+    for key in "${@:3}"; do
         if [[ -e $key ]]; then
             echo "$key"
         elif [[ -s $key.failed ]]; then
@@ -55,6 +69,7 @@ list_builds() {
         fi
     done
 }
+list_builds() { list_made "$1" build "${@:2}"; }
 
 # mark_external_beside STORE PATH
 mark_external_beside() {
@@ -74,42 +89,4 @@ build_here() {
 
 #@include schedulers/host.sh@
 
-# SIZE NAME, ending in a NUL, for each file that a copy of the store needs.
-list_store() {
-    local file files=()
-    cd -- "$1" 2>/dev/null || return 0
-    shopt -s nullglob globstar
-    for file in store [0-9]*/* ${2:+[0-9]*/keep/**} points/*; do
-        [[ ! -f $file || -L $file ]] || files+=("$file")
-        ((${#files[@]} < 1000)) || { stat --printf '%s %n\0' -- "${files[@]}" && files=(); } || return
-    done
-    ((${#files[@]} == 0)) || stat --printf '%s %n\0' -- "${files[@]}"
-}
-
-# send_parts FOLDER [NAME OFFSET LENGTH]...: an answer for each part.
-send_parts() {
-    local folder=$1
-    shift
-    while (($#)); do
-        dd if="$folder/$1" iflag=skip_bytes,count_bytes skip="$2" count="$3" bs=1M status=none
-        finish_answer $?
-        shift 3
-    done
-}
-
-# receive PATH LENGTH MODE AGE: the bytes follow on stdin. After a failure, what is left of them must not be
-# taken for requests, so the shell ends.
-receive() {
-    { [[ -d ${1%/*} ]] || mkdir -p -- "${1%/*}"; } && head -c "$2" >"$1" || exit 1
-    [[ $3 != x ]] || chmod +x -- "$1" || exit 1
-    (($4 == 0)) || touch -m -d "@$((${qs_first_dated:=$(date +%s)} - $4))" -- "$1" || exit 1
-}
-
-# publish STAGED TARGET: status 3 if TARGET is taken.
-publish() {
-    local status=0 problem
-    problem=$(mv -T -- "$1" "$2" 2>&1) || { [[ -e $2 ]] && status=3 || status=1; }
-    rm -rf -- "$1"
-    echo "$problem"
-    return "$status"
-}
+#@include host/transfer.sh@
