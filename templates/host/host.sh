@@ -8,8 +8,6 @@
 
 #@include probes/gpus.sh@
 
-#@include probes/gpus_full.sh@
-
 finish_answer() { printf '\n%s %d\n' "$qs_mark" "$1"; }
 serve() {
     ("$@") </dev/null 2>&1
@@ -38,9 +36,8 @@ count_cores() {
 describe_machine() {
     local memory
     read -r _ memory _ </proc/meminfo
-    printf '%s\t%s\n' cores "$(count_cores)" memory_kib "$memory" \
-        restricted "${CUDA_VISIBLE_DEVICES+1}" visible "${CUDA_VISIBLE_DEVICES-}"
-    list_gpus_fully
+    printf '%s\t%s\n' cores "$(count_cores)" memory_kib "$memory"
+    describe_gpus
 }
 
 # Succeeds if $1 is not there. Fails with a message if a closed folder keeps that from being known.
@@ -90,3 +87,5 @@ build_here() {
 #@include schedulers/host.sh@
 
 #@include host/transfer.sh@
+
+#@include host/housekeeping.sh@
