@@ -1,11 +1,6 @@
 ---@meta
 -- What the C side provides (runner/config/native.c). This file only declares it.
 
----@class Scheduler
----@field queued boolean false where jobs run on the machine itself
----@field gpus_follow_cores boolean
----@field directive_prefix string
-
 ---@class Machine
 ---@field cores integer
 ---@field memory integer
@@ -14,7 +9,6 @@
 ---@field cuda_arch string?
 
 ---@class Native
----@field schedulers table<string, Scheduler>
 ---@field most_points integer
 ---@field host string
 ---@field read fun(path: string): string?, string? a path that starts with "built-in:" is embedded
@@ -27,6 +21,7 @@
 ---@field pattern_groups fun(pattern: string): integer?, string?
 ---@field machine fun(): Machine
 ---@field working_on fun(file: string) names the file in case it never ends, and restarts its time limit
+---@field note_progress fun() restarts the time limit
 ---@field add_combination fun(resource_class?: integer, values?: (string|integer)[]) with none, only shows progress
 local native = {}
 

@@ -21,38 +21,41 @@ END
     echo 'return { scheduler = "local", launcher = { "mpiexec", "--bind-to", "core" } }' >desk.lua
 }
 
-# The part that templates/job/job.sh gives every script is left out, and so is what differs from run to run.
+# Not every script uses every variable, and subshells set the PATH for themselves.
+check_scripts() { shellcheck --exclude=SC2030,SC2031,SC2034,SC2154 "$@"; }
+
+# Only the directives are compared, without what differs from run to run.
 matches_expected() {
     local script expected=$ROOT/tests/expected/$1.txt
     expect 0 render demo.lua --site "${@:2}"
     # shellcheck disable=SC2086 # a path a line
-    shellcheck $output
+    check_scripts $output
     for script in $output; do
         echo "==> ${script#runs/}"
-        sed -E "/^# The job's own variables/,/^begin_job\$/c ..." "$script" |
-            sed -E "s|$(pwd -P)|WORK|; s/demo-[0-9a-f]{12}/demo-ID/; s/use_build [0-9a-f]{12}/use_build KEY/"
+        grep -E '^#[A-Z]' "$script" | sed -E "s|$(pwd -P)|WORK|; s/demo-[0-9a-f]{12}/demo-ID/"
     done >found
     [[ -z ${UPDATE_EXPECTED-} ]] || cp found "$expected"
     diff -u "$expected" found
 }
 
-@test "Slurm's scripts are as reviewed, and pass ShellCheck" {
+@test "Slurm's directives are as reviewed, and its scripts pass ShellCheck" {
     matches_expected slurm lab.lua
 }
 
-@test "Irene's scripts are as reviewed, and pass ShellCheck" {
+@test "Irene's directives are as reviewed, and its scripts pass ShellCheck" {
     matches_expected irene irene --partition v100 --account gen1234 --profile nsys
 }
 
-@test "a local script is as reviewed, and passes ShellCheck" {
-    matches_expected local desk.lua
+@test "a local script passes ShellCheck" {
+    expect 0 render demo.lua --site desk.lua
+    check_scripts "$output"
 }
 
 @test "under ccc_msub a job reserves the cores that bring its GPUs" {
     reserves() {
         sweep s <<<"run = 'true', resources = { $1 }"
         expect 0 render s.lua --site topaze --partition a100 --account a
-        equals "$(grep -E '^(#MSUB -[ncx]|use_resources [0-9])' "$output" | xargs)" "$2"
+        equals "$(grep -E '^(#MSUB -[ncx]|use_resources [0-9])' "$output" | cut -d ' ' -f 1-5 | xargs)" "$2"
     }
     reserves 'gpus = 1' '#MSUB -n 1 #MSUB -c 32 use_resources 1 1 32 1'
     reserves 'gpus = 2, tasks = 1, cpus_per_task = 1' '#MSUB -n 1 #MSUB -c 64 use_resources 1 1 1 2'

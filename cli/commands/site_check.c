@@ -39,7 +39,7 @@ static const struct config_value *list_choices(struct arena *arena, const struct
         {.name = "partition", .text = args_value(args, "partition")},
         {.name = "toolchain", .text = args_value(args, "toolchain")},
         {.name = "account", .text = args_value(args, "account")},
-        {.name = "survey", .text = answers},
+        {.name = "answers", .text = answers},
         {0},
     };
     return call_lua(arena, "site.choices.list", arguments, NULL, err);
@@ -47,9 +47,11 @@ static const struct config_value *list_choices(struct arena *arena, const struct
 
 static int compare_with_listings(struct arena *arena, const struct args *args, struct check_run *check_run,
                                  struct error *err) {
-    struct buffer survey = {.arena = arena};
-    if (probe_ask(&survey, &check_run->invocation.host, "survey_scheduler", err) < 0) return -1;
-    const struct config_value *listed = list_choices(arena, args, buffer_string(&survey), err);
+    struct buffer answers = {.arena = arena};
+    if (probe_scheduler(&answers, &check_run->invocation.host, check_run->invocation.campaign.site->scheduler,
+                        err) < 0)
+        return -1;
+    const struct config_value *listed = list_choices(arena, args, buffer_string(&answers), err);
     if (!listed) return -1;
     for (size_t i = 0; i < listed->count && i < check_run->choice_count; i++) {
         const struct config_value *found = config_at(&listed->items[i], "findings");

@@ -1,6 +1,7 @@
 #include "cli/command.h"
 #include "common/base/files.h"
 #include "runner/builtin/tree.h"
+#include "runner/config/fields.h"
 #include "runner/host/machine.h"
 #include "runner/site/new_name.h"
 #include "runner/site/probe.h"
@@ -13,44 +14,52 @@ enum { LARGEST_LISTING = 64 << 20 };
 static const struct cli_option options[] = {
     {.name = "ssh", .value = "HOST", .help = "describe that machine, and make the site remote"},
     {.name = "jump", .value = "HOST", .help = "reach it through this gateway"},
-    {.name = "scheduler", .value = "NAME", .help = "local, slurm or ccc_msub, in place of the one found"},
+    {.name = "scheduler", .value = "NAME", .help = "use this scheduler, in place of the one found"},
     {.name = "from",
      .value = "FILE",
      .repeatable = true,
-     .help = "ask no machine, and read saved output of scontrol, sinfo, ccc_mpinfo or ccc_mqinfo"},
+     .help = "ask no machine, and read a saved listing of the scheduler's partitions or nodes"},
     {0},
 };
 
-static int add_saved_listings(struct buffer *survey, struct strings paths, struct error *err) {
+struct new_site {
+    const char *text, *summary, *problem;
+};
+
+static const struct config_field new_site_fields[] = {
+    CONFIG_FIELD(struct new_site, text),
+    CONFIG_FIELD(struct new_site, summary),
+    CONFIG_FIELD(struct new_site, problem),
+    {0},
+};
+
+static int add_saved_listings(struct buffer *answers, struct strings paths, struct error *err) {
     for (size_t i = 0; i < paths.count; i++) {
         struct tree_entry entry;
         struct text listing;
         if (tree_inspect(paths.items[i], &entry, err) < 0) return -1;
         if (entry.size > LARGEST_LISTING || entry.kind == TREE_DEVICE)
             return error_set(err, "%s: expected a listing of at most 64 MiB", paths.items[i]);
-        if (tree_read(survey->arena, paths.items[i], &listing, err) < 0) return -1;
+        if (tree_read(answers->arena, paths.items[i], &listing, err) < 0) return -1;
         if (strlen(listing.data) < listing.length)
             return error_set(err, "%s: it has NUL bytes; save it as UTF-8 text", paths.items[i]);
-        probe_add(survey, arena_printf(survey->arena, "saved%zu", i + 1), listing);
+        probe_add(answers, arena_printf(answers->arena, "saved%zu", i + 1), listing);
     }
     return 0;
 }
 
-static void add_figure(struct buffer *survey, const char *name, uint64_t figure) {
-    if (figure) probe_add(survey, name, text_of(arena_printf(survey->arena, "%" PRIu64, figure)));
+static void add_figure(struct buffer *answers, const char *name, uint64_t figure) {
+    if (figure) probe_add(answers, name, text_of(arena_printf(answers->arena, "%" PRIu64, figure)));
 }
 
-static int add_machine(struct buffer *survey, struct host *host, bool has_queue, struct error *err) {
+static int add_machine(struct buffer *answers, struct host *host, struct error *err) {
     struct machine machine;
-    if ((has_queue && probe_ask(survey, host, "survey_scheduler", err) < 0) ||
-        probe_ask(survey, host, "survey_software", err) < 0 ||
-        machine_probe(survey->arena, host, &machine, err) < 0)
-        return -1;
-    add_figure(survey, "cores", machine.cores);
-    add_figure(survey, "memory", machine.memory_bytes);
-    add_figure(survey, "gpus", machine.gpus);
-    add_figure(survey, "gpu_memory", machine.gpu_memory_bytes);
-    if (machine.cuda_arch) probe_add(survey, "cuda_arch", text_of(machine.cuda_arch));
+    if (machine_probe(answers->arena, host, &machine, err) < 0) return -1;
+    add_figure(answers, "cores", machine.cores);
+    add_figure(answers, "memory", machine.memory_bytes);
+    add_figure(answers, "gpus", machine.gpus);
+    add_figure(answers, "gpu_memory", machine.gpu_memory_bytes);
+    if (machine.cuda_arch) probe_add(answers, "cuda_arch", text_of(machine.cuda_arch));
     return 0;
 }
 
@@ -64,34 +73,42 @@ static const struct config_value *call_site_new(struct arena *arena, const char 
         {.name = "jump", .text = args_value(args, "jump")},
         {.name = "scheduler", .text = args_value(args, "scheduler")},
         {.name = "from", .list = &saved},
-        {.name = "survey", .text = answers},
+        {.name = "answers", .text = answers},
         {0},
     };
     return call_lua(arena, function, arguments, NULL, err);
+}
+
+static int ask_host(struct buffer *answers, const struct args *args, struct host *host, struct error *err) {
+    if (!args_value(args, "scheduler") && probe_installed_schedulers(answers, host, err) < 0) return -1;
+    const struct config_value *scheduler =
+        call_site_new(answers->arena, "site.new.scheduler", args, buffer_string(answers), err);
+    if (!scheduler || probe_scheduler(answers, host, scheduler->text, err) < 0) return -1;
+    if (probe_software(answers, host, err) < 0) return -1;
+    return add_machine(answers, host, err);
 }
 
 static int site_new(struct arena *arena, const struct args *args, struct error *err) {
     const char *name = new_name(arena, args->operands.items[0], err);
     if (!name) return -1;
     const char *path = arena_printf(arena, "sites/%s.lua", name);
-    const struct config_value *request = call_site_new(arena, "site.new.request", args, "", err);
-    if (!request || refuse_existing(path, err) < 0) return -1;
+    if (!call_site_new(arena, "site.new.request", args, "", err) || refuse_existing(path, err) < 0) return -1;
 
-    struct buffer survey = {.arena = arena};
+    struct buffer answers = {.arena = arena};
     struct strings saved = args_values(arena, args, "from");
     struct host host = {.ssh_host = args_value(args, "ssh"), .ssh_jump = args_value(args, "jump")};
-    int rc = saved.count ? add_saved_listings(&survey, saved, err)
-                         : add_machine(&survey, &host, config_is_set(request, "may_have_queue"), err);
+    int rc = saved.count ? add_saved_listings(&answers, saved, err) : ask_host(&answers, args, &host, err);
     host_close(&host);
     const struct config_value *site =
-        rc < 0 ? NULL : call_site_new(arena, "site.new.site", args, buffer_string(&survey), err);
+        rc < 0 ? NULL : call_site_new(arena, "site.new.site", args, buffer_string(&answers), err);
     if (!site) return -1;
-    if (config_is_set(site, "problem")) return error_set(err, "%s", config_text(site, "problem"));
-    if (folder_make("sites", err) < 0 || write_new_file(path, text_of(config_text(site, "text")), err) < 0)
-        return -1;
+    struct new_site written;
+    config_decode(arena, site, new_site_fields, &written);
+    if (*written.problem) return error_set(err, "%s", written.problem);
+    if (folder_make("sites", err) < 0 || write_new_file(path, text_of(written.text), err) < 0) return -1;
     puts(path);
     fflush(stdout);
-    note("%s\nto prove it: qsweep site check %s --run", config_text(site, "summary"), name);
+    note("%s\nto check it: qsweep site check %s --run", written.summary, name);
     return 0;
 }
 

@@ -1,8 +1,10 @@
--- `site check`: the partitions and toolchains to prove, and how each compares with the scheduler's own listing.
+-- `site check`: the partitions and toolchains to check, and how each compares with the scheduler's own listing.
+local clusters = require "site.cluster"
 local files = require "site.files"
 local layers = require "site.layers"
 local mistakes = require "mistakes"
-local survey = require "site.probe"
+local probe = require "site.probe"
+local schedulers = require "scheduler.all"
 local units = require "units"
 
 local choices = {}
@@ -22,8 +24,10 @@ end
 local function named_in_file(loaded, site)
   local keys, named = loaded.keys, {}
   for _, layer in pairs({ keys, (keys.partitions or {})[site.partition], (keys.toolchains or {})[site.toolchain] }) do
-    for key, variable in pairs(layers.compiler_variables) do
-      named[key] = named[key] or (layer.compilers or {})[key] or (layer.env or {})[variable]
+    for _, variables in ipairs({ layers.compiler_variables, layers.optional_compiler_variables }) do
+      for key, variable in pairs(variables) do
+        named[key] = named[key] or (layer.compilers or {})[key] or (layer.env or {})[variable]
+      end
     end
     named.nvcc = named.nvcc or layer.cuda and (layer.cuda.arch or site.gpus > 0 and layer.cuda.path) or nil
   end
@@ -32,12 +36,12 @@ end
 
 ---@alias Finding { result: string, key: string, detail: string, advice: string }
 
----sbatch accepts a job that is too long or too wide for its partition, and lets it wait for ever.
+---A scheduler may accept a job that is too long or too wide for its partition, and let it wait for ever.
 ---@param site table
 ---@param partition Partition
 ---@return Finding[]
 local function compare(site, partition)
-  local findings, offer = {}, survey.offer(partition)
+  local findings, offer = {}, clusters.offer(partition)
   ---@param result string
   ---@param key string
   ---@param listed any
@@ -62,7 +66,7 @@ local function compare(site, partition)
   return findings
 end
 
----@param options Options with the scheduler's listings as `survey`, which may be empty
+---@param options Options with the scheduler's listings as `answers`, which may be empty
 ---@return { partition: string, toolchain: string, named: string, findings: Finding[] }[]
 function choices.list(options)
   local loaded = files.select(options.site)
@@ -70,7 +74,8 @@ function choices.list(options)
     return mistakes.raise() --[[@as table]]
   end
   local keys, list = loaded.keys, {}
-  local cluster = survey.cluster(survey.read(options.survey), keys.scheduler)
+  local read_cluster = schedulers.get(keys.scheduler).read_cluster
+  local cluster = read_cluster and read_cluster(probe.read(options.answers)) or clusters.new()
   local partitions = names_to_try(options.partition, keys.partitions)
   layers.apply(loaded, {}, { partition = not keys.default_partition and partitions[1] or nil }) -- the defaults
   for _, partition in ipairs(partitions) do
@@ -78,8 +83,8 @@ function choices.list(options)
       local chosen = { partition = partition or nil, toolchain = toolchain or nil, account = options.account }
       local site = layers.apply(loaded, {}, chosen)
       layers.prepare_for_jobs(site, chosen)
-      -- ccc_mqinfo's limits were read for one QoS, and the directives may name another cluster.
-      local listed = site.clusters == "" and (not cluster.is_bridge or (site.qos or "normal") == "normal")
+      -- The limits may have been read for one QoS, and the directives may name another cluster.
+      local listed = site.clusters == "" and (not cluster.qos or (site.qos or cluster.qos) == cluster.qos)
         and cluster.by_name[site.partition]
       list[#list + 1] = { partition = site.partition, toolchain = site.toolchain, named = named_in_file(loaded, site),
         findings = listed and compare(site, listed) or {} }

@@ -3,6 +3,7 @@ local keys = require "site.keys"
 local mistakes = require "mistakes"
 local native = require "native"
 local sandbox = require "sandbox"
+local schedulers = require "scheduler.all"
 local schema = require "schema"
 
 local files = {}
@@ -32,10 +33,16 @@ local function search_path()
   return folders
 end
 
+---@type SiteFile[]? listed once, since each folder may be on a slow file system
+local found
+
 ---All the files on the search path, those that hide others first.
 ---@return SiteFile[]
 local function every_file()
-  local found = {}
+  if found then
+    return found
+  end
+  found = {}
   for position, folder in ipairs(search_path()) do
     for _, entry in ipairs(native.list(folder)) do
       local name = entry:match("^([^.].*)%.lua$")
@@ -107,7 +114,7 @@ local function load_chain(wanted, place, passed)
     base = load_chain(own.extends, { file = file.path, path = "extends" }, passed)
   elseif written.scheduler == nil and written.extends == nil then
     mistakes.add({ file = file.path }, "scheduler is missing; write scheduler = %s",
-      '"' .. table.concat(mistakes.sorted_keys(native.schedulers), '", "') .. '"')
+      '"' .. table.concat(keys.scheduler_names, '", "') .. '"')
   end
   if base then
     base.lineage[#base.lineage + 1] = file.name
@@ -152,6 +159,19 @@ local function site_of_this_host()
   return chosen
 end
 
+---A scheduler, and the path of its command.
+---@return string? name
+---@return string? command
+local function scheduler_on_path()
+  for _, name in ipairs(schedulers.for_sites()) do
+    local command = schedulers.get(name).submit_command
+    local path = command and native.find_program(command)
+    if path then
+      return name, path
+    end
+  end
+end
+
 ---The site that --site names, or else the one that this machine implies.
 ---@param option string?
 ---@return LoadedSite?
@@ -161,13 +181,18 @@ function files.select(option)
     return files.load(option or variable --[[@as string]], { file = option and "--site" or "QSWEEP_SITE" })
   end
   local site = site_of_this_host()
-  local submitter = not site and (native.find_program("ccc_msub") or native.find_program("sbatch"))
-  if submitter then
+  if site then
+    return site
+  end
+  local scheduler, command = scheduler_on_path()
+  if scheduler then
+    local has_site = native.read(("built-in:sites/%s.lua"):format(scheduler))
     return mistakes.add({ file = "--site" },
       "no site lists this host, and %s shows that it is a cluster's login node. Describe the cluster with "
-      .. '"qsweep site new NAME", or choose --site slurm, or --site local to run right here', submitter)
+      .. '"qsweep site new NAME", or choose %s--site local to run right here', command,
+      has_site and ("--site %s, or "):format(scheduler) or "")
   end
-  return site or files.load("local", { file = "--site" })
+  return files.load("local", { file = "--site" })
 end
 
 return files

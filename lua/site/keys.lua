@@ -1,6 +1,5 @@
 -- Every key of a site file. Checking, layering, `site show`, the reference and editors' completion read these rows.
-local mistakes = require "mistakes"
-local native = require "native"
+local schedulers = require "scheduler.all"
 local schema = require "schema"
 local units = require "units"
 
@@ -20,6 +19,9 @@ local compilers = schema.record("qsweep.Compilers", {
   { key = "cc", kind = schema.line, default = "cc", doc = "`$CC`" },
   { key = "cxx", kind = schema.line, default = "c++", doc = "`$CXX`" },
   { key = "mpicc", kind = schema.line, default = "mpicc", doc = "`$MPICC`" },
+  { key = "fc", kind = schema.line, doc = "`$FC`; by default the one that a module names, or the first on `PATH`" },
+  { key = "mpicxx", kind = schema.line, doc = "`$MPICXX`; by default the one that a module names, or `mpicxx`" },
+  { key = "mpifc", kind = schema.line, doc = "`$MPIFC`; by default the one that a module names, or `mpifort`" },
   { key = "nvcc", kind = schema.line, default = "nvcc", doc = "`$NVCC`; by default the one in `cuda.path`" },
   { key = "sycl", kind = schema.line, doc = "`$SYCLCC`, with its options, as in `icpx -fsycl`" },
 })
@@ -55,10 +57,10 @@ local settings = {
   { key = "memory", kind = schema.memory, doc = "memory per node" },
   { key = "gpu_memory", kind = schema.memory, doc = "memory per GPU" },
   { key = "max_time", kind = schema.duration, doc = "the longest job that the partition and the QoS allow" },
-  { key = "account", kind = schema.word, doc = "the project to charge; under Slurm, `$SBATCH_ACCOUNT` by default" },
+  { key = "account", kind = schema.word, doc = "the project to charge" },
   { key = "qos", kind = schema.word, doc = "the quality of service" },
-  { key = "filesystems", kind = schema.list(schema.word, true), doc = "the file systems that a ccc_msub job needs" },
-  { key = "gpu_type", kind = schema.word, doc = "under Slurm, the TYPE of `--gres=gpu:TYPE:N`" },
+  { key = "filesystems", kind = schema.list(schema.word, true), doc = "the file systems that a job must name" },
+  { key = "gpu_type", kind = schema.word, doc = "the scheduler's name for the kind of GPU to ask for" },
   { key = "directives", kind = lines, default = {}, appends = true,
     doc = "more scheduler options, one each, as in `--constraint=a100`" },
   { key = "modules", kind = schema.list(schema.matching("one module's name", "^%-?[^%s-]%S*$"), true), default = {},
@@ -79,6 +81,23 @@ local settings = {
   { key = "limits", kind = limits, default = {}, doc = "how hard to press the queue" },
 }
 
+---The schedulers that have each of the keys that are not common to all.
+---@type table<string, string[]>
+keys.schedulers_with = {}
+for _, name in ipairs(schedulers.names) do
+  for _, row in ipairs(schedulers.get(name).keys or {}) do
+    if not keys.schedulers_with[row.key] then
+      keys.schedulers_with[row.key] = {}
+      settings[#settings + 1] = row
+    end
+    table.insert(keys.schedulers_with[row.key], name)
+  end
+end
+
+local scheduler_names = schedulers.for_sites()
+table.sort(scheduler_names)
+keys.scheduler_names = scheduler_names
+
 local layer = schema.record("qsweep.Layer", settings, {
   { key = "description", kind = schema.line, doc = "one line for `site list`" },
 })
@@ -94,7 +113,7 @@ local choices = {
 
 ---@type Row[]
 local identity = {
-  { key = "scheduler", kind = schema.one_of(mistakes.sorted_keys(native.schedulers)), doc = "the only required key" },
+  { key = "scheduler", kind = schema.one_of(scheduler_names), doc = "the only required key" },
   { key = "description", kind = schema.line, doc = "one line for `site list`" },
   { key = "extends", kind = schema.line, doc = "a site to start from, by name or by a path from this file" },
   { key = "hosts", kind = lines, doc = "patterns of the login hosts that select this site" },

@@ -1,13 +1,23 @@
 -- Lays a site's partition and toolchain, a sweep's overrides and the command line over the site.
-local directives = require "site.directives"
 local keys = require "site.keys"
 local mistakes = require "mistakes"
 local native = require "native"
+local page = require "site.page"
+local schedulers = require "scheduler.all"
 local schema = require "schema"
 
 local layers = {}
 
 layers.compiler_variables = { cc = "CC", cxx = "CXX", mpicc = "MPICC", nvcc = "NVCC", sycl = "SYCLCC" }
+---Where a site does not name these, a job keeps what its modules set, and else looks on the PATH.
+layers.optional_compiler_variables = { fc = "FC", mpicxx = "MPICXX", mpifc = "MPIFC" }
+local OPTIONAL_COMPILERS = {
+  fc = { "gfortran", "ifx", "ifort", "nvfortran", "flang" }, mpicxx = { "mpicxx" }, mpifc = { "mpifort", "mpif90" },
+}
+
+rawset(native, "schedulers", setmetatable({}, { __index = function(_, name)
+  return schedulers.get(name).flags
+end }))
 
 ---The command line's options, by name. `set` is a list.
 ---@alias Options table<string, any>
@@ -29,7 +39,7 @@ local function choose(what, site, path, option)
     return ""
   end
   -- A site that lists no partitions takes any that its scheduler may have.
-  if #names == 0 and what == "partition" and native.schedulers[site.scheduler].queued then
+  if #names == 0 and what == "partition" and schedulers.get(site.scheduler).flags.has_queue then
     return schema.word.check(name, place) or ""
   elseif not (site[what .. "s"] or {})[name] then
     mistakes.add(place, 'unknown %s "%s" for %s; %s', what, name, path, mistakes.suggest(name, names))
@@ -116,13 +126,61 @@ local function let_env_name_compilers(site)
   site.compilers = schema.merge(keys.site, { compilers = from_env }, { compilers = site.compilers }).compilers
 end
 
+---@param site table
+local function list_compilers(site)
+  site.compiler_variables, site.compiler_commands = {}, {}
+  for _, variables in ipairs({ layers.compiler_variables, layers.optional_compiler_variables }) do
+    for _, key in ipairs(mistakes.sorted_keys(variables)) do
+      if site.compilers[key] or variables == layers.compiler_variables then
+        table.insert(site.compiler_variables, variables[key])
+        table.insert(site.compiler_commands, site.compilers[key] or "")
+      end
+    end
+  end
+end
+
+---@param site table
+---@param path string
+local function refuse_other_schedulers_keys(site, path)
+  for key, names in pairs(keys.schedulers_with) do
+    local is_own = (" " .. table.concat(names, " ") .. " "):find(" " .. site.scheduler .. " ", 1, true)
+    if site[key] ~= nil and not is_own then
+      mistakes.add({ file = path, path = key }, "it is a key of %s, and the scheduler here is %s",
+        table.concat(names, " and "), site.scheduler)
+    end
+  end
+end
+
+---@param site table
+---@param path string
+local function hand_to_scheduler(site, path)
+  local scheduler = schedulers.get(site.scheduler)
+  site.flags, site.check_hints = scheduler.flags, scheduler.check_hints or {}
+  site.clusters, site.deciding_directives = "", {}
+  if scheduler.complete_site then
+    scheduler.complete_site(site, { file = path })
+  end
+  local flat = {}
+  for key, value in pairs(site) do
+    flat[key] = value
+  end
+  flat.partitions, flat.toolchains = nil, nil
+  site.for_scheduler = page.literal(flat)
+  site.deciding_variables, site.job_variables = scheduler.deciding_variables or {}, {}
+  for _, name in ipairs(schedulers.names) do -- qsweep itself may run in a job of any
+    local patterns = schedulers.get(name).job_variables or {}
+    table.move(patterns, 1, #patterns, #site.job_variables + 1, site.job_variables)
+  end
+end
+
 ---Fills in what follows from the rest.
 ---@param site table
 ---@param path string
 local function complete(site, path)
-  local scheduler = native.schedulers[site.scheduler]
+  local flags = schedulers.get(site.scheduler).flags
+  refuse_other_schedulers_keys(site, path)
   let_env_name_compilers(site)
-  if site.detect and not site.ssh and not scheduler.queued then
+  if site.detect and not site.ssh and not flags.has_queue then
     site.may_oversubscribe = site.cores == nil
     for key, value in pairs(schema.merge(keys.site, detected_layer(), site)) do
       site[key] = value
@@ -130,26 +188,15 @@ local function complete(site, path)
   end
   site.gpus_known = site.gpus ~= nil or site.cores ~= nil
   site.gpus = site.gpus or 0
-  site.nodes = not scheduler.queued and 1 or site.nodes
+  site.nodes = not flags.multi_node and 1 or site.nodes
   schema.fill_defaults(keys.site, site)
   site.modules = without_dropped_modules(site.modules)
   site.env_names, site.env_values = export_order(site.env), {}
   for i, name in ipairs(site.env_names) do
     site.env_values[i] = site.env[name]
   end
-  site.compiler_variables, site.compiler_commands = {}, {}
-  for i, key in ipairs(mistakes.sorted_keys(layers.compiler_variables)) do
-    site.compiler_variables[i], site.compiler_commands[i] = layers.compiler_variables[key], site.compilers[key] or ""
-  end
-  site.flags = { has_queue = scheduler.queued, allocates = scheduler.queued, per_host = not scheduler.queued,
-    multi_node = scheduler.queued, arrays = scheduler.queued }
-  site.directives, site.clusters =
-    directives.prepare(site.directives, scheduler.directive_prefix, { file = path, path = "directives" })
-  site.deciding_directives = directives.deciding(site.directives)
-  local inherited_account = scheduler.directive_prefix == "#SBATCH" and not site.ssh and os.getenv("SBATCH_ACCOUNT")
-  if not site.account and inherited_account and inherited_account ~= "" then
-    site.account = schema.word.check(inherited_account, { file = "SBATCH_ACCOUNT" })
-  end
+  list_compilers(site)
+  hand_to_scheduler(site, path)
   if site.ssh and not site.ssh.host then
     mistakes.add({ file = path, path = "ssh" }, 'host is missing; write ssh = { host = "NAME" }')
   end
@@ -183,9 +230,21 @@ function layers.apply(loaded, overrides, options)
   return site
 end
 
+---Refuses what the site's scheduler cannot express.
+---@param need Resources
+---@param site table
+---@param place Place
+function layers.check_resources(need, site, place)
+  local check = schedulers.get(site.scheduler).check_resources
+  if check then
+    check(need, site, place)
+  end
+end
+
 ---Where the site does not set the PATH itself, the submitter's decides which compilers a build gets.
 ---@param site table
----@return table<string, string>? their real paths
+---@return table<string, string>? paths the real ones
+---@return table<string, string>? optional_paths those of fc, mpicxx and mpifc where the site does not name them
 function layers.inherited_compilers(site)
   if site.ssh or #site.modules > 0 or #site.scripts > 0 or site.env.PATH then
     return nil
@@ -198,7 +257,13 @@ function layers.inherited_compilers(site)
     end
     paths[key] = program and native.resolve(program) or nil
   end
-  return paths
+  local optional_paths = {}
+  for key, variable in pairs(layers.optional_compiler_variables) do
+    local command = not site.compilers[key] and first_program(variable, table.unpack(OPTIONAL_COMPILERS[key]))
+    local program = command and native.find_program(command:match("%S*"))
+    optional_paths[key] = program and native.resolve(program) or nil
+  end
+  return paths, optional_paths
 end
 
 ---Checks what only matters to a command that makes jobs, and sets `profiler`.

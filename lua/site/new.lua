@@ -1,69 +1,106 @@
 -- `site new`: from what a machine told, to the text of its site file.
+local clusters = require "site.cluster"
 local files = require "site.files"
 local keys = require "site.keys"
-local listings = require "site.listings"
 local mistakes = require "mistakes"
 local page = require "site.page"
 local partitions = require "site.partitions"
+local probe = require "site.probe"
+local schedulers = require "scheduler.all"
 local software = require "site.software"
-local survey = require "site.probe"
 local units = require "units"
 
 local new = {}
 
 ---Checks the options before any machine is asked.
 ---@param options Options
----@return { may_have_queue: boolean }
 function new.request(options)
   keys.site.check({ scheduler = options.scheduler, ssh = { host = options.ssh, jump = options.jump } },
     { file = "site new" })
   if options.jump and not options.ssh then
     mistakes.add({ file = "--jump" }, "it needs --ssh HOST")
   end
-  if #options.from > 0 and options.scheduler == "local" then
-    mistakes.add({ file = "--from" }, "a site with --scheduler local has no partitions to read")
-  end
   mistakes.raise()
-  return { may_have_queue = options.scheduler ~= "local" }
+  if #options.from > 0 and options.scheduler and not schedulers.get(options.scheduler).read_saved then
+    mistakes.fatal({ file = "--from" }, "a site with --scheduler %s has no %s to read", options.scheduler,
+      schedulers.get(options.scheduler).flags.has_queue and "saved listings" or "partitions")
+  end
 end
 
----@param answers Survey
+---The scheduler that was named, or else the one that is installed.
+---@param options Options with the machine's answers as `answers`
 ---@return string
-local function scheduler_of(answers)
-  local told = answers.told
-  local has_bridge = told.ccc_msub and (told.ccc_mpinfo or answers.failed.ccc_mpinfo or not told.sbatch)
-  return has_bridge and "ccc_msub" or told.sbatch and "slurm" or "local"
-end
-
----@param answers Survey
----@param paths string[]
----@return Cluster? cluster
----@return string? problem
-local function read_saved(answers, paths)
-  local texts = {}
-  for i, path in ipairs(paths) do
-    texts[i] = answers.told["saved" .. i]
-    local alone = listings.read({ texts[i] })
-    if #alone.partitions == 0 and not alone.max_array and not next(alone.normal_qos) then
-      return nil, ("%s: %s; save the output of `scontrol show partition; scontrol show node`, or of ccc_mpinfo")
-        :format(path, listings.explain(texts[i]))
+function new.scheduler(options)
+  local told = probe.read(options.answers).told
+  for _, name in ipairs(options.scheduler and {} or schedulers.for_sites()) do
+    if told["installed_" .. name] then
+      return name
     end
   end
-  return listings.read(texts)
+  return options.scheduler or schedulers.without_queue()
 end
 
----@param answers Survey
+---@param cluster Cluster
+---@return boolean
+local function is_empty(cluster)
+  return #cluster.partitions == 0 and not cluster.max_array and not cluster.qos
+end
+
+---@param readers string[] the schedulers that read saved listings
+---@param text string
+---@return string? problem
+local function why_unreadable(readers, text)
+  local why, commands = nil, {}
+  for i, name in ipairs(readers) do
+    local scheduler = schedulers.get(name)
+    if not is_empty(scheduler.read_saved({ text })) then
+      return nil
+    end
+    why = why or scheduler.explain_saved and scheduler.explain_saved(text)
+    commands[#readers + 1 - i] = scheduler.saved_listings
+  end
+  return ("%s; save the output of %s"):format(why or "it lists no partition", table.concat(commands, ", or of "))
+end
+
+---The listings tell the scheduler too, where none is named.
+---@param answers Probe
+---@param options Options
+---@return string? scheduler
+---@return Cluster? cluster
+---@return string? problem
+local function read_saved(answers, options)
+  local texts, readers = {}, {}
+  for _, name in ipairs(schedulers.for_sites()) do
+    readers[#readers + 1] = schedulers.get(name).read_saved and name or nil
+  end
+  for i, path in ipairs(options.from) do
+    texts[i] = answers.told["saved" .. i]
+    local problem = why_unreadable(readers, texts[i])
+    if problem then
+      return nil, nil, path .. ": " .. problem
+    end
+  end
+  table.insert(readers, 1, options.scheduler or readers[1])
+  for _, name in ipairs(readers) do
+    local cluster = schedulers.get(name).read_saved(texts)
+    if #cluster.partitions > 0 then
+      return options.scheduler or name, cluster
+    end
+  end
+  return nil, nil, "no file of --from lists a partition"
+end
+
+---@param answers Probe
 ---@param cluster Cluster
 ---@param scheduler string
 ---@return string
 local function why_no_partition(answers, cluster, scheduler)
-  local first, failed = cluster.partitions[1], answers.failed
+  local first, words = cluster.partitions[1], answers.first_failure
   if first then
     return ("no partition can take a job: %s is left out because %s"):format(first.name, first.closed or "of its name")
   end
-  local words = failed.ccc_mpinfo or failed.partitions or failed.config or failed.sinfo
-  return ("%s lists no partition%s\nif this machine is no cluster's login node, add --scheduler local")
-    :format(scheduler, words and ": " .. (words:sub(-300):match("([^\n]+)%s*$") or "its command failed") or "")
+  return ("%s lists no partition%s\nif this machine is no cluster's login node, add --scheduler %s"):format(scheduler,
+    words and ": " .. (words:sub(-300):match("([^\n]+)%s*$") or "its command failed") or "", schedulers.without_queue())
 end
 
 ---Two sites that list one host would make every command without --site fail.
@@ -117,7 +154,7 @@ end
 ---@return boolean
 local function may_have_gpus(cluster)
   for _, partition in ipairs(partitions.usable(cluster)) do
-    if survey.offer(partition).gpus ~= 0 then
+    if clusters.offer(partition).gpus ~= 0 then
       return true
     end
   end
@@ -146,24 +183,26 @@ local function write_site(out, options, told, scheduler, cluster)
     software.write(out, told, {
       may_have_gpus = cluster and may_have_gpus(cluster) or not cluster and (told.gpus or told.nvcc) ~= nil,
       arch = not cluster and told.cuda_arch or nil, -- a login node's card says nothing of the others
-      srun_cluster = scheduler == "slurm" and cluster or nil,
     })
   end
   if cluster then
-    partitions.write(out, cluster, scheduler)
+    local write_own = schedulers.get(scheduler).write_site
+    if write_own then
+      write_own(out, cluster, #options.from > 0 and {} or told)
+    end
+    partitions.write(out, cluster, schedulers.get(scheduler))
   end
 end
 
----@param options Options with the machine's answers as `survey`
+---@param options Options with the machine's answers as `answers`
 ---@return { text: string?, summary: string?, problem: string? }
 function new.site(options)
-  local answers = survey.read(options.survey)
-  local scheduler, cluster, problem = options.scheduler or scheduler_of(answers), nil, nil
+  local answers = probe.read(options.answers)
+  local scheduler, cluster, problem = new.scheduler(options), nil, nil ---@type any, Cluster?, string?
   if #options.from > 0 then
-    cluster, problem = read_saved(answers, options.from)
-    scheduler = options.scheduler or cluster and cluster.is_bridge and "ccc_msub" or "slurm"
-  elseif scheduler ~= "local" then
-    cluster = survey.cluster(answers, scheduler)
+    scheduler, cluster, problem = read_saved(answers, options)
+  elseif schedulers.get(scheduler).flags.has_queue then
+    cluster = schedulers.get(scheduler).read_cluster(answers)
   end
   local usable = cluster and #partitions.usable(cluster)
   if problem or cluster and usable == 0 then
@@ -171,7 +210,7 @@ function new.site(options)
   end
 
   local out = page.new()
-  out:comment("Written by `qsweep site new`. After any change, prove it with `qsweep site check %s --run`.",
+  out:comment("Written by `qsweep site new`. After any change, check it with `qsweep site check %s --run`.",
     (options.name:gsub("%.lua$", "")))
   out:block("return {", "}", function()
     write_site(out, options, answers.told, scheduler, cluster)

@@ -15,6 +15,21 @@ local function quote(text)
   end) .. '"'
 end
 
+---Source that gives the value back, without its functions.
+---@param value any
+---@return string
+function page.literal(value)
+  if type(value) ~= "table" then
+    return type(value) == "string" and quote(value) or type(value) == "function" and "nil" or tostring(value)
+  end
+  local entries = {}
+  for key, item in pairs(value) do
+    entries[#entries + 1] = ("[%s]=%s"):format(page.literal(key), page.literal(item))
+  end
+  table.sort(entries)
+  return "{" .. table.concat(entries, ",") .. "}"
+end
+
 ---For a key whose value a job would expand.
 ---@param text string?
 ---@return string|false

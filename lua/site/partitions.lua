@@ -1,8 +1,7 @@
 -- The lines of a new site file that describe a cluster's queue and partitions.
+local clusters = require "site.cluster"
 local mistakes = require "mistakes"
-local page = require "site.page"
 local schema = require "schema"
-local survey = require "site.probe"
 local units = require "units"
 
 local partitions = {}
@@ -30,22 +29,14 @@ end
 ---@param out Page
 ---@param partition Partition
 ---@param offer Offer
----@param scheduler string
-local function write_remarks(out, partition, offer, scheduler)
-  local kinds, types = {}, {}
+local function write_remarks(out, partition, offer)
+  local kinds = {}
   for i, kind in ipairs(partition.kinds) do
     kinds[i] = ("%d with %s cores and %s GPUs"):format(kind.count, kind.cores or "?", kind.gpus or "?")
-    for model in pairs(kind.gpu_types) do
-      types[model] = true
-    end
   end
   if #kinds > 1 then
     out:comment("Its nodes differ: %s%s. This is the commonest working kind.",
       table.concat(kinds, ", ", 1, math.min(#kinds, MOST_KINDS_SHOWN)), #kinds > MOST_KINDS_SHOWN and ", ..." or "")
-  end
-  local models = mistakes.sorted_keys(types)
-  if #models > 1 and scheduler == "slurm" then
-    out:comment("Its GPUs differ; gpu_type chooses among %s.", table.concat(models, ", "))
   end
   if partition.accounts then
     out:comment("Only for the accounts %s.", partition.accounts)
@@ -65,50 +56,43 @@ end
 
 ---@param out Page
 ---@param partition Partition
----@param scheduler string
+---@param scheduler Scheduler
 ---@param max_jobs integer? the site's
 local function write_partition(out, partition, scheduler, max_jobs)
-  local offer = survey.offer(partition)
-  local counts_threads = offer.kind and offer.kind.threads > 1
-  write_remarks(out, partition, offer, scheduler)
-  if counts_threads then
-    out:comment("Slurm counts %d CPUs to a core here; the directive makes jobs count cores.", offer.kind.threads)
-  end
-  out:set(partition.name, {
+  local offer = clusters.offer(partition)
+  write_remarks(out, partition, offer)
+  local own = scheduler.partition_fields and scheduler.partition_fields(out, partition, offer) or {}
+  local fields = {
     "cores", offer.cores or false,
     "gpus", offer.gpus ~= 0 and offer.gpus or false,
     "memory", offer.memory_mib and units.size_text(offer.memory_mib << 20) or false,
     "nodes", offer.nodes or false,
     "max_time", partition.max_time and units.duration_text(partition.max_time) or false,
-    "directives", counts_threads and page.list({ "--threads-per-core=1" }) or false,
     "limits", { "max_jobs", partition.max_jobs ~= max_jobs and partition.max_jobs or false },
     keep_empty = true,
-  })
+  }
+  out:set(partition.name, table.move(own, 1, #own, #fields + 1, fields))
 end
 
 ---@param out Page
 ---@param cluster Cluster
----@param scheduler string
+---@param scheduler Scheduler
 local function write_queue(out, cluster, scheduler)
-  local max_jobs = (cluster.normal_qos["*"] or {}).max_jobs
-  if next(cluster.normal_qos) then
-    out:set("qos", "normal", "the time and job limits are this one's")
-  end
+  local max_jobs = cluster.max_jobs
+  out:set("qos", cluster.qos or false, "the time and job limits are this one's")
   out:not_found('whether jobs must name a project: account = "PROJECT",')
-  if scheduler == "ccc_msub" then
-    out:not_found('the file systems that jobs need: filesystems = { "scratch", "work" },')
-  end
   out:set("limits", { "max_jobs", max_jobs or false, "max_array", cluster.max_array or false,
-    "poll", scheduler == "slurm" and "15s" or "60s" })
-  if not max_jobs or not cluster.max_array then
+    "poll", scheduler.poll or "60s" })
+  local knows_arrays = cluster.max_array or not scheduler.flags.arrays
+  if not max_jobs or not knows_arrays then
     out:not_found("limits.%s. qsweep backs off when the scheduler refuses.",
-      max_jobs and "max_array" or cluster.max_array and "max_jobs" or "max_jobs and max_array")
+      max_jobs and "max_array" or knows_arrays and "max_jobs" or "max_jobs and max_array")
   end
 end
 
 ---@param out Page
 ---@param cluster Cluster with a usable partition
----@param scheduler string
+---@param scheduler Scheduler
 function partitions.write(out, cluster, scheduler)
   write_queue(out, cluster, scheduler)
   local usable = partitions.usable(cluster)
@@ -123,7 +107,7 @@ function partitions.write(out, cluster, scheduler)
       if reason then
         out:comment("Left out: %s, because %s.", partition.name, reason)
       else
-        write_partition(out, partition, scheduler, (cluster.normal_qos["*"] or {}).max_jobs)
+        write_partition(out, partition, scheduler, cluster.max_jobs)
       end
     end
   end)

@@ -57,55 +57,13 @@ local function write_cuda(out, told, may_have_gpus, arch)
   end
 end
 
----How srun must start the MPI that is loaded. With the wrong plugin, each rank may take itself for the only one.
----@param told table<string, string>
----@param default string
----@return string? plugin
----@return boolean? needs_mpirun
-local function plugin_for(told, default)
-  local version, parts, offered = told.mpi_version or "", told.open_mpi_parts or "", told.srun_plugins or ""
-  local open_mpi = tonumber(version:match("%(Open MPI%) (%d+)") or version:match("%(OpenRTE%) (%d+)") or "")
-  if open_mpi then
-    local speaks_pmix = open_mpi >= 5 or parts:find("mca:pmix:ext%d") or parts:find("mca:pmix:pmix%d")
-    if speaks_pmix and (default:find("^pmix") or offered:find("pmix")) then
-      return default:find("^pmix") and default or "pmix"
-    elseif parts:find("mca:pmix:s2") and offered:find("pmi2") then
-      return "pmi2"
-    end
-  end
-  -- Only the build of an MPICH tells which plugin it takes, while its own launcher always works.
-  return nil, open_mpi ~= nil or version:find("HYDRA") ~= nil or version:find("Intel") ~= nil
-end
-
 ---@param out Page
 ---@param told table<string, string>
----@param cluster Cluster
-local function write_launcher(out, told, cluster)
-  local default = cluster.mpi_default or "not known"
-  local plugin, needs_mpirun = plugin_for(told, default)
-  if told.mpi_type then
-    out:set("env", { "SLURM_MPI_TYPE", page.unexpanded(told.mpi_type) }, "as in your environment")
-  elseif plugin and plugin ~= default then
-    out:set("env", { "SLURM_MPI_TYPE", plugin }, "this Open MPI needs it, and MpiDefault is " .. default)
-  elseif needs_mpirun then
-    local words = { "mpirun", "--bind-to", "none" } -- it would bind all of a rank's threads to one core
-    out:set("launcher", page.list(told.mpi_version:find("Intel") and { "mpirun" } or words),
-      "srun is not known to start this MPI")
-  elseif not plugin then
-    out:not_found("the plugin that srun needs for your MPI; MpiDefault is %s. `site check --run` tries it.", default)
-  end
-end
-
----@param out Page
----@param told table<string, string>
----@param facts { may_have_gpus: boolean, arch: string?, srun_cluster: Cluster? }
+---@param facts { may_have_gpus: boolean, arch: string? }
 function software.write(out, told, facts)
   write_modules(out, told)
   write_compilers(out, told)
   write_cuda(out, told, facts.may_have_gpus, facts.arch)
-  if facts.srun_cluster then
-    write_launcher(out, told, facts.srun_cluster)
-  end
 end
 
 return software

@@ -7,7 +7,6 @@
 #include "runner/builtin/tree.h"
 #include "runner/config/limits.h"
 #include "runner/host/machine.h"
-#include "runner/scheduler/scheduler.h"
 
 #include <fnmatch.h>
 #include <lauxlib.h>
@@ -124,18 +123,16 @@ static void set_string(lua_State *L, const char *key, const char *string) {
     lua_setfield(L, -2, key);
 }
 
-static void set_flag(lua_State *L, const char *key, bool flag) {
-    lua_pushboolean(L, flag);
-    lua_setfield(L, -2, key);
-}
-
 static int native_machine(lua_State *L) {
     struct error err = {0};
     struct host host = {0};
     struct machine machine;
     int rc = machine_probe(context_of(L)->arena, &host, &machine, &err);
     host_close(&host);
-    if (rc < 0) return push_failure(L, &err), lua_error(L);
+    if (rc < 0) {
+        push_failure(L, &err);
+        return lua_error(L);
+    }
     lua_newtable(L);
     set_count(L, "gpus", machine.gpus);
     if (machine.cores) set_count(L, "cores", machine.cores);
@@ -147,6 +144,12 @@ static int native_machine(lua_State *L) {
 
 static int native_working_on(lua_State *L) {
     limits_note_progress(arena_strdup(context_of(L)->arena, luaL_checkstring(L, 1)));
+    return 0;
+}
+
+static int native_note_progress(lua_State *L) {
+    (void)L;
+    limits_note_progress(NULL);
     return 0;
 }
 
@@ -167,18 +170,6 @@ static int native_add_combination(lua_State *L) {
     return all->lines.length > 1 << 30 ? luaL_error(L, "its values take more than the limit of 1 GiB") : 0;
 }
 
-static void set_schedulers(lua_State *L) {
-    lua_newtable(L);
-    for (const struct scheduler *scheduler = schedulers; scheduler->name; scheduler++) {
-        lua_newtable(L);
-        set_flag(L, "queued", scheduler->queued);
-        set_flag(L, "gpus_follow_cores", scheduler->gpus_follow_cores);
-        set_string(L, "directive_prefix", scheduler->directive_prefix);
-        lua_setfield(L, -2, scheduler->name);
-    }
-    lua_setfield(L, -2, "schedulers");
-}
-
 void native_push(lua_State *L, struct native_context *context) {
     static const luaL_Reg functions[] = {
         {"read", native_read},
@@ -191,6 +182,7 @@ void native_push(lua_State *L, struct native_context *context) {
         {"pattern_groups", native_pattern_groups},
         {"machine", native_machine},
         {"working_on", native_working_on},
+        {"note_progress", native_note_progress},
         {"add_combination", native_add_combination},
         {NULL, NULL},
     };
@@ -200,5 +192,4 @@ void native_push(lua_State *L, struct native_context *context) {
     luaL_setfuncs(L, functions, 1);
     set_count(L, "most_points", MOST_POINTS);
     set_string(L, "host", uname(&system) == 0 ? system.nodename : "");
-    set_schedulers(L);
 }

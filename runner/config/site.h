@@ -11,8 +11,8 @@ struct site {
     struct strings files; /* `path`, and the files that it extends */
     const char *scheduler;
     struct scheduler_flags flags;
-    const char *clusters, *account, *qos, *gpu_type;
-    struct strings filesystems, directives;
+    const char *clusters, *account;
+    const char *for_scheduler; /* its keys as Lua source, to hand back to the scheduler's file */
     uint64_t cores, gpus, memory_bytes, max_time_s;
     bool may_oversubscribe;
     struct strings modules, scripts;

@@ -1,71 +1,75 @@
 #include "runner/scheduler/job_script.h"
 
 #include "common/base/shell.h"
-#include "runner/builtin/template.h"
+#include "runner/config/call.h"
+#include "runner/scheduler/shell_parts.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
-/* No value, which drops the directive, for NULL or "". */
-static struct strings value(struct arena *arena, const char *text) {
-    struct strings values = {0};
-    if (text && *text) strings_add(arena, &values, text);
-    return values;
+/* NULL, which Lua gets as nil, for 0. */
+static const char *count_or_nil(struct arena *arena, uint64_t number) {
+    return number ? arena_printf(arena, "%" PRIu64, number) : NULL;
 }
 
-static struct strings count(struct arena *arena, uint64_t number) {
-    return value(arena, number ? arena_printf(arena, "%" PRIu64, number) : NULL);
+/* No directive can hold a path with a space or a %. */
+static const char *log_stem(struct arena *arena, const struct job_request *request) {
+    if (!request->folder || !shell_is_plain(text_of(request->folder))) return NULL;
+    return arena_printf(arena, "%s/%s", request->folder, request->script);
 }
 
-static uint64_t shared_out(uint64_t total, uint64_t parts) {
-    return parts > 1 ? (total - 1 + parts) / parts : total;
-}
-
-/* No directive can hold a path with a space or a %. The job writes its log itself, so only what the
- * scheduler would add to it is lost. */
-static const char *log_path(struct arena *arena, const struct job_request *request) {
-    const char *folder = request->folder;
-    if (!shell_is_plain(text_of(folder))) return "/dev/null";
-    return arena_printf(arena, "%s/%s.%s.log", folder, request->script, request->task_count > 1 ? "%a" : "0");
+/* The site and the resources have been checked, so a failure here is a fault of the scheduler's file. */
+static struct strings words_for_job(struct arena *arena, const char *function, const struct site *site,
+                                    const struct job_request *request) {
+    const struct resources *job = request->allocation;
+    const struct lua_argument arguments[] = {
+        {.name = "scheduler", .text = site->scheduler},
+        {.name = "site", .text = site->for_scheduler},
+        {.name = "name", .text = request->name},
+        {.name = "log_stem", .text = log_stem(arena, request)},
+        {.name = "array_size",
+         .text = count_or_nil(arena, request->task_count > 1 ? request->task_count : 0)},
+        {.name = "nodes", .text = count_or_nil(arena, job->nodes)},
+        {.name = "tasks", .text = count_or_nil(arena, job->tasks)},
+        {.name = "cpus_per_task", .text = count_or_nil(arena, job->reserved_cpus)},
+        {.name = "gpus", .text = count_or_nil(arena, job->gpus)},
+        {.name = "memory_mib", .text = count_or_nil(arena, job->memory_mib)},
+        {.name = "time_s", .text = count_or_nil(arena, job->time_s)},
+        {.name = "all_memory", .text = job->all_memory ? "yes" : NULL},
+        {.name = "exclusive", .text = job->exclusive || job->whole_nodes ? "yes" : NULL},
+        {.name = "node", .text = job->node && *job->node ? job->node : NULL},
+        {0},
+    };
+    struct error err = {0};
+    const struct config_value *words = call_lua(arena, function, arguments, NULL, &err);
+    if (!words) {
+        note("%s", err.message);
+        abort();
+    }
+    return config_texts(arena, words, "");
 }
 
 const char *scheduler_directives(struct arena *arena, const struct site *site,
                                  const struct job_request *request) {
-    const struct resources *job = request->allocation;
-    size_t tasks_in_array = request->task_count;
-    uint64_t tasks_per_node = job->tasks / job->nodes;
-    const char *gpu_type = site->gpu_type;
-    const struct placeholder placeholders[] = {
-        {"job_name", value(arena, request->name)},
-        {"partition", value(arena, site->partition)},
-        {"account", value(arena, site->account)},
-        {"qos", value(arena, site->qos)},
-        {"filesystems", value(arena, strings_join(arena, site->filesystems, ","))},
-        {"nodes", count(arena, job->nodes)},
-        {"tasks", count(arena, job->tasks)},
-        {"tasks_per_node", count(arena, tasks_per_node)},
-        {"reserved_cpus", count(arena, job->reserved_cpus)},
-        {"gpus", value(arena, job->gpus ? arena_printf(arena, "%s%s%" PRIu64, gpu_type, *gpu_type ? ":" : "",
-                                                       job->gpus)
-                                        : NULL)},
-        {"memory_mib", count(arena, job->memory_mib)},
-        {"memory_mib_per_cpu",
-         count(arena, shared_out(shared_out(job->memory_mib, tasks_per_node), job->reserved_cpus))},
-        {"exclusive", {(const char *[]){""}, job->exclusive || job->whole_nodes}},
-        {"time", value(arena, arena_printf(arena, "%02" PRIu64 ":%02" PRIu64 ":%02" PRIu64,
-                                           job->time_s / 3600, job->time_s / 60 % 60, job->time_s % 60))},
-        {"time_s", count(arena, job->time_s)},
-        {"array", value(arena, tasks_in_array > 1 ? arena_printf(arena, "0-%zu", tasks_in_array - 1) : NULL)},
-        {"log", value(arena, log_path(arena, request))},
-        {"directives", site->directives},
-        {0},
-    };
-    struct buffer lines = {.arena = arena};
-    template_fill(&lines, arena_printf(arena, "schedulers/%s.directives", site->scheduler), placeholders);
-    return buffer_string(&lines);
+    if (!site->flags.has_queue) return "";
+    struct strings lines = words_for_job(arena, "scheduler.calls.directives", site, request);
+    return arena_printf(arena, "%s\n", strings_join(arena, lines, "\n"));
+}
+
+static void add_site_launcher(struct buffer *script, struct strings words) {
+    buffer_add(script, "start_tasks() { start_with");
+    for (size_t i = 0; i < words.count; i++) {
+        buffer_add(script, " ");
+        shell_expand(script, words.items[i], EXPAND_PATH);
+    }
+    buffer_add(script, " --- \"$@\"; }\n");
 }
 
 const char *scheduler_job_functions(struct arena *arena, const struct site *site) {
-    struct buffer lines = {.arena = arena};
-    template_fill(&lines, arena_printf(arena, "schedulers/%s.sh", site->scheduler), NULL);
-    return buffer_string(&lines);
+    struct buffer script = {.arena = arena};
+    scheduler_add_part(&script, site->scheduler, "job");
+    scheduler_add_part(&script, site->scheduler, "ranks");
+    scheduler_add_part(&script, site->scheduler, "launcher");
+    if (site->launcher.count) add_site_launcher(&script, site->launcher);
+    return buffer_string(&script);
 }

@@ -6,8 +6,10 @@
 #include "runner/config/site.h"
 #include "runner/host/place.h"
 #include "runner/scheduler/replies.h"
+#include "runner/scheduler/shell_parts.h"
 
-/* The name of the cluster that a job for `address` goes to from this host; "" if it cannot be told. */
+/* The name of the cluster that a job for `address` goes to from this host. It is "" for a scheduler
+ * that has no such name or is not installed here, and an error for one that does not answer. */
 int scheduler_cluster(struct arena *arena, struct host *host, struct queue_address address, const char **name,
                       struct error *err);
 /* Hands over the script `file` in `folder`, to start once the jobs `after` have ended. */
@@ -17,7 +19,7 @@ int scheduler_submit(struct arena *arena, struct host *host, struct queue_addres
  * `silence`. */
 int scheduler_ask(struct arena *arena, const struct store_place *place, struct queue_address address,
                   struct queue *queue, struct error *err);
-/* Does nothing for no ids. */
+/* Does nothing for no ids. A job that the scheduler would not cancel is an error. */
 int scheduler_cancel(struct arena *arena, struct host *host, struct queue_address address, struct strings ids,
                      struct error *err);
 

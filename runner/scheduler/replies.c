@@ -1,23 +1,9 @@
 #include "runner/scheduler/replies.h"
 
-#include <ctype.h>
+#include "runner/config/call.h"
+#include "runner/config/fields.h"
 
-enum { LONGEST_WORDS = 600, TIMED_OUT = 124 };
-
-static const char *const limit_words[] = {"MaxSubmitJob", "GrpSubmitJob", "Resource temporarily unavailable",
-                                          "MaxJobCount limit"};
-static const char *const passing_words[] = {
-    "timed out",          "Unable to contact", "Zero Bytes",   "Connection re", "connection error",
-    "temporarily unable", "Communication ",    "standby mode", "Rate limit",    "temporarily disabled"};
-/* Any other state is live, so that one which Slurm adds later makes no point run twice. */
-static const char *const final_states[] = {"COMPLETED", "FAILED",    "CANCELLED", "TIMEOUT",  "OUT_OF_MEMORY",
-                                           "NODE_FAIL", "BOOT_FAIL", "DEADLINE",  "PREEMPTED"};
-
-static bool mentions(struct text output, const char *const *words, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        if (memmem(output.data, output.length, words[i], strlen(words[i]))) return true;
-    return false;
-}
+enum { LONGEST_WORDS = 600, TIMED_OUT = 124, FIELD_END = '\037' };
 
 const char *reply_words(struct arena *arena, int status, struct text output) {
     struct buffer words = {.arena = arena};
@@ -33,96 +19,115 @@ const char *reply_words(struct arena *arena, int status, struct text output) {
                                : arena_printf(arena, "exit status %d, with no message", status);
 }
 
-/* From "123", "123;cluster", or a sentence of sbatch or ccc_msub; empty if the line is none of them. */
-static struct text job_id_in(struct text line) {
-    bool is_sentence =
-        text_skip(&line, "Submitted batch job ") || text_skip(&line, "Submitted Batch Session ");
-    struct text id = text_cut(&line, is_sentence ? ' ' : ';');
-    uint64_t number;
-    return text_to_count(id, &number) ? id : text_of("");
-}
-
-struct submit_reply reply_to_submit(struct arena *arena, int status, struct text output) {
-    struct text id = text_of("");
-    for (struct text lines = output; lines.length;) {
-        struct text found = job_id_in(text_trim(text_cut(&lines, '\n')));
-        if (found.length) id = found;
+static int read_answer(struct arena *arena, const char *function, const char *scheduler, struct answer answer,
+                       const struct config_field *fields, void *into, struct error *err) {
+    const struct lua_argument arguments[] = {
+        {.name = "scheduler", .text = scheduler},
+        {.name = "status", .text = arena_printf(arena, "%d", answer.status)},
+        {.name = "output", .text = answer.output.data},
+        {0},
+    };
+    const struct config_value *value = call_lua(arena, function, arguments, NULL, err);
+    if (!value) {
+        err->mistake = false;
+        return error_prefix(err, "cannot read the reply of %s", scheduler);
     }
-    if (status == 0 && id.length)
-        return (struct submit_reply){OUTCOME_ACCEPTED, text_string(arena, id), false};
-    struct submit_reply reply = {OUTCOME_REFUSED, reply_words(arena, status, output),
-                                 mentions(output, (const char *[]){"Invalid job array specification"}, 1)};
-    bool killed = status == TIMED_OUT || (status > 128 && status < 160);
-    if (reply.array_too_large || mentions(output, limit_words, COUNT_OF(limit_words)))
-        reply.outcome = OUTCOME_DEFERRED;
-    else if (status == 0 || killed || mentions(output, passing_words, COUNT_OF(passing_words)))
-        reply.outcome = OUTCOME_UNCERTAIN;
-    return reply;
+    config_decode(arena, value, fields, into);
+    return 0;
 }
 
-static enum queue_phase phase_of(const char *state) {
-    if (strings_find((struct strings){(const char **)final_states, COUNT_OF(final_states)}, state) >= 0)
-        return PHASE_ENDED;
-    return same(state, "PENDING") || strncmp(state, "REQUEUE", 7) == 0 ? PHASE_PENDING : PHASE_RUNNING;
+int reply_to_submit(struct arena *arena, const char *scheduler, struct answer answer,
+                    struct submit_reply *reply, struct error *err) {
+    struct verdict {
+        const char *outcome, *id, *key, *advice;
+        bool array_too_large;
+    } verdict;
+    static const struct config_field fields[] = {
+        CONFIG_FIELD(struct verdict, outcome),
+        CONFIG_FIELD(struct verdict, id),
+        CONFIG_FIELD(struct verdict, array_too_large),
+        CONFIG_FIELD_AS(struct verdict, key, "cause.key"),
+        CONFIG_FIELD_AS(struct verdict, advice, "cause.advice"),
+        {0},
+    };
+    if (read_answer(arena, "scheduler.calls.read_submit", scheduler, answer, fields, &verdict, err) < 0)
+        return -1;
+    enum outcome outcome = OUTCOME_UNCERTAIN;
+    for (enum outcome known = OUTCOME_ACCEPTED; known < OUTCOME_UNCERTAIN; known++)
+        if (same(verdict.outcome, outcome_names[known])) outcome = known;
+    *reply = (struct submit_reply){
+        .outcome = outcome,
+        .text = outcome == OUTCOME_ACCEPTED ? verdict.id : reply_words(arena, answer.status, answer.output),
+        .array_too_large = verdict.array_too_large,
+        .blamed_key = verdict.key,
+        .advice = verdict.advice,
+    };
+    return 0;
 }
 
-static void add_entry(struct arena *arena, struct queue *queue, struct queue_entry entry, size_t first,
-                      size_t last) {
-    entry.first_task = first, entry.last_task = last;
-    *ARENA_PUSH(arena, queue->entries, queue->entry_count) = entry;
-    if (entry.phase != PHASE_ENDED) queue->live_count += last - first + 1;
+static enum queue_phase phase_named(struct text name) {
+    if (text_is(name, "ended")) return PHASE_ENDED;
+    return text_is(name, "running") ? PHASE_RUNNING : PHASE_PENDING;
 }
 
-/* `tasks` is "" outside an array, or as in "3" and "[4-9,12-20:4%2]". */
-static void add_tasks(struct arena *arena, struct queue *queue, struct queue_entry entry, struct text tasks) {
-    enum { MOST_TASKS = 4000001 }; /* the highest MaxArraySize */
-    if (!tasks.length) add_entry(arena, queue, entry, 0, 0);
-    if (text_skip(&tasks, "[")) tasks = text_cut(&tasks, ']');
-    for (tasks = text_cut(&tasks, '%'); tasks.length;) {
-        struct text stepped = text_cut(&tasks, ','), range = text_cut(&stepped, ':');
-        uint64_t first = 0, last = 0, step = 1;
-        bool readable = text_to_count(text_cut(&range, '-'), &first) &&
-                        (range.length ? text_to_count(range, &last) : (last = first, true)) &&
-                        (!stepped.length || text_to_count(stepped, &step));
-        if (!readable || !step || first > last || last > MOST_TASKS)
-            add_entry(arena, queue, entry, 0, MOST_TASKS); /* cut short, so any task may be meant */
-        else if (step == 1)
-            add_entry(arena, queue, entry, first, last);
-        else
-            for (; first <= last; first += step) add_entry(arena, queue, entry, first, first);
-    }
+static uint64_t next_count(struct text *line) {
+    uint64_t count = 0;
+    text_to_count(text_cut(line, FIELD_END), &count);
+    return count;
 }
 
-static void read_job(struct arena *arena, struct queue *queue, struct text line, uint64_t now_s) {
-    struct text tasks = text_trim(text_cut(&line, '|')), id = text_cut(&tasks, '_');
-    if (!id.length || !isdigit((unsigned char)id.data[0]) || !line.length) return;
-    struct queue_entry entry = {.id = text_string(arena, id),
-                                .state = text_string(arena, text_cut(&line, '|'))};
-    uint64_t submitted_s = 0, end_s = now_s;
-    text_to_count(text_cut(&line, '|'), &submitted_s);
-    entry.submitted_s = (int64_t)submitted_s;
-    text_to_count(text_cut(&line, '|'), &end_s);
-    entry.ended_s_ago = (int64_t)now_s - (int64_t)end_s;
-    entry.started = text_cut(&line, '|').length > 0;
-    struct text reason = text_cut(&line, '|');
-    entry.reason = text_is(reason, "None") ? "" : text_string(arena, reason);
+/* The fields are those of read_queue in lua/scheduler/calls.lua. */
+static struct queue_entry decode_entry(struct arena *arena, struct text line) {
+    struct queue_entry entry = {.phase = phase_named(text_cut(&line, FIELD_END))};
+    entry.first_task = next_count(&line);
+    entry.last_task = next_count(&line);
+    entry.submitted_s = (int64_t)next_count(&line);
+    entry.ended_s_ago = (int64_t)next_count(&line);
+    entry.started = text_cut(&line, FIELD_END).length > 0;
+    entry.id = text_string(arena, text_cut(&line, FIELD_END));
+    entry.state = text_string(arena, text_cut(&line, FIELD_END));
+    entry.reason = text_string(arena, text_cut(&line, FIELD_END));
     entry.name = text_string(arena, text_trim(line));
-    entry.phase = phase_of(entry.state);
-    add_tasks(arena, queue, entry, tasks);
+    return entry;
 }
 
-void reply_to_ask(struct arena *arena, int status, struct text output, struct queue *queue) {
-    uint64_t now_s = 0;
-    bool complains = false;
-    for (struct text lines = output; lines.length;) {
-        struct text line = text_cut(&lines, '\n');
-        complains |= text_skip(&line, "slurm_load_jobs error");
-        if (text_skip(&line, "now=")) text_to_count(line, &now_s);
+int reply_to_ask(struct arena *arena, const char *scheduler, struct answer answer, struct queue *queue,
+                 struct error *err) {
+    struct listing {
+        struct strings entries;
+        bool is_silent;
+        const char *silence;
+    } listing = {.is_silent = true, .silence = ""};
+    static const struct config_field fields[] = {
+        CONFIG_FIELD(struct listing, entries),
+        CONFIG_FIELD_AS(struct listing, is_silent, "silence"),
+        CONFIG_FIELD(struct listing, silence),
+        {0},
+    };
+    if (answer.status == 0 &&
+        read_answer(arena, "scheduler.calls.read_queue", scheduler, answer, fields, &listing, err) < 0)
+        return -1;
+    if (listing.is_silent) {
+        queue->silence = *listing.silence ? listing.silence
+                                          : arena_printf(arena, "the scheduler did not answer: %s",
+                                                         reply_words(arena, answer.status, answer.output));
+        return 0;
     }
-    if (status != 0 || !now_s || complains) {
-        queue->silence =
-            arena_printf(arena, "the scheduler did not answer: %s", reply_words(arena, status, output));
-        return;
+    for (size_t i = 0; i < listing.entries.count; i++) {
+        struct queue_entry entry = decode_entry(arena, text_of(listing.entries.items[i]));
+        *ARENA_PUSH(arena, queue->entries, queue->entry_count) = entry;
+        if (entry.phase != PHASE_ENDED) queue->live_count += entry.last_task - entry.first_task + 1;
     }
-    while (output.length) read_job(arena, queue, text_cut(&output, '\n'), now_s);
+    return 0;
+}
+
+int reply_to_cancel(struct arena *arena, const char *scheduler, struct answer answer, struct error *err) {
+    struct verdict {
+        bool is_cancelled;
+    } verdict;
+    static const struct config_field fields[] = {CONFIG_FIELD(struct verdict, is_cancelled), {0}};
+    if (read_answer(arena, "scheduler.calls.read_cancel", scheduler, answer, fields, &verdict, err) < 0)
+        return -1;
+    if (verdict.is_cancelled) return 0;
+    return error_set(err, "cannot cancel: %s", reply_words(arena, answer.status, answer.output));
 }

@@ -1,5 +1,6 @@
 #include "runner/site/checks.h"
 
+#include "runner/scheduler/shell_parts.h"
 #include "runner/submit/follow.h"
 #include "runner/submit/handover.h"
 #include "runner/submit/publish.h"
@@ -79,10 +80,10 @@ int check_on_login(struct arena *arena, struct check_run *check_run, struct site
     struct plan plan = plan_of_draft(arena, invocation, &standing, &draft);
     struct answer answer;
     if (publish_plan(arena, invocation, &plan, &draft, err) < 0 ||
-        host_run(
-            arena, &invocation->host, "in_folder",
-            STRINGS(plan_home(arena, invocation, &plan), "without_scheduler_variables", "bash", "login.sh"),
-            &answer, err) < 0 ||
+        scheduler_run_outside_job(
+            arena, &invocation->host,
+            STRINGS("in_folder", plan_home(arena, invocation, &plan), "bash", "login.sh"), &answer,
+            err) < 0 ||
         sweep_status_glance(arena, invocation, &no_jobs, &standing, err) < 0)
         return -1;
     return read_outcome(arena, &standing, reply_words(arena, answer.status, answer.output), findings, err);

@@ -1,7 +1,4 @@
-#include "common/base/shell.h"
 #include "runner/scheduler/operations.h"
-#include "runner/scheduler/replies.h"
-#include "runner/scheduler/scheduler.h"
 #include "runner/site/checks.h"
 #include "runner/submit/publish.h"
 
@@ -24,7 +21,6 @@ struct tester {
 static int is_accepted(struct tester *tester, struct request request, struct error *err) {
     struct arena *arena = tester->arena;
     struct invocation *invocation = tester->invocation;
-    const struct scheduler *scheduler = scheduler_find(invocation->campaign.site->scheduler);
     struct resources job = {.nodes = 1,
                             .tasks = 1,
                             .cpus_per_task = request.cores,
@@ -41,10 +37,13 @@ static int is_accepted(struct tester *tester, struct request request, struct err
     beside.home_path = arena_printf(arena, "%s.%s", beside.home_path, random_name(arena));
     if (place_publish(arena, &beside, &(struct parcel){"", true, &file, .file_count = 1}, err) < 0) return -1;
 
-    const char *command = arena_printf(arena, "in_folder %s without_scheduler_variables %s",
-                                       shell_word(arena, beside.home_path), scheduler->test);
-    if (host_run(arena, &invocation->host, command, STRINGS(file.name), &tester->answer, err) < 0) return -1;
-    tester->reply = reply_to_submit(arena, tester->answer.status, tester->answer.output);
+    const struct scheduler_call call = {.address = site_address(invocation->campaign.site),
+                                        .function = "test_job",
+                                        .arguments = STRINGS(file.name),
+                                        .folder = beside.home_path};
+    if (scheduler_call(arena, &invocation->host, &call, &tester->answer, err) < 0 ||
+        reply_to_submit(arena, call.address.scheduler, tester->answer, &tester->reply, err) < 0)
+        return -1;
     /* A site's own wrapper may drop the option that makes this a test. */
     if (tester->reply.outcome == OUTCOME_ACCEPTED &&
         scheduler_cancel(arena, &invocation->host, site_address(invocation->campaign.site),
@@ -62,19 +61,11 @@ static const char *describe(struct arena *arena, struct request request) {
 }
 
 /* For a scheduler that refuses even the smallest job. */
-static struct site_finding blame_by_words(struct site_finding finding, const char *words) {
-    static const struct {
-        const char *words, *key, *advice;
-    } causes[] = {
-        {"invalid account", "account", "give one of your projects with account = \"PROJECT\" or --account"},
-        {"invalid partition", "partitions", "correct its name, or remove it"},
-        {"invalid qos", "qos", "correct qos, or remove it"},
-    };
-    finding.advice = "correct the partition's name, account, qos, filesystems or directives";
-    for (size_t i = COUNT_OF(causes); i-- > 0;)
-        if (strcasestr(words, causes[i].words))
-            finding.key = causes[i].key, finding.advice = causes[i].advice;
-    return finding;
+static void blame(struct site_finding *finding, const struct submit_reply *reply) {
+    if (*reply->blamed_key) finding->key = reply->blamed_key;
+    finding->advice = *reply->blamed_key
+                          ? reply->advice
+                          : "correct the partition's name, account, qos, filesystems or directives";
 }
 
 /* Schedulers seldom say which figure is too large, so each is tried on the smallest job that they take. */
@@ -82,8 +73,12 @@ static int find_culprit(struct tester *tester, struct request whole, struct site
                         struct error *err) {
     struct request least = {.cores = 1};
     int accepted = is_accepted(tester, least, err);
-    if (accepted == 0 && whole.gpus) least.gpus = 1, accepted = is_accepted(tester, least, err);
-    if (accepted <= 0) return *finding = blame_by_words(*finding, tester->reply.text), accepted;
+    if (accepted == 0 && whole.gpus) {
+        least.gpus = 1;
+        accepted = is_accepted(tester, least, err);
+    }
+    if (accepted == 0) blame(finding, &tester->reply);
+    if (accepted <= 0) return accepted;
     const struct {
         struct request request;
         const char *key, *advice;
@@ -109,6 +104,7 @@ int check_directives(struct arena *arena, struct check_run *check_run, struct si
     struct tester tester = {.arena = arena, .invocation = &check_run->invocation};
     int accepted = is_accepted(&tester, whole, err);
     if (accepted < 0) return -1;
+    if (tester.answer.status == SCHEDULER_LACKS_FUNCTION) return 0;
     const char *name = site->scheduler, *job = describe(arena, whole);
     struct site_finding finding = {
         "failed", "directives",
@@ -122,7 +118,8 @@ int check_directives(struct arena *arena, struct check_run *check_run, struct si
     } else if (tester.reply.outcome == OUTCOME_UNCERTAIN) {
         finding =
             (struct site_finding){"failed", "scheduler", tester.reply.text, "try again when it answers"};
-    } else if (tester.reply.outcome == OUTCOME_DEFERRED || strstr(tester.reply.text, "drained or reserved")) {
+    } else if (tester.reply.outcome == OUTCOME_DEFERRED ||
+               (*tester.reply.advice && !*tester.reply.blamed_key)) {
         finding.result = "warning", finding.advice = "that should pass, so try again later";
     } else if (find_culprit(&tester, whole, &finding, err) < 0) {
         return -1;

@@ -5,9 +5,14 @@
 #include "runner/config/call.h"
 #include "runner/host/host.h"
 
-/* Appends what `function` of templates/probes/site.sh prints on the host. */
-int probe_ask(struct buffer *survey, struct host *host, const char *function, struct error *err);
-/* Appends an answer in the same form. */
-void probe_add(struct buffer *survey, const char *name, struct text answer);
+/* Each of these appends to `answers`, in the form that lua/site/probe.lua reads. */
+
+/* The host's name, modules, compilers and MPI. */
+int probe_software(struct buffer *answers, struct host *host, struct error *err);
+/* An answer named installed_NAME for each scheduler that the host can submit to. */
+int probe_installed_schedulers(struct buffer *answers, struct host *host, struct error *err);
+/* The scheduler's listings of its partitions and limits. */
+int probe_scheduler(struct buffer *answers, struct host *host, const char *scheduler, struct error *err);
+void probe_add(struct buffer *answers, const char *name, struct text answer);
 
 #endif

@@ -17,34 +17,18 @@ tell_first() {
     return 0
 }
 
-# These variables would narrow the listings, or widen them to partitions that the user may not use.
-survey_scheduler() {
-    unset "${!SINFO_@}" "${!SCONTROL_@}"
-    local config nodes
-    tell_first sbatch sbatch
-    tell_first ccc_msub ccc_msub
-    ask ccc_mpinfo ccc_mpinfo
-    ask ccc_mqinfo ccc_mqinfo
-    config=$(ask config scontrol show config)
-    echo "$config"
-    # A controller that is down takes long to fail each question.
-    [[ $config != *'Unable to contact'* ]] || return 0
-    ask partitions scontrol --oneliner show partition
-    nodes=$(ask nodes scontrol --oneliner show node)
-    echo "$nodes"
-    [[ $nodes == *NodeName=* ]] || ask sinfo sinfo --exact --format='%P|%a|%l|%D|%t|%c|%z|%m|%G'
-}
-
 #@include probes/toolkit.sh@
 
-survey_software() {
+probe_software() {
     local nvcc
     tell host "$(uname -n)"
     tell modules "${LOADEDMODULES-}"
-    tell mpi_type "${SLURM_MPI_TYPE-}"
     tell_first cc "${CC-}" gcc clang cc
     tell_first cxx "${CXX-}" g++ clang++ c++
     tell_first mpicc "${MPICC-}" mpicc mpiicx mpiicc
+    tell_first fc "${FC-}" gfortran ifx ifort nvfortran flang
+    tell_first mpicxx "${MPICXX-}" mpicxx mpiicpx mpiicpc
+    tell_first mpifc "${MPIFC-}" mpifort mpif90 mpiifx mpiifort
     tell_first sycl acpp syclcc 'icpx -fsycl' dpcpp
     tell_first nvidia_smi nvidia-smi
     for nvcc in nvcc "${CUDA_PATH:-${CUDA_HOME:-/usr/local/cuda}}/bin/nvcc"; do
@@ -53,9 +37,5 @@ survey_software() {
     # Jobs call cuda.path's own nvcc, which would pass a wrapper by.
     [[ $nvcc != "$(toolkit_of "$nvcc")/bin/nvcc" ]] || tell cuda_path "${nvcc%/bin/nvcc}"
     ask mpi_version mpirun --version
-    if command -v srun >/dev/null; then
-        ask srun_plugins srun --mpi=list
-        ask open_mpi_parts ompi_info --parsable | grep -E '^(mca:pmix:|#qsweep)'
-    fi
     return 0
 }

@@ -41,7 +41,7 @@ prove_nvcc() {
 }
 
 elsewhere=''
-if [[ -n ${SLURM_JOB_ID-} ]]; then
+if [[ $stage == job && $on_compute_node == true ]]; then
     elsewhere='; if only the login node has compilers, write build_on = "login"'
 fi
 

@@ -22,7 +22,7 @@ compare_cores() {
     local physical cpus asked=$((TASKS * CPUS_PER_TASK)) given
     read -r physical cpus < <(count_cores)
     given=$cpus
-    [[ $scheduler == local ]] || given=${SLURM_CPUS_ON_NODE:-$cpus}
+    [[ -z $cpus_variable ]] || given=${!cpus_variable:-$cpus}
     if ((site_cores == 0)); then
         finding ok cores "the job got $given CPUs; the file gives no figure"
     elif ((given < asked)); then
@@ -30,8 +30,8 @@ compare_cores() {
             "write cores = $((given < physical ? given : physical))"
     elif ((physical < asked && cpus >= asked)); then
         finding warning cores "the job's $cpus CPUs are hardware threads of $physical cores" \
-            "write cores = $physical$([[ $scheduler != slurm ]] || echo ', directives = { "--threads-per-core=1" }')"
-    elif [[ $scheduler == local ]] && ((physical > site_cores)); then
+            "write cores = $physical$threads_advice"
+    elif [[ $has_queue == false ]] && ((physical > site_cores)); then
         finding warning cores "the machine has $physical, and the file says $site_cores" "write cores = $physical"
     else
         finding ok cores "the job asked for $asked and got them"
@@ -55,7 +55,7 @@ compare_gpus() {
     [[ -n ${CUDA_VISIBLE_DEVICES+set} ]] && ((got <= ${listed:-$got})) || got=${listed:-0}
     if ((got < site_gpus)); then
         finding failed gpus "the job got $got, and the file says $site_gpus" \
-            "write gpus = $got$([[ $scheduler != ccc_msub ]] || echo ', or correct cores, which bring the GPUs')"
+            "write gpus = $got$gpus_advice"
         return 1
     fi
     finding ok gpus "the job asked for $site_gpus and got $got"
@@ -78,15 +78,15 @@ ranks_meet() {
 }
 
 prove_mpi() {
-    local cause plugin advice='give a launcher that belongs to this MPI, as in launcher = { "mpirun" }'
+    local cause setting advice='give a launcher that belongs to this MPI, as in launcher = { "mpirun" }'
     ranks_meet && finding ok launcher 'two MPI ranks see each other' && return
     cause=$(cause_in ranks)
     ! grep -q '^one of 1 ranks' ranks || cause='each ran as a program of its own'
-    if [[ $scheduler != local && $has_launcher == false ]]; then
-        for plugin in pmix pmi2; do
-            SLURM_MPI_TYPE=$plugin ranks_meet && advice="write env = { SLURM_MPI_TYPE = \"$plugin\" }" && break
-        done
-    fi
+    for setting in $mpi_settings; do
+        (export "${setting?}" && ranks_meet) || continue
+        advice="write env = { ${setting%%=*} = \"${setting#*=}\" }"
+        break
+    done
     finding failed launcher "two MPI ranks do not see each other: $cause" "$advice"
 }
 

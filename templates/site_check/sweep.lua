@@ -6,14 +6,18 @@ return {
     named = { "named:" }, -- the compilers that the file names, as in named:cc:nvcc:
     stage = { "login" }, -- or "job"
     site_gpus = function(site) return { site.gpus } end,
+    on_compute_node = function(site) return { site.flags.has_queue == true and site.build_on ~= "login" } end,
     site_arch = function(site) return { site.cuda.arch or "" } end,
   },
   build = [[bash "$SRC/build.sh" >findings]],
   build_time = "5m",
   params = {
     site_cores = function(site) return { site.cores or 0 } end,
-    scheduler = function(site) return { site.scheduler } end,
-    has_launcher = function(site) return { site.launcher ~= nil } end,
+    has_queue = function(site) return { site.flags.has_queue == true } end,
+    cpus_variable = function(site) return { site.check_hints.cpus_variable or "" } end,
+    threads_advice = function(site) return { site.check_hints.threads_advice or "" } end,
+    gpus_advice = function(site) return { site.check_hints.gpus_advice or "" } end,
+    mpi_settings = function(site) return { not site.launcher and site.check_hints.mpi_settings or "" } end,
   },
   resources = function(_, site)
     local tasks = math.min(site.cores or 2, 2)

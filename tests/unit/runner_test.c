@@ -2,6 +2,7 @@
 #include "common/base/shell.h"
 #include "common/store/fields.h"
 #include "runner/host/host.h"
+#include "runner/scheduler/nodes.h"
 #include "runner/scheduler/replies.h"
 #include "tests/unit/unit.h"
 
@@ -47,7 +48,10 @@ static void any_text_survives_a_field_and_a_real_bash(void) {
 }
 
 static bool replies(int status, const char *output, enum outcome outcome, const char *text) {
-    struct submit_reply reply = reply_to_submit(&arena, status, text_of(output));
+    struct submit_reply reply;
+    struct error err = {0};
+    if (reply_to_submit(&arena, "slurm", (struct answer){status, text_of(output)}, &reply, &err) < 0)
+        return false;
     return reply.outcome == outcome && (!text || same(reply.text, text));
 }
 
@@ -66,16 +70,19 @@ static void a_submit_is_accepted_only_with_an_id_and_status_0(void) {
                   OUTCOME_REFUSED, NULL));
 }
 
-static void a_queue_counts_each_live_task(void) {
+static struct queue queue_in(const char *listing) {
     struct queue queue = {0};
-    reply_to_ask(
-        &arena, 0,
-        text_of(
-            "CLUSTER: "
-            "b\n12_[4-9%2]|PENDING|50|N/A||JobArrayTaskLimit|a|b.job\n12_3|RUNNING|50|200|n1|None|a|b.job\n"
-            "13_[0-8:4,11]|PENDING|50|N/A||None|c\n14|TIMEOUT|50|90|n2|TimeLimit|d.job\n15+1|NOVEL|50|N/"
-            "A||None|e\nnow=100\n"),
-        &queue);
+    struct error err = {0};
+    CHECK(reply_to_ask(&arena, "slurm", (struct answer){0, text_of(listing)}, &queue, &err) == 0);
+    return queue;
+}
+
+static void a_queue_counts_each_live_task(void) {
+    struct queue queue = queue_in(
+        "CLUSTER: "
+        "b\n12_[4-9%2]|PENDING|50|N/A||JobArrayTaskLimit|a|b.job\n12_3|RUNNING|50|200|n1|None|a|b.job\n"
+        "13_[0-8:4,11]|PENDING|50|N/A||None|c\n14|TIMEOUT|50|90|n2|TimeLimit|d.job\n15+1|NOVEL|50|N/"
+        "A||None|e\nnow=100\n");
     CHECK(!queue.silence && queue.live_count == 6 + 1 + 4 + 1);
     struct script script = {.name = "job"};
     CHECK(queue_find(&arena, &queue, &(struct plan){.name = "a|b"}, &script).count == 2);
@@ -86,9 +93,34 @@ static void a_queue_counts_each_live_task(void) {
 }
 
 static void a_listing_that_is_cut_off_is_no_answer(void) {
-    struct queue queue = {0};
-    reply_to_ask(&arena, 0, text_of("12|RUNNING|50|200|n1|None|a\n"), &queue);
+    struct queue queue = queue_in("12|RUNNING|50|200|n1|None|a\n");
     CHECK(queue.silence && queue.entry_count == 0);
+}
+
+static void a_queue_of_100000_jobs_is_read_whole(void) {
+    struct buffer listing = {.arena = &arena};
+    for (int i = 0; i < 100000; i++)
+        buffer_printf(&listing, "%d_%d|PENDING|50|N/A||Priority|sweep-0123456789ab.job-%d\n", 1000 + i / 100,
+                      i % 100, i / 100);
+    buffer_add(&listing, "now=100\n");
+    struct queue queue = queue_in(listing.data);
+    CHECK(queue.live_count == 100000 && queue.entries[99999].first_task == 99);
+}
+
+static bool expands(const char *list, const char *expected) {
+    struct strings names;
+    struct error err = {0};
+    bool is_valid = node_names_expand(&arena, list, &names, &err) == 0;
+    error_clear(&err);
+    return is_valid ? expected && same(strings_join(&arena, names, " "), expected) : !expected;
+}
+
+static void a_node_list_expands_its_ranges_and_a_faulty_one_is_refused(void) {
+    CHECK(expands("n[1-3,07],gpu1, n2", "n1 n2 n3 n07 gpu1"));
+    CHECK(expands("r[1-2]c[09-10]", "r1c09 r1c10 r2c09 r2c10"));
+    const char *faulty[] = {
+        "", "n[1-", "n[3-1]", "n[]", "n[a]", "n;x", "-n", "n[1-99999999999]", "n[1-999]c[1-999]"};
+    for (size_t i = 0; i < COUNT_OF(faulty); i++) CHECK(expands(faulty[i], NULL));
 }
 
 int main(void) {
@@ -97,6 +129,8 @@ int main(void) {
     RUN(a_submit_is_accepted_only_with_an_id_and_status_0);
     RUN(a_queue_counts_each_live_task);
     RUN(a_listing_that_is_cut_off_is_no_answer);
+    RUN(a_queue_of_100000_jobs_is_read_whole);
+    RUN(a_node_list_expands_its_ranges_and_a_faulty_one_is_refused);
     arena_free(&arena);
     return unit_finish();
 }

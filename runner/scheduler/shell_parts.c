@@ -1,0 +1,95 @@
+#include "runner/scheduler/shell_parts.h"
+
+#include "common/base/shell.h"
+#include "runner/builtin/embedded.h"
+#include "runner/builtin/template.h"
+
+struct strings scheduler_names(struct arena *arena) {
+    struct strings names = {0};
+    for (size_t i = 0; i < embedded_file_count; i++) {
+        struct text path = text_of(embedded_files[i].path);
+        if (!text_skip(&path, "lua/schedulers/")) continue;
+        struct text name = text_cut(&path, '.');
+        if (text_is(path, "lua") && !memchr(name.data, '/', name.length))
+            strings_add(arena, &names, text_string(arena, name));
+    }
+    return names;
+}
+
+bool scheduler_exists(struct arena *arena, const char *name) {
+    return strings_find(scheduler_names(arena), name) >= 0;
+}
+
+static const char *file_of(struct arena *arena, struct text scheduler) {
+    return arena_printf(arena, "schedulers/%.*s.sh", TEXT_ARGS(scheduler));
+}
+
+static void add_own_lines(struct buffer *script, const char *file, const char *part) {
+    struct buffer filled = {.arena = script->arena};
+    template_fill(&filled, file, NULL);
+    bool is_inside = false;
+    for (struct text lines = buffer_text(&filled); lines.length;) {
+        struct text line = text_cut(&lines, '\n');
+        if (text_skip(&line, "# part: "))
+            is_inside = text_is(line, part);
+        else if (is_inside && text_skip(&line, "# as in: "))
+            add_own_lines(script, file_of(script->arena, line), part);
+        else if (is_inside)
+            buffer_printf(script, "%.*s\n", TEXT_ARGS(line));
+    }
+}
+
+void scheduler_add_part(struct buffer *script, const char *scheduler, const char *part) {
+    struct arena *arena = script->arena;
+    struct buffer own = {.arena = arena};
+    struct buffer defaults = {.arena = arena};
+    buffer_add(&own, "\n");
+    add_own_lines(&own, file_of(arena, text_of(scheduler)), part);
+    add_own_lines(&defaults, "scheduler/defaults.sh", part);
+    for (struct text lines = buffer_text(&defaults); lines.length;) {
+        struct text line = text_cut(&lines, '\n');
+        struct text rest = line;
+        struct text head = text_cut(&rest, ' ');
+        if (line.length && !strstr(own.data, arena_printf(arena, "\n%.*s ", TEXT_ARGS(head))))
+            buffer_printf(script, "%.*s\n", TEXT_ARGS(line));
+    }
+    buffer_add(script, own.data + 1);
+}
+
+/* Those of every scheduler, since a job of one may submit to another. */
+static void add_variable_removal(struct buffer *script) {
+    struct strings names = scheduler_names(script->arena);
+    buffer_add(script, "forget_enclosing_job() {\nlocal name\n");
+    for (size_t i = 0; i < names.count; i++)
+        add_own_lines(script, file_of(script->arena, text_of(names.items[i])), "variables");
+    buffer_add(script, "}\n");
+}
+
+static void assign(struct buffer *script, const char *name, const char *value) {
+    buffer_printf(script, "%s=%s\n", name, shell_word(script->arena, value ? value : ""));
+}
+
+int scheduler_call(struct arena *arena, struct host *host, const struct scheduler_call *call,
+                   struct answer *answer, struct error *err) {
+    struct buffer script = {.arena = arena};
+    assign(&script, "qs_clusters", call->address.clusters);
+    assign(&script, "qs_user", call->address.user);
+    assign(&script, "qs_store", call->store);
+    if (call->preamble) buffer_add(&script, call->preamble);
+    add_variable_removal(&script);
+    scheduler_add_part(&script, call->address.scheduler, "login");
+    if (!call->in_enclosing_job) buffer_add(&script, "forget_enclosing_job\n");
+    if (call->folder) buffer_printf(&script, "cd -- %s && ", shell_word(arena, call->folder));
+    buffer_add(&script, call->function);
+    shell_quote_all(&script, call->arguments);
+    return host_run(arena, host, "eval", STRINGS(script.data), answer, err);
+}
+
+int scheduler_run_outside_job(struct arena *arena, struct host *host, struct strings words,
+                              struct answer *answer, struct error *err) {
+    struct buffer script = {.arena = arena};
+    add_variable_removal(&script);
+    buffer_add(&script, "forget_enclosing_job\n");
+    shell_quote_all(&script, words);
+    return host_run(arena, host, "eval", STRINGS(script.data), answer, err);
+}
