@@ -208,5 +208,68 @@ as_a_job() { probe 'set -euo pipefail; list_gpus; echo done'; }
     probe "PATH=$PWD/bin; set -eu; list_gpus; echo done"
     prints_only "done"
     run -1 env PATH="$PWD/bin" "$QSWEEP" gpus
-    prints "nvidia-smi is not on PATH"
+    prints "none of nvidia-smi, rocminfo" "is on PATH"
+}
+
+@test "rocminfo gives the cards, and not the processors" {
+    reads rocminfo.txt
+    prints_only $'0,AMD Instinct MI210,65520,6.8.5,gfx90a,\n1,AMD Instinct MI100,32752,6.8.5,gfx908,'
+}
+
+@test "rocm-smi's cards take rocminfo's numbers and names, which are those that programs see" {
+    reads rocm_smi.txt
+    prints_only $'0,Arcturus [Instinct MI100],,6.8.5,,\n1,Aldebaran [Instinct MI210],,6.8.5,,'
+    reads rocm_smi.txt rocminfo.txt
+    prints_only $'0,AMD Instinct MI210,65520,6.8.5,gfx90a,\n1,AMD Instinct MI100,32752,6.8.5,gfx908,'
+}
+
+@test "rocm-smi's JSON reads the same on one line, indented, and in any order" {
+    local one='"card10": {"Card series": "MI100", "VRAM Total Memory (B)": "34342961152"}'
+    local two='"card2": {"Card Series": "MI210", "GFX Version": "gfx90a"}' system='"system": {"Driver version": "6.3"}'
+    echo "{$two, $one, $system}" >line.json
+    echo "{$system, $one, $two}" | sed 's/[{,]/&\n  /g' >indented.json
+    local file
+    for file in line.json indented.json; do
+        reads $file
+        prints_only $'2,MI210,,6.3,gfx90a,\n10,MI100,32752,6.3,,'
+    done
+}
+
+@test "rocm-smi's table marks a name that fills its column as cut" {
+    printf '%s\n' '=== Concise Info ===' 'Device  [Model : Revision]  VRAM%' '  Name (20 chars)' '===' \
+        '0  [0x740c : 0x01]  0%' '  AMD INSTINCT MI200 (' '1  [0x738c : 0x01]  0%' '  Instinct MI100' '===' >concise.txt
+    reads concise.txt
+    prints_only $'0,AMD INSTINCT MI200 (...,,,,\n1,Instinct MI100,,,,'
+}
+
+@test "amd-smi gives the driver's version and the card's memory, not those of other sections" {
+    printf '%s\n' 'CPU: 0' '  SMU:' 'GPU: 0' '  ASIC:' '    MARKET_NAME: MI210' '  DRIVER:' '    VERSION: 6.8.5' \
+        '  VBIOS:' '    VERSION: 022' '  VRAM:' '    SIZE: 65520 MB' '  CACHE:' '    SIZE: 8 MB' \
+        'GPU: 1' 'time: 3 s' >static.txt
+    reads static.txt
+    prints_only 0,MI210,65520,6.8.5,,
+}
+
+@test "xpu-smi's page of one card adds to its list" {
+    printf '| %s | %s |\n' 1 'Device Type: GPU' '' 'Memory Physical Size: 131072.00 MiB' '' 'Driver Version: I915_23' >page.txt
+    reads xpu_smi.txt page.txt
+    prints_only $'0,Intel(R) Data Center GPU Max 1550,,,,\n1,Intel(R) Data Center GPU Max 1550,131072,I915_23,,'
+}
+
+@test "this machine is read through rocminfo, whatever ROCR_VISIBLE_DEVICES hides" {
+    # shellcheck disable=SC2016 # for the stand-in's shell
+    printf '#!/bin/bash\n[[ -z $ROCR_VISIBLE_DEVICES ]] && cat rocminfo.txt\n' >bin/rocminfo
+    chmod +x bin/rocminfo
+    put class/kfd/kfd/topology/generation_id 1
+    [[ ! -e /proc/driver/nvidia ]] || skip "hardware: this machine's own cards come first"
+    PATH=$PWD/bin:$PATH ROCR_VISIBLE_DEVICES=1 expect 0 gpus --format csv
+    prints 0,AMD 1,AMD
+}
+
+@test "--gpu-info tags rows with AMD's and Intel's cards" {
+    printf 'n,seconds\n1,2\n' >result.csv
+    expect 0 aggregate result.csv --gpu-info rocminfo.txt
+    prints "AMD Instinct MI210+AMD Instinct MI100"
+    expect 0 aggregate result.csv --gpu-info xpu_smi.txt
+    prints "Intel(R) Data Center GPU Max 1550,"
 }

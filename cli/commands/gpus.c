@@ -9,9 +9,9 @@ static int read_this_machine(struct arena *arena, struct gpu_cards *cards, struc
     host_close(&host);
     if (rc < 0) return error_prefix(err, "cannot list the GPUs");
     if (!listing.length)
-        return error_set(
-            err, "no GPU: nvidia-smi is not on PATH; run this on a GPU node, or name a file of saved output");
-    return gpu_cards_parse(arena, listing, cards, err) < 0 ? error_prefix(err, "nvidia-smi") : 0;
+        return error_set(err, "no GPU: none of nvidia-smi, rocminfo, amd-smi, rocm-smi and xpu-smi is on "
+                              "PATH; run this on a GPU node, or name a file of saved output");
+    return gpu_cards_parse(arena, listing, cards, err) < 0 ? error_prefix(err, "this machine") : 0;
 }
 
 static struct text number_cell(struct arena *arena, long number) {
@@ -65,7 +65,7 @@ static void note_what_rows_lack(struct arena *arena, const struct gpu_cards *car
         if (gpu_is_busy(card))
             note("GPU %.*s is busy, with %ld MiB in use", TEXT_ARGS(number_cell(arena, card->index)),
                  card->used_mib);
-    if (cut) note("nvidia-smi cut the names that end in \"...\"; nvidia-smi -L prints them whole");
+    if (cut) note("the names that end in \"...\" were cut; nvidia-smi -L and rocminfo print them whole");
     if (cards->doubt) note("GPUs may be missing: %s", cards->doubt);
 }
 
@@ -87,10 +87,11 @@ static int run(struct arena *arena, const struct args *args, struct error *err) 
 const struct command gpus_command = {
     .name = "gpus",
     .operands = "[FILE]",
-    .summary = "list this machine's GPUs, or those in saved nvidia-smi or deviceQuery output",
+    .summary = "list this machine's GPUs, or those in the saved output of a maker's tool",
     .details =
-        "FILE holds the output of deviceQuery or of nvidia-smi (plain, -L, -q, topo -m, topo -p2p r, or "
-        "--query-gpu as CSV with its header), or several of these from one machine.\n\n"
+        "FILE holds the output of deviceQuery, nvidia-smi (plain, -L, -q, topo -m, topo -p2p r, or "
+        "--query-gpu as CSV with its header), rocminfo, rocm-smi (plain, -a or --json), amd-smi static or "
+        "xpu-smi discovery. It may hold several of these from one machine.\n\n"
         "peers lists the cards whose memory a card can reach, each with its link if known, as in 1:NV18. "
         "A question mark means that the listing does not tell whether access works.",
     .example = "qsweep gpus saved-nvidia-smi.txt",

@@ -8,7 +8,8 @@ enum { LONGEST_QUOTE = 200 };
 
 /* CSV comes last, since it is the least strict about what a line of its own looks like. */
 static bool (*const formats[])(struct gpu_reader *, struct text) = {
-    gpu_read_table, gpu_read_list, gpu_read_log, gpu_read_matrix, gpu_read_device_query, gpu_read_csv,
+    gpu_read_xpu_smi,      gpu_read_table,    gpu_read_list,     gpu_read_log,     gpu_read_matrix,
+    gpu_read_device_query, gpu_read_rocminfo, gpu_read_rocm_smi, gpu_read_amd_smi, gpu_read_csv,
 };
 
 static const char lost_card[] = "Unable to determine the device handle";
@@ -23,9 +24,15 @@ static const char *const failures[] = {
     "No devices found",
     "is not a valid field to query",
     "There are no available device(s)",
-    "nvidia-smi: command not found",
-    "nvidia-smi: not found",
-    "nvidia-smi gave no answer",
+    "ROCk module is NOT",
+    "Unable to open /dev/kfd",
+    "Driver not initialized",
+    "No device discovered",
+    "Level Zero Initialization Error",
+    "-smi: command not found",
+    "-smi: not found",
+    "rocminfo: command not found",
+    "gave no answer",
 };
 
 static struct text quote(struct text line) {
@@ -48,14 +55,15 @@ static int explain_absence(struct text listing, struct error *err) {
             if (scan_has(line, failures[i]))
                 return error_set(err, "no GPU: line %zu: %.*s", number, TEXT_ARGS(line));
     }
-    return error_set(err,
-                     "no GPU: expected the output of deviceQuery or of nvidia-smi (plain, -L, -q, topo -m, "
-                     "or --query-gpu as CSV with its header)");
+    return error_set(
+        err,
+        "no GPU: expected the output of deviceQuery, nvidia-smi (plain, -L, -q, topo -m, "
+        "or --query-gpu as CSV with its header), rocminfo, rocm-smi, amd-smi static or xpu-smi discovery");
 }
 
 static void read_line(struct gpu_reader *reader, struct text line) {
     struct text rest = line;
-    if (text_skip(&rest, "GPUs on the node:")) { /* written by templates/probes/gpus.sh */
+    if (text_skip(&rest, "GPUs on the node:")) { /* written by templates/probes */
         reader->on_node = scan_number(&rest);
         return;
     }

@@ -1,4 +1,4 @@
-/* cards.h: the cards that the output of nvidia-smi or deviceQuery describes, each one once. */
+/* cards.h: the cards that the output of a maker's tools describes, each one once. */
 #ifndef QSWEEP_GPU_CARDS_H
 #define QSWEEP_GPU_CARDS_H
 
@@ -6,6 +6,21 @@
 
 /* Throughout, a string is "" and a number is GPU_UNTOLD where the listing does not tell. */
 enum { GPU_UNTOLD = -1, GPU_MOST_CARDS = 256 };
+
+enum gpu_format {
+    GPU_TABLE,
+    GPU_LIST,
+    GPU_LOG,
+    GPU_CSV,
+    GPU_MATRIX,
+    GPU_DEVICE_QUERY,
+    GPU_ROCMINFO,
+    GPU_ROCM_SMI,
+    GPU_ROCM_JSON,
+    GPU_ROCM_TABLE,
+    GPU_AMD_SMI,
+    GPU_XPU_SMI
+};
 
 /* A MIG device. */
 struct gpu_slice {
@@ -24,17 +39,18 @@ struct gpu_peer {
 };
 
 struct gpu_card {
-    long index;       /* nvidia-smi's, or CUDA's in a listing by deviceQuery alone */
+    long index;       /* the maker's tool's, or CUDA's in a listing by deviceQuery alone */
     const char *name; /* ends in "..." if the listing has it only cut */
     const char *uuid, *driver;
-    const char *compute_capability; /* such as "8.6" */
+    const char *compute_capability; /* such as "8.6" or "gfx942" */
     long pci_address;               /* domain, bus and device as one number */
     long memory_mib, used_mib;
     bool mig; /* MIG is on, even if no slice is listed */
     struct gpu_slice *slices;
     struct gpu_peer *peers; /* in order of index */
     size_t slice_count, peer_count;
-    size_t line; /* where the listing first shows it */
+    size_t line;            /* where the listing first shows it */
+    enum gpu_format format; /* of that place */
 };
 
 struct gpu_cards {

@@ -47,9 +47,12 @@ static bool slices_agree(const struct gpu_card *a, const struct gpu_card *b) {
 }
 
 const char *gpu_card_difference(const struct gpu_card *a, const struct gpu_card *b) {
-    if (!names_agree(a->name, b->name)) return "name";
+    /* Each of AMD's tools has its own words for a model and for the driver. */
+    bool same_words =
+        a->format == b->format || !gpu_format_is_amd(a->format) || !gpu_format_is_amd(b->format);
+    if (same_words && !names_agree(a->name, b->name)) return "name";
     if (!strings_agree(a->uuid, b->uuid)) return "UUID";
-    if (!strings_agree(a->driver, b->driver)) return "driver";
+    if (same_words && !strings_agree(a->driver, b->driver)) return "driver";
     if (!numbers_agree(a->pci_address, b->pci_address)) return "PCI address";
     return slices_agree(a, b) ? NULL : "MIG devices";
 }

@@ -1,9 +1,9 @@
 #include "common/gpu/listing.h"
 
-#include "common/gpu/cards.h"
+#include "common/gpu/reports.h"
 #include "common/gpu/scan.h"
 
-static const struct gpu_identity unknown = {"unknown", "", "", ""};
+static const struct gpu_identity unknown = {.name = "unknown", .uuid = "", .memory_mib = "", .driver = ""};
 
 /* What CUDA calls a device: a whole card, or a slice of one. */
 struct device {
@@ -20,7 +20,8 @@ struct choice {
 };
 
 static void choose(struct choice *choice, const struct gpu_card *card, const struct gpu_slice *slice) {
-    *ARENA_PUSH(choice->arena, choice->devices, choice->count) = (struct device){card, slice};
+    *ARENA_PUSH(choice->arena, choice->devices, choice->count) =
+        (struct device){.card = card, .slice = slice};
 }
 
 /* Under MIG nothing runs on the card itself. */
@@ -73,8 +74,10 @@ static const char *join(struct arena *arena, const struct choice *choice,
 
 static struct gpu_identity describe(struct arena *arena, const struct choice *choice) {
     const char *name = join(arena, choice, name_of);
-    return (struct gpu_identity){*name ? name : unknown.name, join(arena, choice, uuid_of),
-                                 join(arena, choice, memory_of), join(arena, choice, driver_of)};
+    return (struct gpu_identity){.name = *name ? name : unknown.name,
+                                 .uuid = join(arena, choice, uuid_of),
+                                 .memory_mib = join(arena, choice, memory_of),
+                                 .driver = join(arena, choice, driver_of)};
 }
 
 static bool abbreviates(struct text prefix, const char *uuid) {
@@ -91,16 +94,26 @@ static bool names_slice(struct text entry, const struct gpu_card *card, const st
            scan_index(entry) == slice->compute_instance;
 }
 
-/* False unless the entry of CUDA_VISIBLE_DEVICES names exactly one card or slice. */
+/* Intel's "1.0" is a tile of card 1. */
+static long number_of(struct text entry) {
+    return scan_index(text_cut(&entry, '.'));
+}
+
+/* False unless the entry of the maker's variable names exactly one card or slice. */
 static bool choose_entry(struct choice *choice, const struct gpu_cards *cards, struct text entry) {
     size_t before = choice->count, matches = 0;
-    long index = scan_index(entry);
+    long index = number_of(entry);
     for (size_t i = 0; i < cards->count; i++) {
         const struct gpu_card *card = &cards->items[i];
-        if (index == GPU_UNTOLD ? abbreviates(entry, card->uuid) : index == card->index)
-            choose_card(choice, card), matches++;
-        for (size_t j = 0; j < card->slice_count; j++)
-            if (names_slice(entry, card, &card->slices[j])) choose(choice, card, &card->slices[j]), matches++;
+        if (index == GPU_UNTOLD ? abbreviates(entry, card->uuid) : index == card->index) {
+            choose_card(choice, card);
+            matches++;
+        }
+        for (size_t j = 0; j < card->slice_count; j++) {
+            if (!names_slice(entry, card, &card->slices[j])) continue;
+            choose(choice, card, &card->slices[j]);
+            matches++;
+        }
     }
     if (choice->count - before > 1) choice->some_of = true;
     return matches == 1;
@@ -138,12 +151,18 @@ static bool is_confined(const struct gpu_cards *cards, struct entries entries) {
     return entries.has_unlisted_number && entries.count == cards->count && !cards->doubt;
 }
 
+/* Past a card that has failed, CUDA's numbers need not be nvidia-smi's. Nor need HIP's be those of AMD's -smi
+ * tools. */
+static bool programs_may_renumber(const struct gpu_cards *cards) {
+    enum gpu_format format = cards->items[0].format;
+    return cards->doubt || (gpu_format_is_amd(format) && format != GPU_ROCMINFO);
+}
+
 static bool choose_visible(struct choice *choice, const struct gpu_cards *cards, struct text visible,
                            size_t count) {
     struct entries entries = split_entries(choice->arena, cards, visible);
     if (!count || count > entries.count) count = entries.count;
-    /* Past a card that has failed, CUDA's numbers need not be nvidia-smi's. */
-    bool shifted = entries.has_number && cards->doubt;
+    bool shifted = entries.has_number && programs_may_renumber(cards);
     if (shifted || is_confined(cards, entries)) {
         choose_all(choice, cards);
         choice->some_of = shifted || count < choice->count;
@@ -158,7 +177,7 @@ static bool choose_visible(struct choice *choice, const struct gpu_cards *cards,
 static void choose_first(struct choice *choice, const struct gpu_cards *cards, size_t count) {
     choose_all(choice, cards);
     if (!count || count >= choice->count) return;
-    choice->some_of = cards->doubt != NULL;
+    choice->some_of = programs_may_renumber(cards);
     for (size_t i = 0; i < cards->count; i++) choice->some_of |= cards->items[i].mig;
     if (!choice->some_of) choice->count = count;
 }
@@ -170,16 +189,37 @@ struct gpu_identity gpu_identify(struct arena *arena, struct text listing, const
     struct gpu_cards cards;
     struct choice choice = {.arena = &scratch};
     bool told = gpu_cards_parse(&scratch, listing, &cards, &ignored) == 0;
-    if (told && visible && same(visible, "any"))
-        choose_first(&choice, &cards, 0), choice.some_of = true;
-    else if (told && visible)
+    if (told && visible && same(visible, "any")) {
+        choose_all(&choice, &cards);
+        choice.some_of = true;
+    } else if (told && visible) {
         told = choose_visible(&choice, &cards, text_of(visible), count);
-    else if (told)
+    } else if (told) {
         choose_first(&choice, &cards, count);
+    }
     struct gpu_identity identity = told ? describe(arena, &choice) : unknown;
     error_clear(&ignored);
     arena_free(&scratch);
     return identity;
+}
+
+struct gpu_visible gpu_count_visible(struct arena *arena, const struct gpu_cards *cards,
+                                     const char *visible) {
+    struct choice choice = {.arena = arena};
+    struct entries entries = split_entries(arena, cards, text_of(visible ? visible : ""));
+    size_t count = 0;
+    if (!visible || is_confined(cards, entries)) {
+        choose_all(&choice, cards);
+        count = cards->count;
+    } else {
+        /* CUDA also stops at the first entry that it does not know. */
+        while (count < entries.count && choose_entry(&choice, cards, entries.items[count])) count++;
+    }
+    if (!count) return (struct gpu_visible){0};
+    struct device first = choice.devices[0];
+    return (struct gpu_visible){.count = count,
+                                .first = first.card,
+                                .memory_mib = first.slice ? first.slice->memory_mib : first.card->memory_mib};
 }
 
 int gpu_identify_file(struct arena *arena, const char *path, struct gpu_identity *identity,
@@ -190,7 +230,8 @@ int gpu_identify_file(struct arena *arena, const char *path, struct gpu_identity
     for (size_t i = 0; i < cards.count; i++)
         if (!*cards.items[i].name)
             return error_set(err,
-                             "%s: line %zu shows a GPU but not its model; save the output of nvidia-smi -L",
+                             "%s: line %zu shows a GPU but not its model; save the output of nvidia-smi -L, "
+                             "rocminfo or xpu-smi discovery",
                              path, cards.items[i].line);
     choose_all(&choice, &cards);
     *identity = describe(arena, &choice);

@@ -46,8 +46,9 @@ static bool has_lookalike(const struct gpu_cards *cards, const struct gpu_card *
                           struct match *match) {
     for (size_t i = 0; i < cards->count; i++) {
         if (taken[i] || gpu_card_difference(&cards->items[i], seen)) continue;
-        *match = (struct match){i, false};
-        return taken[i] = true;
+        *match = (struct match){.place = i, .certain = false};
+        taken[i] = true;
+        return true;
     }
     return false;
 }
@@ -123,7 +124,7 @@ static int merge_report(struct merge *merge, const struct gpu_report *report, st
             if (merge->cards->count == GPU_MOST_CARDS) return too_many(seen, err);
             card = add_card(merge, seen, numbered);
         }
-        matches[i] = (struct match){(size_t)(card - merge->cards->items), true};
+        matches[i] = (struct match){.place = (size_t)(card - merge->cards->items), .certain = true};
         taken[matches[i].place] = true;
     }
     merge_peers(merge, report, matches);
@@ -138,7 +139,7 @@ static int compare_cards(const void *left, const void *right) {
 }
 
 int gpu_merge(const struct gpu_reader *reader, struct gpu_cards *cards, struct error *err) {
-    struct merge merge = {reader->arena, cards};
+    struct merge merge = {.arena = reader->arena, .cards = cards};
     long announced = 0;
     *cards = (struct gpu_cards){.doubt = reader->doubt, .on_node = reader->on_node};
     for (enum gpu_numbering numbering = GPU_BY_INDEX; numbering <= GPU_UNNUMBERED; numbering++) {

@@ -5,8 +5,6 @@
 
 #include "common/gpu/cards.h"
 
-enum gpu_format { GPU_TABLE, GPU_LIST, GPU_LOG, GPU_CSV, GPU_MATRIX, GPU_DEVICE_QUERY };
-
 /* What the `index` of a report's cards is worth, best first. */
 enum gpu_numbering { GPU_BY_INDEX, GPU_BY_POSITION, GPU_BY_CUDA, GPU_UNNUMBERED };
 
@@ -38,6 +36,13 @@ struct gpu_csv_header {
     bool generic; /* any program might have written it */
 };
 
+/* What rocminfo tells of an agent before it says whether that is a card. */
+struct gpu_agent {
+    long number;
+    struct text name, marketing_name, uuid;
+    bool is_card;
+};
+
 struct gpu_reader {
     struct arena *arena;
     size_t line;
@@ -48,9 +53,15 @@ struct gpu_reader {
 
     /* What a format remembers from one line to the next. */
     struct gpu_csv_header csv;
-    struct text log_section;
+    struct text section;
     bool log_in_slice;
     long matrix_width;
+    struct gpu_agent agent;
+    bool rocm_table_has_names;
+    struct {
+        long index;
+        size_t line;
+    } amd_heading;
 };
 
 /* Each is given a trimmed line that is not empty, and says whether the line was its own. */
@@ -60,6 +71,14 @@ bool gpu_read_log(struct gpu_reader *reader, struct text line);
 bool gpu_read_csv(struct gpu_reader *reader, struct text line);
 bool gpu_read_matrix(struct gpu_reader *reader, struct text line);
 bool gpu_read_device_query(struct gpu_reader *reader, struct text line);
+bool gpu_read_rocminfo(struct gpu_reader *reader, struct text line);
+bool gpu_read_rocm_smi(struct gpu_reader *reader, struct text line);
+bool gpu_read_amd_smi(struct gpu_reader *reader, struct text line);
+bool gpu_read_xpu_smi(struct gpu_reader *reader, struct text line);
+
+static inline bool gpu_format_is_amd(enum gpu_format format) {
+    return format >= GPU_ROCMINFO && format <= GPU_AMD_SMI;
+}
 
 /* What shows that these are two cards, such as "name", or NULL. */
 const char *gpu_card_difference(const struct gpu_card *a, const struct gpu_card *b);
@@ -75,6 +94,7 @@ struct gpu_report *gpu_report_current(const struct gpu_reader *reader, enum gpu_
 struct gpu_card *gpu_card_current(const struct gpu_reader *reader, enum gpu_format format);
 /* Adds a card to the latest report, or to a new one if that has another format or has reached `index`. */
 struct gpu_card *gpu_card_start(struct gpu_reader *reader, enum gpu_format format, long index);
+struct gpu_card *gpu_card_add(struct gpu_reader *reader, struct gpu_report *report, long index);
 
 /* These find the card's slice or peer of that index, and add it if there is none. */
 struct gpu_slice *gpu_slice_at(struct arena *arena, struct gpu_card *card, long index);

@@ -11,13 +11,13 @@ static bool read_card_heading(struct gpu_reader *reader, struct text line) {
         report = gpu_report_start(reader, GPU_LOG, GPU_BY_POSITION);
     gpu_card_start(reader, GPU_LOG, (long)report->cards.count)->pci_address = address;
     reader->log_in_slice = false;
-    reader->log_section = text_of("");
+    reader->section = text_of("");
     return true;
 }
 
 static void read_memory(const struct gpu_reader *reader, struct text key, struct text value, long *used_mib,
                         long *total_mib) {
-    if (!scan_has(reader->log_section, "FB Memory Usage") || !scan_has(value, "B")) return;
+    if (!scan_has(reader->section, "FB Memory Usage") || !scan_has(value, "B")) return;
     if (text_is(key, "Total")) *total_mib = scan_mib(value);
     if (text_is(key, "Used")) *used_mib = scan_mib(value);
 }
@@ -29,9 +29,9 @@ static void read_card_entry(struct gpu_reader *reader, struct gpu_card *card, st
     } else if (text_is(key, "GPU UUID")) {
         card->uuid = scan_value(reader->arena, value);
         reader->log_in_slice = false; /* the slices stand above it */
-    } else if (text_is(reader->log_section, "MIG Mode") && text_is(key, "Current")) {
+    } else if (text_is(reader->section, "MIG Mode") && text_is(key, "Current")) {
         card->mig = text_is(value, "Enabled");
-    } else if (text_is(reader->log_section, "MIG Device") && text_is(key, "Index")) {
+    } else if (text_is(reader->section, "MIG Device") && text_is(key, "Index")) {
         reader->log_in_slice = scan_index(value) != GPU_UNTOLD;
         if (reader->log_in_slice) gpu_slice_at(reader->arena, card, scan_index(value));
     } else if (reader->log_in_slice) {
@@ -55,7 +55,7 @@ bool gpu_read_log(struct gpu_reader *reader, struct text line) {
     struct gpu_card *card = gpu_card_current(reader, GPU_LOG);
     struct text value = line, key = text_trim(text_cut(&value, ':'));
     if (key.length == line.length)
-        reader->log_section = line;
+        reader->section = line;
     else if (card)
         read_card_entry(reader, card, key, text_trim(value));
     else if (text_is(key, "Driver Version") || text_is(key, "KMD Version"))

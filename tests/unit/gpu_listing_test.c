@@ -46,6 +46,17 @@ static void only_the_first_cards_count(void) {
     CHECK(is_named(MIXED, "1,-1,0", 0, "NVIDIA A30"));
 }
 
+static void amd_cards_are_told_apart_only_by_numbers_that_programs_use(void) {
+    CHECK(is_named("Agent 1\nName: gfx90a\nDevice Type: GPU\nAgent 2\nName: gfx908\nDevice Type: GPU\n", "1",
+                   1, "gfx908"));
+    CHECK(is_named("GPU[0] : Card series: MI100\nGPU[1] : Card series: MI210\n", "1", 1, "unknown"));
+    CHECK(is_named("GPU[0] : Card series: MI100\nGPU[1] : Card series: MI100\n", "1", 1, "MI100"));
+}
+
+static void a_tile_is_tagged_with_its_card(void) {
+    CHECK(is_named("| 0 | Device Name: Flex |\n| 1 | Device Name: Max |\n", "1.0", 1, "Max"));
+}
+
 static void a_uuid_may_be_a_unique_prefix(void) {
     CHECK(same(identify(MIXED, "GPU-bb2", 1).uuid, "GPU-bb20"));
     CHECK(is_named(MIXED, "GPU-aa00", 1, "Tesla T4"));
@@ -118,6 +129,8 @@ int main(void) {
     RUN(a_job_is_tagged_with_its_own_card);
     RUN(equal_models_give_one_name_and_mixed_ones_are_joined);
     RUN(only_the_first_cards_count);
+    RUN(amd_cards_are_told_apart_only_by_numbers_that_programs_use);
+    RUN(a_tile_is_tagged_with_its_card);
     RUN(a_uuid_may_be_a_unique_prefix);
     RUN(what_cannot_be_told_is_unknown);
     RUN(a_confined_job_has_all_the_listed_cards);
