@@ -5,7 +5,7 @@
 
 #include "common/support.h"
 
-enum { SAMPLES = 5, COPIES_PER_SAMPLE = 4 };
+enum { SAMPLES = 5, COPIES_PER_SAMPLE = 4, IDLE_PERCENT = 10 };
 
 static bool obstructed(struct card *card, int error, const char *call) {
     if (error == DRIVER_OUT_OF_MEMORY)
@@ -27,6 +27,11 @@ void card_open(struct card *card, size_t bytes) {
         return;
     DRIVER(cuCtxSetCurrent(card->context));
     if (obstructed(card, driver.cuMemAlloc(&card->source, 2 * bytes), "allocating GPU memory")) return;
+    /* A desktop may have a process on the card too, but hardly loads it. */
+    if (card->gpu.processes > 0 && !(card->gpu.busy_percent < IDLE_PERCENT)) {
+        card->obstacle = "is busy with another process";
+        return;
+    }
     card->destination = (char *)card->source + bytes;
 
     uint32_t *words = allocate_zeroed(bytes, 1);

@@ -9,6 +9,7 @@ local function default_tasks(site)
 end
 
 return {
+  description = "the cost of exchanging ghost cells between MPI ranks",
   sources = {
     "build.sh", "common", "main.c", "domain.c", "domain.h", "buffers.c", "buffers.h",
     "exchange.h", "messages.c", "shared.c",
@@ -27,6 +28,7 @@ return {
     iterations = { 0 },
     nodes = { 1 },
     tasks = default_tasks,
+    exclusive = { true }, -- other jobs on the nodes would share their memory and their network
   },
   where = function(p) return p.method ~= "shared" or p.buffers == "host" end,
   resources = function(p, site)
@@ -34,7 +36,7 @@ return {
     if p.buffers == "staged" or p.buffers == "direct" then
       gpus = math.max(1, math.min(site.gpus, p.tasks // math.max(p.nodes, 1)))
     end
-    return { nodes = p.nodes, tasks = p.tasks, gpus = gpus, time = "2m" }
+    return { nodes = p.nodes, tasks = p.tasks, gpus = gpus, exclusive = p.exclusive, bind = "cores", time = "2m" }
   end,
   run = [[
     launch "$BUILD/halo" --method "$method" --bytes "$bytes" --sizes "$sizes" --dims "$dims" \

@@ -127,12 +127,15 @@ static double gb_per_s(size_t bytes, double seconds) {
 
 static void print_rates(const struct job *job, const struct device *device, const struct timing *timing) {
     size_t moved = job->bytes * (size_t)job->arrays;
-    size_t copied = job->model == MODEL_HOST ? 0 : job->bytes;
+    /* The host fills mapped and managed arrays itself. Their bytes cross the link during the kernel. */
+    bool transfers = job->model != MODEL_HOST && job->model != MODEL_MAPPED && job->model != MODEL_MANAGED;
+    size_t copied = transfers ? job->bytes : 0;
+    double peak = job->model == MODEL_MAPPED ? NAN : device->peak_gb_per_s;
     double rate = gb_per_s(moved, timing->phase_s[PHASE_KERNEL]);
     csv_number("gb_per_s", rate);
     csv_number("best_gb_per_s", gb_per_s(moved, timing->best_kernel_s));
-    csv_number("peak_gb_per_s", device->peak_gb_per_s);
-    csv_number("percent_of_peak", 100 * rate / device->peak_gb_per_s);
+    csv_number("peak_gb_per_s", peak);
+    csv_number("percent_of_peak", 100 * rate / peak);
     csv_text("fits_cache", !device->cache_bytes ? "" : moved <= device->cache_bytes ? "yes" : "no");
     csv_number("copy_in_gb_per_s", gb_per_s(copied * (size_t)job->inputs, timing->phase_s[PHASE_COPY_IN]));
     csv_number("read_back_gb_per_s",

@@ -5,8 +5,8 @@
 
 #include "data.h"
 
-enum { FEWEST_ITERATIONS = 5, MOST_ITERATIONS = 2000, TRANSFERS = 3, TRYOUTS = 5 };
-static const double WARM_UP_S = 0.03, MEASURE_S = 0.2;
+enum { FEWEST_ITERATIONS = 5, MOST_ITERATIONS = 2000, FEWEST_TRANSFERS = 3, TRYOUTS = 5 };
+static const double WARM_UP_S = 0.03, TRANSFER_S = 0.05, MEASURE_S = 0.2;
 
 /* One data set's measurement. */
 struct trial {
@@ -96,9 +96,17 @@ static double run_fresh(struct trial *trial) {
     return first_launch_s;
 }
 
+/* A small copy lasts under a millisecond, and the median of three would mostly tell how cold the caches were.
+ */
+static void record_copies(struct trial *trial) {
+    double start = now_s();
+    for (int i = 0; i < FEWEST_TRANSFERS || (i < MOST_ITERATIONS && now_s() - start < TRANSFER_S); i++)
+        record(trial, PHASE_COPY_IN, timed(backend.copy_in, trial->job));
+}
+
 static double run_reused(struct trial *trial) {
     struct job *job = trial->job;
-    for (int i = 0; i < TRANSFERS; i++) record(trial, PHASE_COPY_IN, timed(backend.copy_in, job));
+    record_copies(trial);
     double first_launch_s = warm_up(trial);
 
     /* Reading triad's output between launches would empty the caches and move managed pages. */

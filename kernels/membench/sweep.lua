@@ -49,6 +49,7 @@ local function host_bytes(p, site)
 end
 
 return {
+  description = "memory bandwidth of a CPU or a GPU, and the cost of copies",
   sources = {
     "build.sh", "common", "main.c", "backend.h", "item.h", "measure.c", "measure.h", "data.c", "data.h",
     "cpu.c", "cuda.c", "cuda_kernels.cu", "cuda_parts.h", "staging.c", "sycl.cpp",
@@ -67,6 +68,7 @@ return {
     datasets = { 1 },
     iterations = { 0 },
     clock = { "auto" },
+    exclusive = { true }, -- other jobs on the node would share its memory and its links
   },
   where = function(p) return not (lacks[p.backend] or {})[p.model] end,
   resources = function(p, site)
@@ -75,6 +77,8 @@ return {
       gpus = on_gpu and 1 or 0,
       cpus_per_task = not on_gpu and site.cores or nil,
       memory = site.memory and host_bytes(p, site),
+      exclusive = p.exclusive,
+      bind = "cores",
       time = "3m",
     }
   end,

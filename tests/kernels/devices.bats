@@ -32,6 +32,12 @@ setup_file() {
     holds "$(cells device compute_mode note)" "1,exclusive_process,not measured: GPU 1 is held by another process"
 }
 
+@test "a busy card is described, and gets no rate" {
+    FAKE_GPUS=2 FAKE_BUSY=0 exits 0 devices --bytes 4KiB
+    holds "$(cells device peer copy_gb_per_s busy_percent note)" "0,0,,98,not measured: GPU 0 is busy with another"
+    [[ $(cells device peer copy_gb_per_s) =~ \ 1,1,[0-9] ]]
+}
+
 @test "without NVML, its facts are empty and the rest remain" {
     FAKE_GPUS=1 FAKE_BROKEN=nvmlInit_v2 exits 0 devices --bytes 4KiB
     equals "$(cells driver_version used_mib link_gb_per_s peak_gb_per_s)" ,,,936.096

@@ -1,7 +1,7 @@
 /* A stand-in for libcuda and NVML, with host memory for cards.
  *
  * FAKE_GPUS cards, of which FAKE_FULL has no free memory and FAKE_HELD is held by another process. Cards 2
- * and 3 reach each other. FAKE_BROKEN names a call that fails. */
+ * and 3 reach each other. Another process computes on FAKE_BUSY. FAKE_BROKEN names a call that fails. */
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -33,6 +33,10 @@ static bool is_full(const struct card *card) {
     return card - cards == setting("FAKE_FULL", -1);
 }
 
+static bool is_busy(const char *card) {
+    return card - cards == setting("FAKE_BUSY", -1);
+}
+
 static char *on_host(const void *address) {
     return (char *)address - ((uintptr_t)address & DEVICE_MARK);
 }
@@ -62,8 +66,9 @@ int nvmlDeviceGetHandleByPciBusId_v2(const char *address, void **card) { *card =
 int nvmlDeviceGetMaxPcieLinkGeneration(void *card, unsigned *number) { (void)card; *number = 4; return 0; }
 int nvmlDeviceGetCurrPcieLinkWidth(void *card, unsigned *lanes) { (void)card; *lanes = 16; return 0; }
 int nvmlDeviceGetComputeRunningProcesses(void *card, unsigned *count, void *records) {
-    (void)records; *count = is_full(card); return 0;
+    (void)records; *count = is_full(card) || is_busy(card); return 0;
 }
+int nvmlDeviceGetUtilizationRates(void *card, unsigned *percent) { *percent = is_busy(card) ? 98 : 0; return 0; }
 /* clang-format on */
 
 int nvmlDeviceGetMemoryInfo(void *card, unsigned long long total_free_used[3]) {

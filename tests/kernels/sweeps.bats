@@ -32,6 +32,24 @@ sweep() {
     equals "$(cells kind gpu_count)" none,0
 }
 
+@test "membench and halo ask for whole nodes, unless told otherwise" {
+    echo 'return { scheduler = "slurm", cores = 8, gpus = 0 }' >cluster.lua
+    local kernel
+    for kernel in membench halo; do
+        expect 0 render $kernel --site ./cluster.lua
+        prints '#SBATCH --exclusive'
+        expect 0 render $kernel --site ./cluster.lua --set exclusive=false
+        lacks "$output" '#SBATCH --exclusive'
+    done
+}
+
+@test "membench's build names the card to DPC++, and points AMD's users from CUDA to SYCL" {
+    GPU_ARCH=gfx90a SYCLCC='echo -fsycl' run -0 bash "$ROOT/kernels/membench/build.sh" sycl
+    prints -fsycl-targets=amd_gpu_gfx90a
+    GPU_ARCH=gfx90a run -2 bash "$ROOT/kernels/membench/build.sh" cuda
+    prints compilers.sycl
+}
+
 @test "a point that the program refuses gives no row" {
     expect 1 run membench --site ./small.lua --set bytes=64KiB --set block=2048 --set kernel=sum --set access=tuned
     expect 0 aggregate runs --partial

@@ -23,6 +23,14 @@ setup_file() {
     says "MiB are free"
 }
 
+@test "mapped and managed arrays give no rate of transfer, since the host fills them itself" {
+    local model
+    for model in mapped shared; do
+        exits 0 membench --model $model --kernel triad --bytes 64KiB --iterations 1
+        equals "$(cells copy_in_gb_per_s read_back_gb_per_s)" ,
+    done
+}
+
 @test "a job that was given a GPU fails if SYCL takes the CPU" {
     GPUS=1 ONEAPI_DEVICE_SELECTOR='*:cpu' exits 1 membench --bytes 4KiB
     says "the job has a GPU but SYCL chose"
