@@ -32,6 +32,20 @@ needs_gpu() { has_gpu || skip "no GPU"; }
     verifies_everywhere pageable pinned staged mapped
 }
 
+@test "the mapped model reports no rate for the host's own copies" {
+    needs_gpu
+    exits 0 membench --model mapped --kernel triad --bytes 4MiB
+    equals "$(cells copy_in_gb_per_s read_back_gb_per_s percent_of_peak)" ,,
+}
+
+@test "the example's matrix product compiles, and verifies where there is a GPU" {
+    cd "$BATS_TEST_TMPDIR"
+    "${NVCC:-nvcc}" -std=c++17 -arch="${CUDA_ARCH:-native}" -Werror all-warnings "$ROOT/examples/tune/gemm.cu" -o gemm
+    exits 1 ./gemm 100 8 8 4 4 8
+    says "a multiple of the tile's"
+    ! has_gpu || exits 0 ./gemm 256 32 4 2 8 16
+}
+
 @test "a staged copy that goes round the ring several times verifies" {
     needs_gpu
     local threads
