@@ -72,7 +72,8 @@ static bool read_json(struct gpu_reader *reader, struct text line) {
         if (!text_skip(&line, ":")) break;
         line = text_trim(line);
         struct gpu_card *card = gpu_card_current(reader, GPU_ROCM_JSON);
-        if (text_skip(&line, "{") && text_skip(&key, "card") && scan_index(key) != GPU_UNTOLD) {
+        if (text_skip(&line, "{")) {
+            if (!text_skip(&key, "card") || scan_index(key) == GPU_UNTOLD) continue;
             start_json_card(reader, scan_index(key));
             is_own = true;
         } else if (text_skip(&line, "\"") && scan_has(line, "\"")) {

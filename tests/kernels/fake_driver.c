@@ -33,7 +33,7 @@ static bool is_full(const struct card *card) {
     return card - cards == setting("FAKE_FULL", -1);
 }
 
-static bool is_busy(const char *card) {
+static bool is_busy(const struct card *card) {
     return card - cards == setting("FAKE_BUSY", -1);
 }
 

@@ -37,9 +37,9 @@ sweep() {
     local kernel
     for kernel in membench halo; do
         expect 0 render $kernel --site ./cluster.lua
-        prints '#SBATCH --exclusive'
+        holds "$(<"$output")" '#SBATCH --exclusive'
         expect 0 render $kernel --site ./cluster.lua --set exclusive=false
-        lacks "$output" '#SBATCH --exclusive'
+        lacks "$(<"$output")" '#SBATCH --exclusive'
     done
 }
 
