@@ -204,8 +204,12 @@ static struct section speedups(struct arena *arena, const struct layout *layout,
     size_t lacking = 0;
     for (size_t i = 0; i < summary->row_count; i++) {
         double speedup = scalings ? scalings[i].speedup : NAN;
-        summary->rows[i].statistics =
-            (struct statistics){!isnan(speedup), speedup, speedup, speedup, NAN, speedup};
+        summary->rows[i].statistics = (struct statistics){.count = !isnan(speedup),
+                                                          .min = speedup,
+                                                          .median = speedup,
+                                                          .mean = speedup,
+                                                          .stddev = NAN,
+                                                          .max = speedup};
         lacking += isnan(speedup);
     }
     if (lacking)
