@@ -119,11 +119,13 @@ struct dataset *dataset_open(struct arena *arena, const struct read_options *opt
     return data;
 }
 
-struct dataset *dataset_of_ledger(struct arena *arena, const struct ledger *ledger, struct error *err) {
+struct dataset *dataset_of_ledger(struct arena *arena, const struct ledger *ledger, enum points_taken taken,
+                                  struct error *err) {
     struct dataset *data = ARENA_NEW(arena, struct dataset, 1);
-    data->arena = arena, data->judged = true;
+    *data = (struct dataset){.arena = arena, .judged = true};
     ARENA_PUSH(arena, data->inputs.stores, data->inputs.store_count)->path = ledger->store->path;
-    *ARENA_PUSH(arena, data->selection.series, data->selection.count) = series_of_ledger(arena, ledger);
+    *ARENA_PUSH(arena, data->selection.series, data->selection.count) =
+        series_of_ledger(arena, ledger, taken);
     return number_parts(data, err) < 0 ? NULL : data;
 }
 
@@ -211,11 +213,11 @@ static long find_hidden_tag(const struct tags *tags, const char *name) {
 enum role dataset_role(const struct dataset *data, const char *name) {
     long place = tags_find(&data->tags, name);
     if (place >= 0) return data->tags.columns[place].role;
+    enum field field = field_named(name);
+    if (data->combined_parameters.count && field < FIELD_COUNT && known_columns[field].source != FROM_FILE &&
+        !known_columns[field].direction && known_columns[field].shown != SHOWN_MONITORED)
+        return known_columns[field].role;
     if (strings_find(data->combined_parameters, name) >= 0) return ROLE_PARAMETER;
-    if (data->combined_parameters.count &&
-        strings_find((struct strings){(const char **)field_names, FIELD_NODES}, name) >= 0 &&
-        !same(name, "elapsed_s"))
-        return ROLE_TAG;
     for (size_t i = 0; i < data->selection.count; i++) {
         struct strings keys = data->selection.series[i].reading->keys;
         for (size_t j = 0; j < keys.count; j++)

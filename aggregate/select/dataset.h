@@ -32,8 +32,9 @@ struct dataset {
 
 /* Reads no rows yet. */
 struct dataset *dataset_open(struct arena *arena, const struct read_options *options, struct error *err);
-/* Just the points of a ledger that are wanted and done. The ledger has a series. */
-struct dataset *dataset_of_ledger(struct arena *arena, const struct ledger *ledger, struct error *err);
+/* Just some points of one ledger. The ledger has a series. */
+struct dataset *dataset_of_ledger(struct arena *arena, const struct ledger *ledger, enum points_taken taken,
+                                  struct error *err);
 void dataset_close(struct dataset *data);
 
 /* Each adds a line for dataset_report, unless it has that line. */

@@ -42,7 +42,11 @@ static void add_copy(struct chooser *chooser, size_t family, struct series_copy 
     *ARENA_PUSH(chooser->arena, series->copies, series->copy_count) = copy;
     qsort(series->copies, series->copy_count, sizeof *series->copies, compare_copies);
     offer->family = family;
-    series->store = series->copies[0].store, series->key = &copy.series->key;
+    series->store = series->copies[0].store;
+    series->key = &copy.series->key;
+    const struct plan *first = series_first_plan(copy.series);
+    if (!series->first_plan || strcmp(first->created, series->first_plan->created) < 0)
+        series->first_plan = first;
 }
 
 /* A reading that was mended on one site, or in one copy, holds for the others. */

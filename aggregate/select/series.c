@@ -12,6 +12,12 @@ const char *series_name(struct arena *arena, const struct chosen_series *series)
                         series->store->site, strings_join(arena, details, ", "));
 }
 
+const struct plan *series_first_plan(const struct series *series) {
+    for (size_t i = 0; i < series->plan_count; i++)
+        if (!plan_is_rendered_only(series->plans[i])) return series->plans[i];
+    return series->latest;
+}
+
 /* Adds what an older or diverged copy knows to the points of the newer ones. */
 static void merge_copy(struct arena *arena, struct id_map *ids, const struct ledger *ledger,
                        struct point **points, size_t *count) {
@@ -61,12 +67,16 @@ int series_load(struct arena *arena, struct chosen_series *series, bool unjudged
     return 0;
 }
 
-struct chosen_series series_of_ledger(struct arena *arena, const struct ledger *ledger) {
+struct chosen_series series_of_ledger(struct arena *arena, const struct ledger *ledger,
+                                      enum points_taken taken) {
     const struct series_key *key = &ledger->series->key;
-    struct chosen_series series = {
-        .store = ledger->store, .key = key, .reading = ledger->reading, .ledger = ledger};
+    struct chosen_series series = {.store = ledger->store,
+                                   .key = key,
+                                   .reading = ledger->reading,
+                                   .first_plan = series_first_plan(ledger->series),
+                                   .ledger = ledger};
     for (size_t i = 0; i < ledger->entry_count; i++)
-        if (ledger->entries[i].wanted && ledger->entries[i].done)
+        if (ledger->entries[i].done && (ledger->entries[i].wanted || taken == POINTS_DONE))
             add_point(arena, &series, (struct point){&ledger->entries[i], ledger});
     return series;
 }

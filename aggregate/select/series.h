@@ -20,7 +20,8 @@ struct chosen_series {
     const struct series_key *key;
 
     const struct reading *reading;
-    struct series_copy *copies; /* the one with the latest plan first */
+    const struct plan *first_plan; /* that was submitted, in any copy */
+    struct series_copy *copies;    /* the one with the latest plan first */
     size_t copy_count;
     bool revision_asked_for, all_asked_for;
     /* Filled by series_load, in the order of the latest point list: */
@@ -33,8 +34,10 @@ struct chosen_series {
 
 /* `unjudged` is as for ledger_read. */
 int series_load(struct arena *arena, struct chosen_series *series, bool unjudged, struct error *err);
-/* The points of a ledger that are wanted and done. */
-struct chosen_series series_of_ledger(struct arena *arena, const struct ledger *ledger);
+enum points_taken { POINTS_DONE, POINTS_WANTED_AND_DONE };
+struct chosen_series series_of_ledger(struct arena *arena, const struct ledger *ledger,
+                                      enum points_taken taken);
+const struct plan *series_first_plan(const struct series *series);
 /* Such as "halo/irene (v100, label nightly)". */
 const char *series_name(struct arena *arena, const struct chosen_series *series);
 

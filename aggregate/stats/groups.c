@@ -1,58 +1,11 @@
 #include "aggregate/stats/groups.h"
 
-#include <sys/mman.h>
-
-enum { FIRST_PIECE = 16 << 10, HUGE_PAGE = 2 << 20, LARGEST_PIECE = 4 * HUGE_PAGE };
-enum { FIRST_CHUNK = 1, LARGEST_CHUNK = 256, WORD = 16 };
+enum { WORD = 16 };
 typedef uint64_t word __attribute__((vector_size(WORD)));
 
-struct value_chunk {
-    struct value_chunk *previous;
-    size_t capacity;
-    double values[];
-};
-
-/* Faults on small pages, and freeing those, would take a tenth of a large summary's time. */
-static void *take_piece(struct arena *arena, size_t size) {
-    char *piece = arena_alloc(arena, size);
-    size_t skipped = -(uintptr_t)piece % HUGE_PAGE;
-    if (size >= skipped + HUGE_PAGE)
-        madvise(piece + skipped, (size - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
-    return piece;
-}
-
-void *slab_take(struct slab *slab, size_t size) {
-    if (size > slab->left) {
-        if (slab->piece_size < LARGEST_PIECE)
-            slab->piece_size = slab->piece_size ? 2 * slab->piece_size : FIRST_PIECE;
-        slab->left = size > slab->piece_size ? size : slab->piece_size;
-        slab->next = take_piece(slab->arena, slab->left);
-    }
-    slab->left -= size;
-    return (slab->next += size) - size;
-}
-
-void values_grow(struct slab *slab, struct values *values) {
-    size_t before = values->last ? values->last->capacity : 0;
-    size_t capacity = !before                  ? FIRST_CHUNK
-                      : before < 16            ? 4 * before
-                      : before < LARGEST_CHUNK ? before + 16
-                                               : before;
-    struct value_chunk *chunk = slab_take(slab, sizeof *chunk + capacity * sizeof(double));
-    chunk->previous = values->last, chunk->capacity = capacity;
-    values->last = chunk, values->next = chunk->values, values->end = chunk->values + capacity;
-}
-
-void values_gather(const struct values *values, struct buffer *all) {
-    for (const struct value_chunk *chunk = values->last; chunk; chunk = chunk->previous) {
-        size_t count = chunk == values->last ? (size_t)(values->next - chunk->values) : chunk->capacity;
-        buffer_append(all, (const char *)chunk->values, count * sizeof(double));
-    }
-}
-
-/* A key has the tags, each ended by a NUL, which no cell holds; IN_ROW stands for a column that is no tag.
- * Then, from a whole word on, come those columns' cells, each filled up with NULs to whole words, so that
- * keys are built, hashed and compared a word at a time. */
+/* A key has the number of the set of metrics, and the tags, each ended by a NUL, which no cell holds; IN_ROW
+ * stands for a column that is no tag. Then, from a whole word on, come those columns' cells, each filled up
+ * with NULs to whole words, so that keys are built, hashed and compared a word at a time. */
 #define IN_ROW "\1"
 #define A_TAG "\2"
 
@@ -70,8 +23,10 @@ static inline word word_at(const void *bytes) {
 static inline uint64_t hash_words(uint64_t hash, const char *from, const char *end) {
     for (; from < end; from += WORD) {
         word next = word_at(from);
-        hash = (hash ^ next[0]) * 0x9e3779b97f4a7c15U, hash ^= hash >> 32;
-        hash = (hash ^ next[1]) * 0x9e3779b97f4a7c15U, hash ^= hash >> 32;
+        hash = (hash ^ next[0]) * 0x9e3779b97f4a7c15U;
+        hash ^= hash >> 32;
+        hash = (hash ^ next[1]) * 0x9e3779b97f4a7c15U;
+        hash ^= hash >> 32;
     }
     return hash;
 }
@@ -83,17 +38,19 @@ static void bind_columns(struct groups *groups, struct cursor *cursor) {
         groups->key.arena = groups->slab.arena = groups->arena;
         groups->key_slab.arena = &groups->key_arena;
     }
-    groups->shape = cursor->shape, groups->cell_count = 0;
+    groups->shape = cursor->shape;
+    groups->cell_count = 0;
     for (size_t i = 0; i < groups->by.count; i++) {
         struct binding binding = groups->bindings[i] = cursor_bind(cursor, groups->by.items[i]);
         if (binding.kind == BOUND_TO_CELL) groups->cells[groups->cell_count++] = binding.position;
     }
 }
 
-void groups_enter(struct groups *groups, struct cursor *cursor) {
+void groups_enter(struct groups *groups, struct cursor *cursor, uint32_t metric_set) {
     if (groups->shape != cursor->shape) bind_columns(groups, cursor);
     struct buffer *key = &groups->key;
     key->length = 0;
+    buffer_append(key, (const char *)&metric_set, sizeof metric_set);
     for (size_t i = 0; i < groups->by.count; i++) {
         struct binding binding = groups->bindings[i];
         struct text tag = binding.kind == BOUND_TO_TAG ? cursor->tags[binding.position] : text_of("");
@@ -101,7 +58,8 @@ void groups_enter(struct groups *groups, struct cursor *cursor) {
         *to++ = *(binding.kind == BOUND_TO_CELL ? IN_ROW : A_TAG);
         size_t length = 0;
         for (; length < tag.length && tag.data[length]; length++) to[length] = tag.data[length];
-        to[length] = '\0', key->length += length + 2;
+        to[length] = '\0';
+        key->length += length + 2;
     }
     memset(buffer_reserve(key, WORD), 0, WORD);
     key->length = (key->length + WORD - 1) / WORD * WORD;
@@ -122,8 +80,9 @@ static void add_slots(struct groups *groups) {
     const struct group_slot *old = groups->slots;
     struct arena old_arena = groups->slot_arena;
     size_t before = groups->slot_count;
-    groups->slot_count = before ? 2 * before : 256, groups->slot_arena = (struct arena){0};
-    groups->slots = take_piece(&groups->slot_arena, groups->slot_count * sizeof *groups->slots);
+    groups->slot_count = before ? 2 * before : 256;
+    groups->slot_arena = (struct arena){0};
+    groups->slots = take_large_piece(&groups->slot_arena, groups->slot_count * sizeof *groups->slots);
     for (size_t i = 0; i < before; i++)
         if (old[i].group) *find_slot(groups, old[i].hash, (struct text){"", SIZE_MAX}) = old[i];
     arena_free(&old_arena);
@@ -135,7 +94,8 @@ static __attribute__((noinline)) struct group *look_up(struct groups *groups, st
     struct group_slot *slot = find_slot(groups, hash, key);
     if (slot->group) return slot->group;
     struct group *group = slab_take(&groups->key_slab, sizeof *group + key.length);
-    group->first_part = group->last_part = SIZE_MAX, group->key_length = (uint32_t)key.length;
+    group->first_part = group->last_part = SIZE_MAX;
+    group->key_length = (uint32_t)key.length;
     memcpy(group->key, key.data, key.length);
     *slot = (struct group_slot){hash, group};
     return *ARENA_PUSH(&groups->key_arena, groups->list, groups->count) = group;
@@ -154,7 +114,10 @@ struct group *groups_find(struct groups *groups, const struct table_row *row) {
     size_t room = row->length + WORD * groups->cell_count;
     for (size_t i = 0; !row->length && i < groups->cell_count; i++)
         room += row_cell(row, groups->cells[i]).length;
-    if (key->capacity - key->length <= room) buffer_reserve(key, room), groups->last = NULL;
+    if (key->capacity - key->length <= room) {
+        buffer_reserve(key, room);
+        groups->last = NULL;
+    }
     /* The buffer still has the last row's key, and rows mostly come in runs of one group. */
     char *to = key->data + key->length;
     word differences = {!groups->last};
@@ -172,7 +135,7 @@ struct group *groups_find(struct groups *groups, const struct table_row *row) {
 }
 
 void group_cells(const struct group *group, size_t column_count, struct text *cells) {
-    size_t at = 0;
+    size_t at = sizeof group->metric_set;
     for (size_t i = 0; i < column_count; at += cells[i++].length + 2)
         cells[i] = group->key[at] == *IN_ROW ? (struct text){NULL, 0} : text_of(group->key + at + 1);
     for (size_t i = 0; i < column_count; i++) {
@@ -190,5 +153,6 @@ void groups_seal(struct groups *groups) {
 void groups_release(struct groups *groups) {
     groups_seal(groups);
     arena_free(&groups->key_arena);
-    groups->list = NULL, groups->count = 0;
+    groups->list = NULL;
+    groups->count = 0;
 }

@@ -3,36 +3,14 @@
 #define QSWEEP_AGGREGATE_STATS_GROUPS_H
 
 #include "aggregate/scan/cursor.h"
+#include "aggregate/stats/values.h"
 
-/* Memory for millions of small things, taken from an arena in pieces that grow. Starts as {arena}. */
-struct slab {
-    struct arena *arena;
-    char *next;
-    size_t left, piece_size;
-};
-/* Zeroed. `size` is a multiple of 8. */
-void *slab_take(struct slab *slab, size_t size);
-
-/* Values never move once they are added. Starts zeroed. */
-struct values {
-    double *next, *end;
-    struct value_chunk *last;
-    bool is_measured; /* a row of the group had this metric's column, if only an empty cell */
-};
-
-void values_grow(struct slab *slab, struct values *values);
-static inline double *values_add(struct slab *slab, struct values *values, double value) {
-    if (values->next == values->end) values_grow(slab, values);
-    *values->next = value;
-    return values->next++;
-}
-/* Appends them, as doubles. */
-void values_gather(const struct values *values, struct buffer *all);
-
+/* Tables with other metrics make other groups, which merge.h joins. So no group has room for a metric that
+ * it lacks. */
 struct group {
-    struct values *values; /* by the thread's own numbering of metrics */
+    struct values *values; /* for each metric of its set */
     size_t first_part, last_part;
-    uint32_t value_count, key_length;
+    uint32_t metric_set, key_length;
     _Alignas(8) char key[];
 };
 
@@ -57,7 +35,7 @@ struct groups {
 };
 
 /* Call it for each part, before its rows. */
-void groups_enter(struct groups *groups, struct cursor *cursor);
+void groups_enter(struct groups *groups, struct cursor *cursor, uint32_t metric_set);
 /* A new group has SIZE_MAX for its parts, and no values. */
 struct group *groups_find(struct groups *groups, const struct table_row *row);
 /* Fills a cell for each of `by`. */

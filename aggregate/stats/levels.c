@@ -1,7 +1,7 @@
 #include "aggregate/stats/levels.h"
 
 #include "common/base/text_id.h"
-#include "common/table/number.h"
+#include "common/table/units.h"
 
 #include <stdlib.h>
 
@@ -13,49 +13,43 @@ uint32_t levels_add(struct arena *arena, struct levels *levels, struct text valu
     return position;
 }
 
-struct level {
-    enum { EMPTY, NUMBER, TEXT } kind;
-    uint32_t position;
-    double size;
-    const char *value;
-};
-
-/* So that 512KiB comes before 1MiB, and 900us before 2ms. */
 bool level_size(const char *value, double *size) {
-    static const char prefixes[] = "num KMGT";
-    struct number number;
-    if (!number_read(text_of(value), &number) || number.labelled) return false;
-    *size = number.value;
-    if (!number.unit.length) return number.mark != MARK_COMMA || !strchr(value, '.');
-    char first = number.unit.data[0];
-    const char *prefix = strchr(prefixes, first == 'k' ? 'K' : first),
-               *base = number.unit.data + (prefix != NULL);
-    if (*base && !same(base, "iB") && !same(base, "B") && !same(base, "s")) return false;
-    for (long power = prefix ? prefix - prefixes - 3 : 0; power; power += power < 0 ? 1 : -1)
-        *size *= power < 0 ? 1e-3 : *base == 'i' ? 1024 : 1000;
-    return true;
+    return size_read(text_of(value), size);
 }
+
+struct sort_key sort_key_of(const char *value) {
+    struct sort_key key = {.text = value};
+    key.kind = !*value ? SORTS_AS_EMPTY : level_size(value, &key.size) ? SORTS_AS_NUMBER : SORTS_AS_TEXT;
+    return key;
+}
+
+int sort_key_compare(const struct sort_key *left, const struct sort_key *right) {
+    if (left->kind != right->kind) return left->kind < right->kind ? -1 : 1;
+    if (left->kind == SORTS_AS_NUMBER && left->size != right->size) return left->size < right->size ? -1 : 1;
+    return strverscmp(left->text, right->text);
+}
+
+struct level {
+    struct sort_key key;
+    uint32_t position;
+};
 
 static int compare_levels(const void *a, const void *b) {
     const struct level *left = a, *right = b;
-    if (left->kind != right->kind) return left->kind < right->kind ? -1 : 1;
-    if (left->kind == NUMBER && left->size != right->size) return left->size < right->size ? -1 : 1;
-    return strverscmp(left->value, right->value);
+    return sort_key_compare(&left->key, &right->key);
 }
 
 uint32_t *levels_sort(struct arena *scratch, struct levels *levels) {
     size_t count = levels->values.count;
     struct level *sorted = ARENA_NEW(scratch, struct level, count);
-    for (size_t i = 0; i < count; i++) {
-        sorted[i] = (struct level){.position = (uint32_t)i, .value = levels->values.items[i]};
-        sorted[i].kind = !*sorted[i].value                              ? EMPTY
-                         : level_size(sorted[i].value, &sorted[i].size) ? NUMBER
-                                                                        : TEXT;
-    }
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = (struct level){.key = sort_key_of(levels->values.items[i]), .position = (uint32_t)i};
     qsort(sorted, count, sizeof *sorted, compare_levels);
     uint32_t *ranks = ARENA_NEW(scratch, uint32_t, count);
-    for (size_t i = 0; i < count; i++)
-        ranks[sorted[i].position] = (uint32_t)i, levels->values.items[i] = sorted[i].value;
+    for (size_t i = 0; i < count; i++) {
+        ranks[sorted[i].position] = (uint32_t)i;
+        levels->values.items[i] = sorted[i].key.text;
+    }
     return ranks;
 }
 
@@ -73,7 +67,8 @@ uint32_t *ranking_sort(struct arena *arena, struct ranking ranking) {
         for (size_t i = 1; i < levels; i++) starts[i] += starts[i - 1];
         for (size_t i = 0; i < ranking.count; i++)
             sorted[starts[positions[order[i] * ranking.width]]++] = order[i];
-        next = order, order = sorted;
+        next = order;
+        order = sorted;
     }
     return order;
 }

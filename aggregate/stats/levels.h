@@ -21,6 +21,15 @@ uint32_t *levels_sort(struct arena *scratch, struct levels *levels);
 /* The number by which a value is sorted, if it has one: 2 kB gives 2000. */
 bool level_size(const char *value, double *size);
 
+/* The same order, for one value against another. */
+struct sort_key {
+    enum { SORTS_AS_EMPTY, SORTS_AS_NUMBER, SORTS_AS_TEXT } kind;
+    double size;
+    const char *text;
+};
+struct sort_key sort_key_of(const char *value);
+int sort_key_compare(const struct sort_key *left, const struct sort_key *right);
+
 /* The order of `count` rows by the chosen columns, the first one first. Row i has positions[i * width +
  * column], which is below level_counts[column]. Equal rows keep their order. */
 struct ranking {

@@ -1,26 +1,29 @@
 #include "aggregate/stats/merge.h"
 
-#include "aggregate/stats/levels.h"
+#include "aggregate/stats/unit_columns.h"
 #include "common/base/workers.h"
 
-#include <stdatomic.h>
 #include <stdlib.h>
 
 /* A group as one thread has it. */
 struct member {
-    const struct values *values;
+    struct values *values;
+    const struct metric_set *set;
     size_t first_part;
-    uint32_t value_count, thread;
+    uint32_t thread;
 };
 
 struct merger {
-    struct arena *arena, scratch, sorting;
+    struct arena *arena, scratch;
+    const struct dataset *data;
     struct summary *summary;
-    uint32_t *parsers[MOST_WORKERS]; /* each thread's number for each of the summary's metrics */
-    struct member *members;          /* sorted, so that those of one group are neighbours */
-    uint32_t *first_members;         /* for each group, and one more */
-    size_t member_count, rows_at_a_time;
-    atomic_size_t next_row;
+    uint32_t *metrics[MOST_WORKERS]; /* for each parser of a thread, the summary's metric or NO_POSITION */
+    struct member *members;
+    size_t member_count;
+    const struct values **row_values; /* for each row of the summary */
+    /* While a group's rows are listed: */
+    const struct values **metric_values;
+    uint32_t *group_metrics;
 };
 
 static int compare_parsers(const void *a, const void *b) {
@@ -40,135 +43,203 @@ static void merge_metrics(struct merger *merger, struct dataset *data, const str
     }
     if (all.metric_parser_count)
         qsort(all.parsers, all.metric_parser_count, sizeof *all.parsers, compare_parsers);
+    struct id_map accepted = {.arena = &all.arena};
     for (size_t i = 0; i < all.metric_parser_count; i++) {
         const struct metric_parser *parser = &all.parsers[i];
         if (!metric_parser_accept(data, parser)) continue;
+        id_map_add(&accepted, text_id(text_of(parser->name)));
         *ARENA_PUSH(merger->arena, summary->metrics, summary->metric_count) = (struct summary_metric){
             .name = arena_strdup(merger->arena, parser->name),
-            .unit = arena_strdup(merger->arena, parser->units.units[0] ? parser->units.units[0] : "")};
+            .unit = arena_strdup(merger->arena, parser->units.units[0] ? parser->units.units[0] : ""),
+            .unit_column = -1,
+            .is_monitored = !parser->is_asked_for && strings_find(tallies->monitored, parser->name) >= 0};
+    }
+    for (size_t i = 0; i < MOST_WORKERS; i++) {
+        merger->metrics[i] = ARENA_NEW(&merger->scratch, uint32_t, tallies[i].metric_parser_count);
+        for (size_t j = 0; j < tallies[i].metric_parser_count; j++)
+            merger->metrics[i][j] = id_map_find(&accepted, text_id(text_of(tallies[i].parsers[j].name)));
     }
     arena_free(&all.arena);
-    for (size_t i = 0; i < MOST_WORKERS && summary->metric_count; i++) {
-        if (!tallies[i].groups.count) continue;
-        merger->parsers[i] = ARENA_NEW(&merger->scratch, uint32_t, summary->metric_count);
-        for (size_t j = 0; j < summary->metric_count; j++)
-            merger->parsers[i][j] =
-                id_map_find(&tallies[i].metric_parser_ids, text_id(text_of(summary->metrics[j].name)));
-    }
 }
 
-/* Lists the members, and gives each one's values as ranks within their columns. */
-static struct ranking rank_members(struct merger *merger, struct tally *tallies) {
+/* A column that is only called "unit" may be about any metric, so none is converted while one is in doubt. */
+static bool give_unit_column(struct summary *summary, size_t column) {
+    const char *name = summary->columns[column].name;
+    for (size_t i = 0; unit_column_is_bare(name) && i < summary->metric_count; i++)
+        if (!summary->metrics[i].is_monitored && !unit_column_belongs(name, summary->metrics[i].name))
+            return false;
+    for (size_t i = 0; i < summary->metric_count; i++) {
+        struct summary_metric *metric = &summary->metrics[i];
+        if (metric->unit_column < 0 && !*metric->unit && unit_column_belongs(name, metric->name))
+            metric->unit_column = (long)column;
+    }
+    return true;
+}
+
+/* `positions` are the members' levels of that column, a row of columns apart. */
+static void convert_units(struct merger *merger, size_t column, struct levels *units, uint32_t *positions) {
     struct summary *summary = merger->summary;
-    struct arena *scratch = &merger->sorting;
-    size_t width = summary->column_count, count = 0;
-    for (size_t i = 0; i < MOST_WORKERS; i++)
-        groups_seal(&tallies[i].groups), merger->member_count += tallies[i].groups.count;
+    const struct conversion *conversions = units_unify(merger->arena, &merger->scratch, units);
+    for (size_t i = 0; i < merger->member_count; i++) {
+        const struct member *member = &merger->members[i];
+        struct conversion conversion = conversions[positions[i * summary->column_count]];
+        positions[i * summary->column_count] = conversion.level;
+        for (size_t j = 0; conversion.factor != 1 && j < member->set->count; j++) {
+            uint32_t metric = merger->metrics[member->thread][member->set->parsers[j]];
+            if (metric != NO_POSITION && summary->metrics[metric].unit_column == (long)column)
+                values_multiply(&member->values[j], conversion.factor);
+        }
+    }
+    for (size_t i = 0; i < summary->metric_count && units->values.count == 1; i++)
+        if (summary->metrics[i].unit_column == (long)column)
+            summary->metrics[i].unit = units->values.items[0];
+}
+
+/* Lists the members, and gives each one's values as positions among their columns' levels. */
+static uint32_t *list_members(struct merger *merger, struct tally *tallies, struct levels *levels) {
+    struct arena *scratch = &merger->scratch;
+    size_t width = merger->summary->column_count, count = 0;
+    for (size_t i = 0; i < MOST_WORKERS; i++) {
+        groups_seal(&tallies[i].groups);
+        merger->member_count += tallies[i].groups.count;
+    }
     merger->members = ARENA_NEW(scratch, struct member, merger->member_count);
     uint32_t *positions = ARENA_NEW(scratch, uint32_t, merger->member_count * width);
-    struct levels *levels = ARENA_NEW(scratch, struct levels, width);
     struct text *cells = ARENA_NEW(scratch, struct text, width);
-    for (size_t column = 0; column < width; column++) levels[column].ids.arena = scratch;
     for (size_t i = 0; i < MOST_WORKERS; i++) {
         for (size_t j = 0; j < tallies[i].groups.count; j++, count++) {
             const struct group *group = tallies[i].groups.list[j];
-            merger->members[count] =
-                (struct member){group->values, group->first_part, group->value_count, (uint32_t)i};
+            merger->members[count] = (struct member){.values = group->values,
+                                                     .set = &tallies[i].sets[group->metric_set],
+                                                     .first_part = group->first_part,
+                                                     .thread = (uint32_t)i};
             group_cells(group, width, cells);
             for (size_t column = 0; column < width; column++)
                 positions[count * width + column] = levels_add(merger->arena, &levels[column], cells[column]);
         }
         groups_release(&tallies[i].groups);
     }
-    size_t *level_counts = ARENA_NEW(scratch, size_t, width);
+    return positions;
+}
+
+static struct ranking rank_members(struct merger *merger, struct tally *tallies) {
+    struct summary *summary = merger->summary;
+    struct arena *scratch = &merger->scratch;
+    size_t width = summary->column_count, *level_counts = ARENA_NEW(scratch, size_t, width);
+    struct levels *levels = ARENA_NEW(scratch, struct levels, width);
+    for (size_t column = 0; column < width; column++) levels[column].ids.arena = scratch;
+    uint32_t *positions = list_members(merger, tallies, levels);
     for (size_t column = 0; column < width; column++) {
+        struct summary_column *own = &summary->columns[column];
+        own->is_implied &= levels[column].values.count == 1;
+        own->is_unit = own->is_unit && give_unit_column(summary, column);
+        if (own->is_unit) convert_units(merger, column, &levels[column], positions + column);
         const uint32_t *ranks = levels_sort(scratch, &levels[column]);
-        summary->columns[column].levels = levels[column].values;
-        if ((level_counts[column] = levels[column].values.count) < 2) continue;
-        for (size_t i = column; i < count * width; i += width) positions[i] = ranks[positions[i]];
+        own->levels = levels[column].values;
+        level_counts[column] = own->levels.count;
+        for (size_t i = column; own->levels.count > 1 && i < merger->member_count * width; i += width)
+            positions[i] = ranks[positions[i]];
     }
-    return (struct ranking){positions, count, width, level_counts};
+    return (struct ranking){
+        .positions = positions, .count = merger->member_count, .width = width, .level_counts = level_counts};
 }
 
-static void form_groups(struct merger *merger, const struct dataset *data, struct ranking ranking) {
-    struct summary *summary = merger->summary;
-    const uint32_t *order = ranking_sort(&merger->sorting, ranking);
-    const struct member *unsorted = merger->members;
-    merger->members = ARENA_NEW(&merger->scratch, struct member, ranking.count);
-    merger->first_members = ARENA_NEW(&merger->scratch, uint32_t, ranking.count + 1);
-    summary->levels = ARENA_NEW(merger->arena, uint32_t, ranking.count * ranking.width);
-    summary->series = ARENA_NEW(merger->arena, const struct chosen_series *, ranking.count);
-    for (size_t i = 0, first_part = 0, position; i < ranking.count; i++) {
-        merger->members[i] = unsorted[order[i]];
-        if (i == 0 || !ranking_ties(ranking, order[i - 1], order[i])) {
-            memcpy(summary->levels + summary->group_count * ranking.width,
-                   ranking.positions + order[i] * ranking.width, ranking.width * sizeof(uint32_t));
-            merger->first_members[summary->group_count++] = (uint32_t)i, first_part = data->point_count;
-        }
-        if (first_part && merger->members[i].first_part < first_part)
-            summary->series[summary->group_count - 1] =
-                dataset_locate(data, first_part = merger->members[i].first_part, &position);
-    }
-    merger->first_members[summary->group_count] = (uint32_t)ranking.count;
+static int compare_numbers(const void *a, const void *b) {
+    uint32_t left = *(const uint32_t *)a, right = *(const uint32_t *)b;
+    return (left > right) - (left < right);
 }
 
-static const struct values *values_of(const struct merger *merger, size_t position, size_t metric) {
-    const struct member *member = &merger->members[position];
-    uint32_t parser = merger->parsers[member->thread][metric];
-    return parser < member->value_count && member->values[parser].is_measured ? &member->values[parser]
-                                                                              : NULL;
-}
-
-static void list_rows(struct merger *merger) {
-    struct summary *summary = merger->summary;
-    for (size_t group = 0; group < summary->group_count; group++) {
-        for (size_t metric = 0; metric < summary->metric_count; metric++) {
-            size_t member = merger->first_members[group], end = merger->first_members[group + 1];
-            while (member < end && !values_of(merger, member, metric)) member++;
-            if (member < end)
-                *ARENA_PUSH(merger->arena, summary->rows, summary->row_count) =
-                    (struct summary_row){.group = (uint32_t)group, .metric = (uint32_t)metric};
-        }
-    }
-}
-
-static void compute_rows(void *context, size_t worker) {
-    (void)worker;
-    struct merger *merger = context;
-    const struct summary *summary = merger->summary;
-    struct arena scratch = {0};
-    struct buffer all = {.arena = &scratch};
-    for (size_t first;
-         (first = atomic_fetch_add(&merger->next_row, merger->rows_at_a_time)) < summary->row_count;) {
-        for (size_t i = first; i < first + merger->rows_at_a_time && i < summary->row_count; i++) {
-            struct summary_row *row = &summary->rows[i];
-            all.length = 0;
-            for (size_t member = merger->first_members[row->group];
-                 member < merger->first_members[row->group + 1]; member++) {
-                const struct values *values = values_of(merger, member, row->metric);
-                if (values) values_gather(values, &all);
+/* Chains the members' lists of each metric, and returns how many metrics they have. */
+static size_t chain_values(struct merger *merger, const uint32_t *members, size_t member_count) {
+    size_t count = 0;
+    bool is_sorted = true;
+    for (size_t i = 0; i < member_count; i++) {
+        const struct member *member = &merger->members[members[i]];
+        for (size_t j = 0; j < member->set->count; j++) {
+            uint32_t metric = merger->metrics[member->thread][member->set->parsers[j]];
+            if (metric == NO_POSITION) continue;
+            if (!merger->metric_values[metric]) {
+                is_sorted &= !count || merger->group_metrics[count - 1] < metric;
+                merger->group_metrics[count++] = metric;
             }
-            row->statistics = statistics_of((double *)(void *)all.data, all.length / sizeof(double));
+            member->values[j].more = merger->metric_values[metric];
+            merger->metric_values[metric] = &member->values[j];
         }
     }
-    arena_free(&scratch);
+    if (!is_sorted) qsort(merger->group_metrics, count, sizeof *merger->group_metrics, compare_numbers);
+    return count;
 }
 
-void merge_tallies(struct arena *arena, struct dataset *data, struct tally *tallies,
-                   struct summary *summary) {
+static void add_group(struct merger *merger, const uint32_t *levels, const uint32_t *members, size_t count) {
+    struct summary *summary = merger->summary;
+    size_t group = summary->group_count++, first_part = SIZE_MAX, position;
+    for (size_t i = 0; i < summary->column_count; i++)
+        summary->levels[group * summary->column_count + i] = levels[i];
+    for (size_t i = 0; i < count; i++)
+        if (merger->members[members[i]].first_part < first_part)
+            first_part = merger->members[members[i]].first_part;
+    const struct entry *entry = NULL;
+    if (first_part < merger->data->point_count) {
+        summary->series[group] = dataset_locate(merger->data, first_part, &position);
+        entry = summary->series[group]->done[position].entry;
+    }
+    size_t metric_count = chain_values(merger, members, count);
+    for (size_t i = 0; i < metric_count; i++) {
+        uint32_t metric = merger->group_metrics[i];
+        merger->row_values[summary->row_count] = merger->metric_values[metric];
+        merger->metric_values[metric] = NULL;
+        summary->rows[summary->row_count++] =
+            (struct summary_row){.group = (uint32_t)group, .metric = metric, .entry = entry};
+    }
+}
+
+/* Room for the most that there can be. What is not used is never touched, and costs nothing. */
+static void make_room(struct merger *merger) {
+    struct summary *summary = merger->summary;
+    size_t most_rows = 0;
+    for (size_t i = 0; i < merger->member_count; i++) most_rows += merger->members[i].set->count;
+    summary->levels = ARENA_NEW(merger->arena, uint32_t, merger->member_count * summary->column_count);
+    summary->series = ARENA_NEW(merger->arena, const struct chosen_series *, merger->member_count);
+    summary->rows = ARENA_NEW(merger->arena, struct summary_row, most_rows);
+    merger->row_values = ARENA_NEW(merger->arena, const struct values *, most_rows);
+    merger->metric_values = ARENA_NEW(&merger->scratch, const struct values *, summary->metric_count);
+    merger->group_metrics = ARENA_NEW(&merger->scratch, uint32_t, summary->metric_count);
+}
+
+static void form_groups(struct merger *merger, struct ranking ranking) {
+    const uint32_t *order = ranking_sort(&merger->scratch, ranking);
+    make_room(merger);
+    for (size_t first = 0, end; first < ranking.count; first = end) {
+        end = first + 1;
+        while (end < ranking.count && ranking_ties(ranking, order[first], order[end])) end++;
+        add_group(merger, ranking.positions + order[first] * ranking.width, order + first, end - first);
+    }
+}
+
+static struct summary_column describe_column(const struct dataset *data,
+                                             const struct summary_request *request, const char *name) {
+    long tag = tags_find(&data->tags, name);
+    struct summary_column column = {.name = name,
+                                    .role = dataset_role(data, name),
+                                    .is_derived = tag >= 0 && data->tags.columns[tag].is_derived};
+    column.is_unit =
+        (column.role == ROLE_RESULT || column.role == ROLE_KEY) && is_a_unit_column(name, data->results);
+    column.is_implied = column.is_unit && column.role == ROLE_RESULT && strings_find(request->by, name) < 0;
+    return column;
+}
+
+const struct values **merge_tallies(struct arena *arena, struct dataset *data,
+                                    const struct summary_request *request, struct tally *tallies,
+                                    struct summary *summary) {
     struct strings by = tallies[0].groups.by;
     *summary = (struct summary){.columns = ARENA_NEW(arena, struct summary_column, by.count),
                                 .column_count = by.count,
-                                .work = data->options.work};
-    for (size_t i = 0; i < by.count; i++)
-        summary->columns[i] =
-            (struct summary_column){.name = by.items[i], .role = dataset_role(data, by.items[i])};
-    struct merger merger = {.arena = arena, .summary = summary};
+                                .work = data->options.work,
+                                .threshold = DEFAULT_THRESHOLD};
+    for (size_t i = 0; i < by.count; i++) summary->columns[i] = describe_column(data, request, by.items[i]);
+    struct merger merger = {.arena = arena, .data = data, .summary = summary};
     merge_metrics(&merger, data, tallies);
-    form_groups(&merger, data, rank_members(&merger, tallies));
-    arena_free(&merger.sorting);
-    list_rows(&merger);
-    merger.rows_at_a_time = summary->row_count / 256 + 1;
-    workers_run(workers_count(data->options.threads, summary->row_count), compute_rows, NULL, &merger);
+    form_groups(&merger, rank_members(&merger, tallies));
     arena_free(&merger.scratch);
+    return merger.row_values;
 }

@@ -2,6 +2,8 @@
 
 #include "aggregate/scan/walk.h"
 #include "aggregate/stats/merge.h"
+#include "aggregate/stats/row_statistics.h"
+#include "aggregate/stats/unit_columns.h"
 
 long summary_find_column(const struct summary *summary, const char *name) {
     for (size_t i = 0; i < summary->column_count; i++)
@@ -26,19 +28,19 @@ struct strings metric_names(struct arena *arena, struct strings typed) {
     return names;
 }
 
-/* What the first plain file that has a row looks like. */
+/* What the first part that has a row looks like. */
 struct glimpse {
     struct strings names, text_names;
 };
 
-static struct glimpse glimpse_files(const struct dataset *data) {
+static struct glimpse glimpse_parts(const struct dataset *data, size_t first, size_t end) {
     enum { MOST_TRIED = 16 };
     struct glimpse glimpse = {0};
     struct arena scratch = {0};
     struct cursor *cursor = cursor_new(&scratch, data);
-    for (size_t i = 0; i < data->inputs.file_count && i < MOST_TRIED && !glimpse.names.count; i++) {
+    for (size_t part = first; part < end && part < first + MOST_TRIED && !glimpse.names.count; part++) {
         struct table_row row;
-        bool has_row = cursor_enter(cursor, data->point_count + i) && cursor_next(cursor, &row);
+        bool has_row = cursor_enter(cursor, part) && cursor_next(cursor, &row);
         for (size_t j = 0; has_row && j < row.count; j++) {
             const char *name = arena_strdup(data->arena, cursor->results.items[j]);
             struct number number;
@@ -53,16 +55,27 @@ static struct glimpse glimpse_files(const struct dataset *data) {
     return glimpse;
 }
 
+static void add_unit_columns(struct arena *arena, struct strings results, struct strings metrics,
+                             struct strings *by) {
+    for (size_t i = 0; i < results.count; i++)
+        if (is_a_unit_column(results.items[i], results) && strings_find(metrics, results.items[i]) < 0)
+            strings_add_once(arena, by, results.items[i]);
+}
+
+void summary_add_unit_columns(struct dataset *data, struct strings metrics, struct strings *by) {
+    add_unit_columns(data->arena, glimpse_parts(data, 0, data->point_count).names, metrics, by);
+    add_unit_columns(data->arena, glimpse_parts(data, data->point_count, data->part_count).names, metrics,
+                     by);
+    add_unit_columns(data->arena, data->results, metrics, by);
+}
+
 /* A table that qsweep combined keeps the parts that its columns played, but for the keys. */
 static void add_combined_groups(struct dataset *data, struct strings names, struct strings *by) {
-    struct strings fields = {(const char **)field_names, FIELD_COUNT};
     for (size_t i = 0, count = combined_tag_count(names); i < count && i < names.count; i++) {
-        long field = strings_find(fields, names.items[i]);
-        if (field > FIELD_REVISION && field != FIELD_GPU && field != FIELD_SETUP &&
-            (field < FIELD_NODES || field > FIELD_GPUS))
-            continue;
+        enum field field = field_named(names.items[i]);
+        if (field < FIELD_COUNT && !known_columns[field].groups && field != FIELD_SETUP) continue;
         strings_add_once(data->arena, by, names.items[i]);
-        if (field < 0 || field >= FIELD_NODES)
+        if (field == FIELD_COUNT || known_columns[field].role == ROLE_RESOURCE)
             strings_add_once(data->arena, &data->combined_parameters, names.items[i]);
     }
 }
@@ -76,7 +89,7 @@ static struct strings default_groups(struct dataset *data, struct glimpse *glimp
         for (size_t j = 0; j < keys.count; j++)
             strings_add_once(data->arena, &by, dataset_result_name(data->arena, data, keys.items[j], keys));
     }
-    *glimpse = glimpse_files(data);
+    *glimpse = glimpse_parts(data, data->point_count, data->part_count);
     add_combined_groups(data, glimpse->names, &by);
     return by;
 }
@@ -137,18 +150,24 @@ static bool visit(struct walk *walk, size_t worker, size_t batch, struct cursor 
 }
 
 static void free_tallies(struct tally *tallies) {
-    for (size_t i = 0; i < MOST_WORKERS; i++)
-        groups_release(&tallies[i].groups), arena_free(&tallies[i].arena);
+    for (size_t i = 0; i < MOST_WORKERS; i++) {
+        groups_release(&tallies[i].groups);
+        arena_free(&tallies[i].arena);
+    }
 }
 
+/* Reads again if a point proves to give no rows, or a table to have a unit column that the first ones lack.
+ */
 static int gather(struct dataset *data, struct tally *tallies, struct tally start, struct error *err) {
     for (;;) {
         for (size_t i = 0; i < MOST_WORKERS; i++) tallies[i] = start;
         struct walk walk = {.data = data, .context = tallies, .visit = visit};
         walk_run(&walk);
-        if (!walk.must_judge) return walk_conclude(&walk, err);
+        add_unit_columns(data->arena, data->results, start.asked, &start.groups.by);
+        if (!walk.must_judge && start.groups.by.count == tallies->groups.by.count)
+            return walk_conclude(&walk, err);
         free_tallies(tallies);
-        if (dataset_judge(data, err) < 0) return -1;
+        if (walk.must_judge && dataset_judge(data, err) < 0) return -1;
     }
 }
 
@@ -177,7 +196,8 @@ static enum direction direction_of(const struct chosen_series *series, const cha
             return same(series->reading->metric_directions.items[found], "higher") ? DIRECTION_HIGHER
                                                                                    : DIRECTION_LOWER;
     }
-    return same(metric, field_names[FIELD_ELAPSED]) ? DIRECTION_LOWER : DIRECTION_UNKNOWN;
+    enum field field = field_named(metric);
+    return field < FIELD_COUNT ? known_columns[field].direction : DIRECTION_UNKNOWN;
 }
 
 static void set_directions(struct arena *arena, struct strings typed, struct summary *summary) {
@@ -187,49 +207,92 @@ static void set_directions(struct arena *arena, struct strings typed, struct sum
         for (size_t j = 0; j < summary->metric_count; j++)
             if (direction && same(summary->metrics[j].name, name)) asked[j] = direction;
     }
-    for (struct summary_row *row = summary->rows; row < summary->rows + summary->row_count; row++) {
-        const struct summary_metric *metric = &summary->metrics[row->metric];
-        row->direction =
-            asked[row->metric] ? asked[row->metric] : direction_of(summary->series[row->group], metric->name);
+    /* Neighbouring rows mostly share their series, so each metric remembers the last answer. */
+    const struct summary_row **last = ARENA_NEW(arena, const struct summary_row *, summary->metric_count);
+    for (size_t i = 0; i < summary->row_count; i++) {
+        struct summary_row *row = &summary->rows[i];
+        const struct summary_row *before = last[row->metric];
+        const struct chosen_series *series = summary->series[row->group];
+        if (asked[row->metric])
+            row->direction = asked[row->metric];
+        else if (before && summary->series[before->group] == series)
+            row->direction = before->direction;
+        else
+            row->direction = direction_of(series, summary->metrics[row->metric].name);
+        last[row->metric] = row;
+    }
+}
+
+static bool groups_by_default(const struct summary_request *request) {
+    return !request->by.count && !request->is_exact;
+}
+
+static struct strings choose_groups(struct dataset *data, const struct summary_request *request,
+                                    struct strings metrics, struct glimpse *glimpse) {
+    struct strings by = {0}, defaults = groups_by_default(request) ? default_groups(data, glimpse) : by;
+    for (size_t i = 0; i < defaults.count; i++)
+        if (strings_find(request->not_by, defaults.items[i]) < 0)
+            strings_add(data->arena, &by, defaults.items[i]);
+    for (size_t i = 0; i < request->by.count; i++) strings_add_once(data->arena, &by, request->by.items[i]);
+    for (size_t i = 0; i < request->also_by.count; i++)
+        strings_add_once(data->arena, &by, request->also_by.items[i]);
+    summary_add_unit_columns(data, metrics, &by);
+    return by;
+}
+
+static struct strings monitored_tags(const struct dataset *data, struct strings by) {
+    struct strings names = {0};
+    for (enum field field = 0; data->tags.is_monitored && field < FIELD_COUNT; field++) {
+        if (known_columns[field].shown != SHOWN_MONITORED) continue;
+        const char *name = data->tags.columns[data->tags.places[field]].name;
+        if (strings_find(by, name) < 0) strings_add(data->arena, &names, name);
+    }
+    return names;
+}
+
+static void remark_on_tallies(struct dataset *data, const struct summary_request *request,
+                              const struct tally *tallies, const struct glimpse *glimpse) {
+    struct strings by = tallies->groups.by, asked = tallies->asked;
+    bool pooled_rows = false;
+    for (size_t i = 0; i < MOST_WORKERS; i++) pooled_rows |= tallies[i].pooled_rows;
+    if (!request->is_exact) name_unmeasured(data, tallies);
+    if (groups_by_default(request)) remark_on_pooling(data, by, glimpse, pooled_rows);
+    if (request->by.count && !request->is_exact) remark_on_revisions(data, by);
+    for (size_t i = 0; i < asked.count; i++) {
+        const char *result = arena_printf(data->arena, "result_%s", asked.items[i]);
+        if (tags_find(&data->tags, asked.items[i]) >= 0 && strings_find(data->results, result) >= 0)
+            dataset_remark(data, "%s is a parameter or a tag; the result of that name is %s", asked.items[i],
+                           result);
+    }
+    for (size_t i = 0; i < data->selection.count; i++) {
+        const struct chosen_series *series = &data->selection.series[i];
+        if (groups_by_default(request)) check_declared(data, "keys", series->reading->keys, series);
+        if (!asked.count) check_declared(data, "metrics", series->reading->metrics, series);
     }
 }
 
 int summary_make(struct arena *arena, struct dataset *data, const struct summary_request *request,
                  struct summary *summary, struct error *err) {
     struct glimpse glimpse = {0};
-    bool by_default = !request->by.count && !request->is_exact;
-    struct strings by = by_default ? default_groups(data, &glimpse) : (struct strings){0};
-    for (size_t i = 0; i < request->by.count; i++) strings_add_once(data->arena, &by, request->by.items[i]);
-    for (size_t i = 0; i < request->also_by.count; i++)
-        strings_add_once(data->arena, &by, request->also_by.items[i]);
     struct strings asked = metric_names(arena, request->metrics);
-
+    struct strings by = choose_groups(data, request, asked, &glimpse);
     struct tally *tallies = ARENA_NEW(arena, struct tally, MOST_WORKERS);
-    struct tally start = {.groups.by = by, .asked = asked, .also_measures = request->also_measures};
+    struct tally start = {.groups.by = by,
+                          .asked = asked,
+                          .monitored = monitored_tags(data, by),
+                          .also_measures = request->also_measures,
+                          .marks_parts = row_statistics_need_marks(data, request)};
     int rc = gather(data, tallies, start, err);
     if (rc == 0 && ((!request->is_exact && check_columns(data, "by", request->by, err) < 0) ||
                     check_columns(data, NULL, request->also_by, err) < 0 ||
                     check_columns(data, "metric", asked, err) < 0))
         rc = -1;
-    if (rc == 0) merge_tallies(arena, data, tallies, summary);
-    if (rc == 0 && !request->is_exact) name_unmeasured(data, tallies);
-    bool pooled_rows = false;
-    for (size_t i = 0; i < MOST_WORKERS; i++) pooled_rows |= tallies[i].pooled_rows;
+    if (rc == 0) {
+        const struct values **row_values = merge_tallies(arena, data, request, tallies, summary);
+        set_directions(arena, request->metrics, summary);
+        row_statistics_fill(arena, data, request, row_values, summary);
+        remark_on_tallies(data, request, tallies, &glimpse);
+    }
     free_tallies(tallies);
-    if (rc < 0) return -1;
-    set_directions(arena, request->metrics, summary);
-    if (by_default) remark_on_pooling(data, by, &glimpse, pooled_rows);
-    if (request->by.count && !request->is_exact) remark_on_revisions(data, by);
-    for (size_t i = 0; i < asked.count; i++) {
-        const char *result = arena_printf(arena, "result_%s", asked.items[i]);
-        if (tags_find(&data->tags, asked.items[i]) >= 0 && strings_find(data->results, result) >= 0)
-            dataset_remark(data, "%s is a parameter or a tag; the result of that name is %s", asked.items[i],
-                           result);
-    }
-    for (const struct chosen_series *series = data->selection.series;
-         series != data->selection.series + data->selection.count; series++) {
-        if (by_default) check_declared(data, "keys", series->reading->keys, series);
-        if (!asked.count) check_declared(data, "metrics", series->reading->metrics, series);
-    }
-    return 0;
+    return rc;
 }

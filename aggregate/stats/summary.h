@@ -4,7 +4,14 @@
 
 #include "aggregate/select/dataset.h"
 #include "aggregate/stats/statistics.h"
+#include "common/stats/difference.h"
 #include "common/table/writer.h"
+
+struct summary;
+struct summary_row;
+/* One value of a row, and the point that gave it. */
+typedef void value_visitor(void *context, const struct summary *summary, const struct summary_row *row,
+                           const struct entry *entry, double value);
 
 /* Zeroed, it asks for the default groups and each sweep's metrics. */
 struct summary_request {
@@ -14,24 +21,37 @@ struct summary_request {
      * files, every result column of numbers that is no key and no group. */
     struct strings metrics;
     bool (*also_measures)(const char *column); /* optional: result columns to add to those metrics */
-    bool is_exact; /* `by` stands even if it is empty, and may name columns that these inputs lack */
+    bool is_exact;         /* `by` stands even if it is empty, and may name columns that these inputs lack */
+    struct strings not_by; /* left out of the default groups */
+    bool keeps_samples;    /* so that rows can be held against each other */
+    bool pools_labels;     /* the values of a label count as one, their median */
+    value_visitor *visit;  /* optional, for inputs that are stores */
+    void *context;
 };
 
 struct summary_column {
     const char *name;
     enum role role;
     struct strings levels; /* its distinct values, in natural order with numbers as numbers */
+    bool is_derived;       /* a value that the sweep derives from its parameters */
+    bool is_unit;          /* it has the unit of some metrics, which were converted where it had several */
+    bool is_implied;       /* a unit that nobody asked to group by, and that is the same in every row */
 };
 
 struct summary_metric {
     const char *name;
-    const char *unit; /* from the cells or a units row, or "" */
+    const char *unit;    /* from the cells, a units row or a unit column with one value; or "" */
+    long unit_column;    /* the group column that has its unit, or -1 */
+    bool is_monitored;   /* it is there only because the sweep has `monitor` */
+    double smallest_gap; /* within any of its samples */
 };
 
 struct summary_row {
     uint32_t group, metric;
     enum direction direction;     /* as asked, else as the group's sweep says; elapsed_s is lower */
     struct statistics statistics; /* `count` is 0 where every cell was missing */
+    const struct sample *sample;  /* NULL unless samples are kept and it has a value */
+    const struct entry *entry;    /* the group's first point; NULL for a plain file */
 };
 
 struct summary {
@@ -46,6 +66,7 @@ struct summary {
     struct summary_row *rows; /* by group, then by metric; none where the group has no such column */
     size_t row_count;
     const char *work; /* as in the dataset's options */
+    double threshold; /* the fraction up to which a difference does not matter; DEFAULT_THRESHOLD at first */
 };
 
 /* The column that a group's work is proportional to, or "". */
@@ -58,11 +79,18 @@ static inline const char *summary_work(const struct summary *summary, size_t gro
 static inline const char *summary_value(const struct summary *summary, size_t group, size_t column) {
     return summary->columns[column].levels.items[summary->levels[group * summary->column_count + column]];
 }
+static inline const char *summary_unit(const struct summary *summary, const struct summary_row *row) {
+    const struct summary_metric *metric = &summary->metrics[row->metric];
+    if (*metric->unit || metric->unit_column < 0) return metric->unit;
+    return summary_value(summary, row->group, (size_t)metric->unit_column);
+}
 /* The position of a group column, or -1. */
 long summary_find_column(const struct summary *summary, const char *name);
 
 /* The tags that tell measurements apart, the parameters, the resources and the keys. */
 struct strings summary_default_groups(struct dataset *data);
+/* Adds the result columns that have the units of others, as far as the first rows show them. */
+void summary_add_unit_columns(struct dataset *data, struct strings metrics, struct strings *by);
 /* Reads every row once, and fills the dataset's `results`. An unknown column is a mistake. A metric that
  * cannot be read as numbers is left out, with a problem in the dataset. The summary lives in `arena`. */
 int summary_make(struct arena *arena, struct dataset *data, const struct summary_request *request,

@@ -63,10 +63,30 @@ static void add_others(struct plan_of_part *plan) {
     }
 }
 
+static void add_monitored(struct plan_of_part *plan, struct strings declared) {
+    struct strings monitored = plan->tally->monitored;
+    for (size_t i = 0; i < monitored.count; i++)
+        if (strings_find(declared, monitored.items[i]) < 0)
+            add_metric(plan, monitored.items[i], cursor_bind(plan->cursor, monitored.items[i]), false);
+}
+
+static uint32_t number_set(struct tally *tally) {
+    struct hash hash = hash_start();
+    for (size_t i = 0; i < tally->metric_count; i++) hash_number(&hash, tally->metrics[i].parser);
+    tally->set_ids.arena = &tally->arena;
+    uint32_t number = id_map_add(&tally->set_ids, hash_end(hash));
+    if (number < tally->set_count) return number;
+    struct metric_set *set = ARENA_PUSH(&tally->arena, tally->sets, tally->set_count);
+    set->parsers = ARENA_NEW(&tally->arena, uint32_t, tally->metric_count);
+    for (; set->count < tally->metric_count; set->count++)
+        set->parsers[set->count] = (uint32_t)tally->metrics[set->count].parser;
+    return number;
+}
+
 static void choose_metrics(struct tally *tally, struct cursor *cursor) {
-    struct plan_of_part plan = {tally, cursor, 0};
+    struct plan_of_part plan = {.tally = tally, .cursor = cursor};
     struct strings declared = cursor->series ? cursor->series->reading->metrics : (struct strings){0};
-    size_t most = tally->asked.count + declared.count + cursor->results.count + 1;
+    size_t most = tally->asked.count + declared.count + cursor->results.count + tally->monitored.count + 1;
     if (most > tally->metric_room)
         tally->metrics = ARENA_NEW(&tally->arena, struct tally_metric, tally->metric_room = 2 * most);
     for (size_t i = 0; i < tally->asked.count; i++)
@@ -74,32 +94,35 @@ static void choose_metrics(struct tally *tally, struct cursor *cursor) {
     if (!tally->asked.count && declared.count) add_declared(&plan, declared);
     if (!tally->asked.count && !declared.count) add_every_result(&plan);
     if (tally->also_measures) add_others(&plan);
-    tally->metric_count = plan.count, tally->shape = cursor->shape;
+    tally->has_own_metric = plan.count;
+    if (!tally->asked.count && cursor->series) add_monitored(&plan, declared);
+    tally->metric_count = plan.count;
+    tally->shape = cursor->shape;
+    tally->set = number_set(tally);
 }
 
 /* For a group's first row in a part. A metric that is a tag, such as elapsed_s, counts once, here. */
 static void enter_group(struct tally *tally, const struct cursor *cursor, struct group *group) {
-    if (group->first_part == SIZE_MAX) group->first_part = cursor->part;
-    group->last_part = cursor->part;
-    if (group->value_count < tally->metric_parser_count) {
-        struct values *values = slab_take(&tally->groups.slab, tally->metric_parser_count * sizeof *values);
-        if (group->value_count) memcpy(values, group->values, group->value_count * sizeof *values);
-        group->values = values, group->value_count = (uint32_t)tally->metric_parser_count;
+    struct slab *slab = &tally->groups.slab;
+    if (group->first_part == SIZE_MAX) {
+        group->first_part = cursor->part;
+        group->metric_set = tally->set;
+        if (tally->metric_count) group->values = slab_take(slab, tally->metric_count * sizeof *group->values);
     }
+    group->last_part = cursor->part;
     for (size_t i = 0; i < tally->metric_count; i++) {
         struct tally_metric metric = tally->metrics[i];
-        group->values[metric.parser].is_measured = true;
+        if (tally->marks_parts) values_add(slab, &group->values[i], mark_of_part(cursor->part));
         if (metric.binding.kind == BOUND_TO_TAG)
-            metric_parser_take_slowly(&tally->groups.slab, &tally->parsers[metric.parser], cursor,
-                                      metric.binding, cursor->tags[metric.binding.position],
-                                      &group->values[metric.parser]);
+            metric_parser_take_slowly(slab, &tally->parsers[metric.parser], cursor, metric.binding,
+                                      cursor->tags[metric.binding.position], &group->values[i]);
     }
 }
 
 void tally_part(struct tally *tally, struct cursor *cursor) {
     tally->groups.arena = &tally->arena;
     if (tally->shape != cursor->shape) choose_metrics(tally, cursor);
-    groups_enter(&tally->groups, cursor);
+    groups_enter(&tally->groups, cursor, tally->set);
     const struct tally_metric *end = tally->metrics + tally->metric_count;
     bool pooled = false;
     uint64_t rows_before = cursor->findings.rows;
@@ -109,13 +132,13 @@ void tally_part(struct tally *tally, struct cursor *cursor) {
             enter_group(tally, cursor, group);
         else
             pooled = true;
-        for (const struct tally_metric *metric = tally->metrics; metric < end; metric++)
+        struct values *values = group->values;
+        for (const struct tally_metric *metric = tally->metrics; metric < end; metric++, values++)
             if (metric->binding.kind == BOUND_TO_CELL)
                 metric_parser_take(&tally->groups.slab, &tally->parsers[metric->parser], cursor,
-                                   metric->binding, row_cell(&row, metric->binding.position),
-                                   &group->values[metric->parser]);
+                                   metric->binding, row_cell(&row, metric->binding.position), values);
     }
-    if (!tally->metric_count && cursor->findings.rows > rows_before &&
+    if (!tally->has_own_metric && cursor->findings.rows > rows_before &&
         (tally->asked.count || (cursor->series && cursor->series->reading->metrics.count)) &&
         !tally->unmeasured++)
         tally->first_unmeasured = cursor->part;

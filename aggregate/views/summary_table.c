@@ -1,12 +1,13 @@
 #include "aggregate/views/summary_table.h"
 
 #include "aggregate/stats/baseline.h"
+#include "aggregate/stats/families.h"
 #include "aggregate/views/guess.h"
 #include "aggregate/views/summary_writer.h"
 
 #include <math.h>
 
-enum { MEDIAN = 2, STATISTICS = 6, SPEEDUP = STATISTICS, FIGURES = 8 };
+enum { MEDIAN = 2, SPEEDUP = STATISTICS, FIGURES = 8 };
 static const char *figure_names[FIGURES] = {STATISTIC_NAMES, "speedup", "efficiency"};
 
 struct printer {
@@ -87,7 +88,8 @@ static void print_pivot_rows(struct printer *printer, size_t column, const struc
     const struct summary *summary = &printer->summary;
     struct arena *arena = printer->data->arena;
     /* Each line of the table has a chain of its rows, numbered from 1. */
-    size_t lines = families->count * summary->metric_count, across = summary->columns[column].levels.count;
+    size_t lines = summary->group_count * summary->metric_count,
+           across = summary->columns[column].levels.count;
     size_t *firsts = ARENA_NEW(arena, size_t, lines), *nexts = ARENA_NEW(arena, size_t, summary->row_count);
     double *figures = ARENA_NEW(arena, double, across);
     for (size_t row = 0; row < summary->row_count; row++) {
@@ -119,9 +121,10 @@ static int print_pivot(struct printer *printer, const char *name, size_t figure,
         return error_mistake(err, "--pivot %s would make %zu columns, and the most is %d", name,
                              summary->columns[column].levels.count, MOST_COLUMNS);
     /* Columns that the user has chosen all stay. */
-    unsigned may_follow = printer->plan.lifts ? roles_that_follow(summary->columns[column].role) : 0;
-    struct families families = families_find(arena, summary, column, -1, may_follow);
-    struct strings followers = families_followers(arena, summary, &families, column);
+    struct families families = families_find(
+        arena, summary,
+        (struct family_request){.varying = STRINGS(name), .with_followers = printer->plan.lifts});
+    struct strings followers = families.followers;
     if (followers.count)
         dataset_remark(printer->data, "left out %s, which change with %s",
                        strings_join(arena, followers, ", "), name);
@@ -188,7 +191,8 @@ int summary_print(struct dataset *data, struct summary_request request, struct s
 int summary_of_ledger(struct arena *arena, const struct ledger *ledger, struct table_target target,
                       struct error *err) {
     if (!ledger->series) return 0;
-    struct printer printer = {.data = dataset_of_ledger(arena, ledger, err), .plan.lifts = true};
+    struct printer printer = {.data = dataset_of_ledger(arena, ledger, POINTS_WANTED_AND_DONE, err),
+                              .plan.lifts = true};
     if (!printer.data) return -1;
     int rc = summary_make(arena, printer.data, &(struct summary_request){0}, &printer.summary, err);
     if (rc == 0 && printer.summary.row_count) rc = print_rows(&printer, target, err);

@@ -1,0 +1,167 @@
+#include "aggregate/stats/row_statistics.h"
+
+#include "common/base/text_id.h"
+#include "common/base/workers.h"
+#include "common/stats/median.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+struct filler {
+    const struct dataset *data;
+    const struct summary_request *request;
+    const struct values *const *row_values;
+    struct summary *summary;
+    bool has_marks;
+    struct sample *samples; /* one for each row, if they are kept */
+    size_t rows_at_a_time;
+    atomic_size_t next_row;
+    struct arena *arena;
+    pthread_mutex_t arena_lock;
+};
+
+/* One thread's memory. */
+struct workspace {
+    struct buffer runs, values, observations, scratch;
+};
+
+static bool has_queue(const struct chosen_series *series) {
+    const struct series *own = series->ledger ? series->ledger->series : NULL;
+    for (size_t i = 0; own && i < own->plan_count; i++)
+        if (own->plans[i]->flags.has_queue) return true;
+    return false;
+}
+
+bool row_statistics_need_marks(const struct dataset *data, const struct summary_request *request) {
+    bool is_needed = request->visit || request->pools_labels;
+    for (size_t i = 0; i < data->selection.count; i++) is_needed |= has_queue(&data->selection.series[i]);
+    return is_needed;
+}
+
+struct origin {
+    const struct entry *entry; /* NULL for a plain file */
+    uint64_t job;              /* as in an observation */
+};
+
+static struct origin origin_of(const struct filler *filler, size_t part) {
+    if (part >= filler->data->point_count) return (struct origin){0};
+    size_t position;
+    const struct chosen_series *series = dataset_locate(filler->data, part, &position);
+    struct origin origin = {.entry = series->done[position].entry};
+    if (filler->request->pools_labels)
+        origin.job = text_id(text_of(series->key->label)) | 1;
+    else if (origin.entry->job->plan->flags.has_queue)
+        origin.job = (uintptr_t)origin.entry->job;
+    return origin;
+}
+
+/* Takes the marks out of `all`, and lists an observation for each value. */
+static struct observation *observe(const struct filler *filler, struct workspace *space,
+                                   const struct summary_row *row, struct value_run *all) {
+    const struct summary_request *request = filler->request;
+    struct observation *observations =
+        (void *)buffer_reserve(&space->observations, all->count * sizeof *observations);
+    struct origin origin = {0};
+    size_t count = 0;
+    for (size_t i = 0; i < all->count; i++) {
+        double value = all->values[i];
+        if (isnan(value)) {
+            origin = origin_of(filler, part_of_mark(value));
+            continue;
+        }
+        if (request->visit) request->visit(request->context, filler->summary, row, origin.entry, value);
+        observations[count] = (struct observation){.value = value, .job = origin.job};
+        all->values[count++] = value;
+    }
+    all->count = count;
+    return observations;
+}
+
+static const struct observation *keep(struct filler *filler, const struct observation *pooled, size_t count) {
+    pthread_mutex_lock(&filler->arena_lock);
+    struct observation *kept = ARENA_NEW(filler->arena, struct observation, count);
+    pthread_mutex_unlock(&filler->arena_lock);
+    return memcpy(kept, pooled, count * sizeof *kept);
+}
+
+static void keep_sample(struct filler *filler, struct summary_row *row, struct value_run all,
+                        const struct observation *pooled, size_t pooled_count) {
+    if (!filler->samples || !all.count) return;
+    struct sample *sample = &filler->samples[row - filler->summary->rows];
+    *sample = sample_of(all.values, all.count, pooled, pooled_count);
+    if (sample->jobs) sample->jobs = keep(filler, pooled, pooled_count);
+    row->sample = sample;
+}
+
+/* Repeats in one job cannot show how nodes differ, so the interval is that of the jobs' medians. */
+static void fill_marked_row(struct filler *filler, struct workspace *space, struct summary_row *row,
+                            struct value_run all) {
+    struct observation *pooled = observe(filler, space, row, &all);
+    struct value_run medians = {.values =
+                                    (void *)buffer_reserve(&space->scratch, all.count * sizeof(double))};
+    medians.count = observations_pool(pooled, all.count, medians.values);
+    for (size_t i = 0; i < medians.count; i++) medians.values[i] = pooled[i].value;
+    if (filler->request->pools_labels) {
+        row->statistics = statistics_of(medians.values, medians.count);
+        keep_sample(filler, row, medians, NULL, 0);
+        return;
+    }
+    struct statistics *statistics = &row->statistics;
+    *statistics = statistics_of(all.values, all.count);
+    if (medians.count < all.count) {
+        struct median_interval interval = median_interval_of(medians.values, medians.count);
+        statistics->median_low = interval.low > statistics->median ? statistics->median : interval.low;
+        statistics->median_high = interval.high < statistics->median ? statistics->median : interval.high;
+    }
+    keep_sample(filler, row, all, pooled, medians.count);
+}
+
+static void fill_row(struct filler *filler, struct workspace *space, size_t position) {
+    struct summary_row *row = &filler->summary->rows[position];
+    space->runs.length = 0;
+    values_list_runs(filler->row_values[position], &space->runs);
+    const struct value_run *runs = (void *)space->runs.data;
+    size_t run_count = space->runs.length / sizeof *runs;
+    if (filler->has_marks) {
+        fill_marked_row(filler, space, row, runs_join(runs, run_count, &space->values));
+        return;
+    }
+    row->statistics = statistics_of_runs(runs, run_count, &space->values);
+    if (filler->samples) keep_sample(filler, row, runs_join(runs, run_count, &space->values), NULL, 0);
+}
+
+static void fill_rows(void *context, size_t worker) {
+    (void)worker;
+    struct filler *filler = context;
+    struct arena arena = {0};
+    struct workspace space = {
+        .runs.arena = &arena, .values.arena = &arena, .observations.arena = &arena, .scratch.arena = &arena};
+    size_t count = filler->summary->row_count;
+    for (size_t first; (first = atomic_fetch_add(&filler->next_row, filler->rows_at_a_time)) < count;)
+        for (size_t i = first; i < first + filler->rows_at_a_time && i < count; i++)
+            fill_row(filler, &space, i);
+    arena_free(&arena);
+}
+
+void row_statistics_fill(struct arena *arena, const struct dataset *data,
+                         const struct summary_request *request, const struct values *const *row_values,
+                         struct summary *summary) {
+    struct filler filler = {.data = data,
+                            .request = request,
+                            .row_values = row_values,
+                            .summary = summary,
+                            .has_marks = row_statistics_need_marks(data, request),
+                            .rows_at_a_time = summary->row_count / 256 + 1,
+                            .arena = arena,
+                            .arena_lock = PTHREAD_MUTEX_INITIALIZER};
+    if (request->keeps_samples) filler.samples = ARENA_NEW(arena, struct sample, summary->row_count);
+    size_t threads = request->visit ? 1 : data->options.threads;
+    workers_run(workers_count(threads, summary->row_count), fill_rows, NULL, &filler);
+
+    for (size_t i = 0; i < summary->metric_count; i++) summary->metrics[i].smallest_gap = INFINITY;
+    for (size_t i = 0; filler.samples && i < summary->row_count; i++) {
+        const struct summary_row *row = &summary->rows[i];
+        double *gap = &summary->metrics[row->metric].smallest_gap;
+        if (row->sample) *gap = fmin(*gap, row->sample->smallest_gap);
+    }
+}
