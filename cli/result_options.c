@@ -4,14 +4,13 @@
 
 const struct cli_option result_options[] = {
     {.name = "where",
-     .value = "COLUMN=V1,V2",
+     .value = "CONDITION",
      .repeatable = true,
-     .help = "keep only the rows with one of these values"},
+     .help = "keep only the rows where COLUMN=V1,V2, or COLUMN!=V, or <, <=, >, >= V"},
     {.name = "with",
      .value = "A,B",
      .repeatable = true,
-     .help = "add columns from the jobs' records: setup, node_list, gpu_uuid, gpu_memory_mib, driver, cuda, "
-             "compiler, modules, cpu, start_time, elapsed_s, or all"},
+     .help = "add columns from the jobs' records, such as cpu,commit, or all"},
     {.name = "partial", .help = "exit 0 even if submitted points have no result"},
     {.name = "path-tags",
      .value = "PATTERN",
@@ -29,6 +28,14 @@ const struct cli_option result_options[] = {
      .help =
          "for speedups of weak scaling, the column that work is proportional to (default: the sweep's work)"},
     {.name = "threads", .value = "N", .help = "read with N threads (default: the cores, up to 4)"},
+    {0},
+};
+
+const struct cli_option work_options[] = {
+    {.name = "work",
+     .value = "COLUMN",
+     .help =
+         "for speedups of weak scaling, the column that work is proportional to (default: the sweep's work)"},
     {0},
 };
 

@@ -7,6 +7,8 @@
 
 /* --where, --with, --partial, --threads and those for plain files. */
 extern const struct cli_option result_options[];
+/* --work, for the commands that give speedups. */
+extern const struct cli_option work_options[];
 
 /* The operands become the paths. Also refuses an unknown --format, before any work is done. */
 int result_options_read(struct arena *arena, const struct args *args, struct read_options *options,

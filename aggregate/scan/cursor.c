@@ -17,6 +17,7 @@ struct cursor_state {
     struct output_reader *output_reader;
     const struct chosen_series *reader_series;
     struct attempt_file attempt_file;
+    struct record record;
     bool in_table, gives_elapsed;
     char elapsed[32 + WINDOW_SLACK];
     struct text elapsed_cell;
@@ -58,7 +59,7 @@ struct binding cursor_bind(struct cursor *cursor, const char *name) {
     if (position >= 0) return (struct binding){BOUND_TO_CELL, (size_t)position};
     for (size_t i = 0; i < tags->count; i++) {
         if (!same(tags->columns[i].name, name)) continue;
-        if (i == tags->places[FIELD_START_TIME]) tagger_want_start_time(&cursor->state->tagger);
+        tagger_want(&cursor->state->tagger, i);
         return (struct binding){BOUND_TO_TAG, i};
     }
     return (struct binding){BOUND_NOWHERE, 0};
@@ -127,15 +128,15 @@ static bool enter_point(struct cursor *cursor) {
     cursor->series = dataset_locate(state->data, cursor->part, &position);
     const struct entry *entry = cursor->series->done[position].entry;
     const struct reading *reading = cursor->series->reading;
-    struct record record;
+
     struct error err = {0};
     tagger_take_point(&state->tagger, cursor->series, entry);
     if (!open_reader(cursor, &err) ||
-        attempt_fetch(&state->attempt_file, entry->attempt, entry->record_offset, &record, &err) < 0)
+        attempt_fetch(&state->attempt_file, entry->attempt, entry->record_offset, &state->record, &err) < 0)
         return add_error(cursor, &err);
-    tagger_take_times(&state->tagger, &record);
+    tagger_take_record(&state->tagger, &state->record);
     if (!tags_are_allowed(cursor)) return false;
-    const char *reason = output_start(state->output_reader, &record.output);
+    const char *reason = output_start(state->output_reader, &state->record.output);
     if (reason) return refuse_point(cursor, reason);
     cursor->table = output_table(state->output_reader);
     state->gives_elapsed =
