@@ -12,6 +12,10 @@ struct script_request {
     struct strings build_keys;
     struct strings file_checks;  /* lines for the start of the job */
     struct strings prepare_keys; /* for each of the campaign's preparations */
+    /* The job exports these variables, and clears all others whose names match a shell pattern. */
+    struct {
+        struct strings names, values, patterns;
+    } inherited;
 };
 
 struct text render_script(struct arena *arena, const struct script_request *request);
