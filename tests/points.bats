@@ -149,19 +149,6 @@ END
     says 'skipped 1 line between rows' 'line 4'
 }
 
-@test "a point that edits the shared sources gives no row, and leaves no edited copy" {
-    echo 't NN' >deck
-    for build in '' 'build = "true",'; do
-        sweep s <<<"sources = 'deck', params = { edit = { true } }, extract = { t = 't (.*)' }, $build"'
-            run = [[! "$edit" || sed -i s/NN/7/ "$SRC/deck"; cat "$SRC/deck"]]'
-        fails_with '$SRC/deck was changed'
-        expect 0 run s.lua --site local --set edit=false
-        expect 1 aggregate runs
-        has_columns t NN
-        rm -r runs
-    done
-}
-
 @test "a build does not see the resources of one of its points" {
     sweep s <<<'build = [[echo "-j$BUILD_CORES -DRANKS=$TASKS"]], run = "true"'
     fails_with 'TASKS: unbound variable'

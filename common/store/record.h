@@ -1,4 +1,5 @@
-/* record.h: the files in which a job keeps its facts and its points' output. docs/store.md has the format. */
+/* record.h: the files in which a job keeps its facts and its points' output. docs/records.md has the format.
+ */
 #ifndef QSWEEP_STORE_RECORD_H
 #define QSWEEP_STORE_RECORD_H
 
@@ -34,6 +35,10 @@ struct attempt {
 
 #define STOP_FINISHED "finished"
 #define STOP_WITHDRAWN "withdrawn"
+#define STOP_NO_MODULES "no_modules" /* the node has no module command */
+#define STOP_MODULE "module"         /* one did not load, or was unloaded again */
+#define STOP_SCRIPT "script"         /* a site's script failed */
+#define STOP_UNWRITABLE "unwritable"
 #define STOP_INTERRUPTED "interrupted" /* by a signal, so the scheduler may start it again */
 
 static inline bool attempt_stopped_as(const struct attempt *attempt, const char *code) {

@@ -11,8 +11,10 @@ static struct strings values_of(const struct placeholder *placeholder, struct te
 }
 
 static void fill_line(struct buffer *out, struct text line, const struct placeholder *placeholders) {
-    struct text after = line, before = text_cut(&after, '@'), name = text_cut(&after, '@');
-    bool is_block = text_is(before, "#");
+    struct text after = line;
+    struct text before = text_cut(&after, '@');
+    struct text name = text_cut(&after, '@');
+    bool is_block = text_is(before, "#") && name.length;
     bool is_directive = before.length > 1 && before.data[0] == '#' && before.data[1] != ' ' && name.length;
     if (!is_block && !is_directive) {
         buffer_append(out, line.data, line.length);

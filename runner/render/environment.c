@@ -36,18 +36,22 @@ static void source_scripts(struct buffer *script, const struct site *site) {
     }
 }
 
-static void define_command(struct buffer *script, const char *start, struct strings words, const char *end) {
+static void define_profiler(struct buffer *script, struct strings words) {
     if (!words.count) return;
-    buffer_add(script, start);
-    for (size_t i = 0; i < words.count; i++)
-        buffer_add(script, " "), shell_expand(script, words.items[i], EXPAND_PATH);
-    buffer_add(script, end);
+    buffer_add(script, "start_profiler() { exec");
+    for (size_t i = 0; i < words.count; i++) {
+        buffer_add(script, " ");
+        shell_expand(script, words.items[i], EXPAND_PATH);
+    }
+    buffer_add(script, " \"$@\"; }\n");
 }
 
 const char *render_environment(struct arena *arena, const struct site *site) {
     struct buffer script = {.arena = arena};
     load_modules(&script, site);
     source_scripts(&script, site);
+    if (site->modules.count && site->scripts.count)
+        buffer_add(&script, "check_still_loaded 'a script of the site'\n");
     assign(&script, "export ", "CUDA_ARCH", site->cuda.arch, EXPAND_VALUE);
     if (*site->cuda.path) assign(&script, "export ", "CUDA_PATH", site->cuda.path, EXPAND_PATH);
     for (size_t i = 0; i < site->env_names.count; i++)
@@ -60,7 +64,6 @@ const char *render_environment(struct arena *arena, const struct site *site) {
     if (strings_find(site->env_names, "OMP_NUM_THREADS") >= 0)
         buffer_add(&script, "qs_threads=$OMP_NUM_THREADS\n");
     if (*site->scratch) assign(&script, "", "qs_scratch_root", site->scratch, EXPAND_PATH_STRICTLY);
-    define_command(&script, "start_tasks() {", site->launcher, " -n \"$TASKS\" \"$@\"; }\n");
-    define_command(&script, "start_profiler() { exec", site->profiler, " \"$@\"; }\n");
+    define_profiler(&script, site->profiler);
     return script.data;
 }

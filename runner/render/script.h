@@ -20,4 +20,13 @@ struct script_request {
 
 struct text render_script(struct arena *arena, const struct script_request *request);
 
+/* A script for `qsweep shell`. The request's script has one pack of one point. */
+struct shell_request {
+    const char *folder;     /* inside the store; it stands for a plan's, and needs a file named "plan" */
+    struct strings command; /* none for an interactive shell */
+};
+
+struct text render_shell_script(struct arena *arena, const struct script_request *request,
+                                const struct shell_request *shell);
+
 #endif

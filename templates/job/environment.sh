@@ -1,38 +1,18 @@
 # shellcheck shell=bash disable=SC2034,SC2154
-# `module` is a shell function, which a job has only if its submitter exported it.
-find_module_command() {
-    local init
-    qs_module_log=$qs_plan/$qs_work/module
-    for init in "${MODULESHOME-}/init/bash" /etc/profile.d/{modules,z00_lmod,lmod}.sh \
-        /usr/share/{modules,Modules,lmod/lmod}/init/bash /etc/profile; do
-        type module >/dev/null 2>&1 && return
-        # shellcheck source=/dev/null
-        [[ ! -r $init ]] || source "$init"
-    done
-    type module >/dev/null 2>&1 || stop 'the site lists modules, but this node has no module command' no_modules
-}
-
-# check_loaded STATUS MODULE: some versions of `module load` print an error and return 0.
-check_loaded() {
-    cat "$qs_module_log"
-    if (($1 == 0)); then
-        [[ :${LOADEDMODULES-}: == *":$2"[:/.]* || $(<"$qs_module_log") != *[Ee][Rr][Rr][Oo][Rr]* ]] && return
-    fi
-    stop "module load $2 failed$(telling_line "$qs_module_log")" module
-}
-
-# Takes the status of a site's script, and undoes the shell options that it may have set.
+# Takes the status of a site's script, and undoes the shell options and traps that it may have set.
 check_sourced() {
     set +euf +o pipefail +C
+    shopt -u nullglob failglob
     IFS=$' \t\n'
     trap clean_up EXIT
+    catch_signals
     (($1 == 0)) || stop "sourcing $2 failed with status $1" script
 }
 
 #@include probes/toolkit.sh@
 
 find_cuda() {
-    local toolkit capability
+    local toolkit
     export CUDA_PATH=${qs_cuda_path:-${CUDA_PATH:-${CUDA_HOME:-/usr/local/cuda}}}
     if [[ -z $qs_cuda_path ]] && command -v "${NVCC%% *}" >/dev/null; then
         # shellcheck disable=SC2086 # it may have options
@@ -40,41 +20,51 @@ find_cuda() {
     elif [[ $NVCC == nvcc && -x $CUDA_PATH/bin/nvcc ]]; then
         NVCC=$CUDA_PATH/bin/nvcc
     fi
-    if [[ -z $CUDA_ARCH && -n $qs_uses_gpus ]] && command -v nvidia-smi >/dev/null; then
-        local given=${CUDA_VISIBLE_DEVICES:-0}
-        capability=$(ask_nvidia_smi --query-gpu=compute_cap --format=csv,noheader -i "${given%%,*}")
-        [[ ! $capability =~ ^[0-9]+\.[0-9]$ ]] || CUDA_ARCH=sm_${capability/./}
-    fi
+    qs_site_architecture=$CUDA_ARCH qs_architecture=''
     export CUDA_ARCH=${CUDA_ARCH:-native}
 }
 
-# A compiler may be given with options, so these are split into words.
-# shellcheck disable=SC2086
-describe_compilers() {
-    local version
-    version=$(${SYCLCC:-$CC} --version 2>/dev/null)
-    echo "#fact compiler ${version%%$'\n'*}"
-    [[ -n $qs_uses_gpus && $($NVCC --version 2>/dev/null) =~ ,\ V([0-9.]+) ]] && echo "#fact cuda ${BASH_REMATCH[1]}"
+# export_first VARIABLE COMMAND...: unless it is set, the first command that the node has, or else the very first.
+export_first() {
+    local command
+    for command in "${@:2}" "$2"; do
+        ! command -v "$command" >/dev/null || break
+    done
+    export "$1=${!1:-$command}"
+}
+
+find_fortran() {
+    export_first FC gfortran ifx ifort nvfortran flang
+    export_first MPIFC mpifort mpif90
+    export MPICXX=${MPICXX:-mpicxx}
+}
+
+# Sets qs_cpu_list to the CPUs that this shell may use.
+read_cpu_list() {
+    local name
+    while read -r name qs_cpu_list && [[ $name != Cpus_allowed_list: ]]; do :; done <"/proc/$BASHPID/status"
 }
 
 describe_node() {
     local key value
     [[ -e ./$qs_work ]] || cd "$qs_plan" || give_up_writing
-    # CUDA then numbers the cards as nvidia-smi does, which the gpu column relies on.
-    export CUDA_DEVICE_ORDER=PCI_BUS_ID
     find_cuda
+    find_fortran
+    [[ -z $qs_has_inputs ]] || export PYTHONDONTWRITEBYTECODE=1 # or importing a module would count as a write
     record_fact host "${qs_host%%.*}"
     record_fact nodes "${qs_nodes:-${qs_host%%.*}}"
     record_fact modules "${LOADEDMODULES-}"
     while IFS=: read -r key value; do
         [[ $key == 'model name'* || $key == cpu$'\t'* ]] && record_fact cpu "${value# }" && break
     done </proc/cpuinfo
-    [[ -n $qs_build ]] || { record "$(describe_compilers)" && use_sources "$qs_sources"; }
-    if [[ -n $qs_uses_gpus ]]; then
-        [[ -z ${CUDA_VISIBLE_DEVICES+set} ]] || record_fact visible_gpus "$CUDA_VISIBLE_DEVICES"
-        [[ $qs_uses_gpus != any ]] || record_fact visible_gpus any # the sweep sets the variable itself
-        list_gpus >"$qs_work/gpus" || give_up_writing
-        print_section fact "$qs_work/gpus" gpus >>"$qs_results_file" || give_up_writing
-    fi
-    prepare_points
+    read_cpu_list
+    record_fact cpu_list "$qs_cpu_list"
+    record_fact node_shared "$qs_node_shared"
+    [[ -z $qs_uses_gpus ]] || describe_cards
+    prepare_launch || give_up_writing
+    [[ -z $qs_scratch_root ]] || qs_scratch=$qs_scratch_root/qsweep.$qs_marker
+    export QSWEEP_SLOTS=1
+    unset QSWEEP_CORES QSWEEP_CARDS
+    cp "$qs_results_file" "$qs_work/facts" || give_up_writing
+    prepare_writer
 }

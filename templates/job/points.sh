@@ -1,37 +1,90 @@
 # shellcheck shell=bash disable=SC2034,SC2154
-prepare_points() {
-    exec 9> >(keep_time)
-    export -f launch start_tasks
-    export QSWEEP_RANK=$qs_plan/$qs_work/rank
-    { declare -f start_profiler; declare -f start_rank && echo 'start_rank "$@"'; } >"$qs_work/rank" ||
-        give_up_writing
-    [[ -z $qs_scratch_root ]] || qs_scratch=$qs_scratch_root/qsweep.$qs_marker
-    qs_folders=${qs_scratch:-./$qs_work}/points qs_used=0 qs_made=0
+# A writer is the job's shell, or one of its slots.
+prepare_writer() {
+    qs_own=$qs_work/$qs_slot
+    qs_folders=${qs_scratch:-./$qs_work}/points-$qs_slot qs_used=0 qs_made=0
+    start_timekeeper
 }
 
-# use_resources NODES TASKS CPUS_PER_TASK GPUS: for the points that follow.
-use_resources() { export NODES=$1 TASKS=$2 CPUS_PER_TASK=$3 GPUS=$4 OMP_NUM_THREADS=${qs_threads:-$3}; }
+# A new bash costs more than all the rest of a short point. A line that cannot tell the difference runs in a
+# subshell. It is read from a file with this name so that bash's messages are the same either way.
+run_in_place_if_safe() {
+    local name
+    for name in $(declare -F); do
+        [[ $name == @(declare|-*) || ! $qs_run =~ (^|[^[:alnum:]_])"$name"($|[^[:alnum:]_]) ]] || return 0
+    done
+    "$BASH" -n -c "$qs_run" 2>/dev/null && cd "$qs_work" || return 0
+    # shellcheck source=/dev/null
+    printf 'qs_run_in_place() { %s\n}\n' "$qs_run" >qsweep && shopt -u sourcepath && source qsweep 2>/dev/null && qs_run=''
+    cd .. || give_up_writing
+}
+
+# use_resources NODES TASKS CPUS_PER_TASK GPUS BIND SHARES_GPUS CARD: for the points that follow.
+use_resources() {
+    export NODES=$1 TASKS=$2 CPUS_PER_TASK=$3 GPUS=$4 QSWEEP_BIND=$5 OMP_NUM_THREADS=${qs_threads:-$3}
+    qs_shares_gpus=$6 qs_card=$7
+}
 
 # Every point gets a new folder and new output files, which nothing that an earlier point left running can
 # write to. They are made and removed in batches, since each mkdir or rm costs as much as a short point.
 next_folder() {
-    local folders=()
-    qs_used=$((qs_used + 1))
-    ((qs_used > qs_made)) || return 0
-    while ((qs_made < qs_used * 2 && ${#folders[@]} < 64)); do folders+=("$qs_folders/$((++qs_made))"); done
-    ((qs_used == 1)) || rm -rf "$qs_folders" "$qs_work/output"
-    mkdir -p "$qs_work/output" "${folders[@]}" || stop "cannot write in ${qs_scratch:-$qs_plan}" unwritable
+    if ((++qs_used > qs_made)); then
+        local folders=()
+        while ((qs_made < qs_used * 2 && ${#folders[@]} < 128)); do folders+=("$qs_folders/$((++qs_made))"); done
+        ((qs_used == 1)) || rm -rf "$qs_folders" "$qs_own.output"
+        mkdir -p "$qs_own.output" "${folders[@]}" || stop "cannot write in ${qs_scratch:-$qs_plan}" unwritable
+    fi
+    qs_folder=$qs_folders/$qs_used qs_out=$qs_own.output/$qs_used
 }
 
-# print_section NAME FILE [NOTE]: the file behind its length. Short text takes no process.
+# print_section KIND FILE [NOTE]: the file behind its length. Short text takes no process. Needs LC_ALL=C.
 print_section() {
-    local LC_ALL=C content='' length
-    [[ -r $2 ]] || return 1
-    if [[ -s $2 ]] && IFS= read -r -d '' -n 4096 content <"$2"; then
+    local content='' length
+    if [[ ! -r $2 ]]; then
+        return 1
+    elif [[ -s $2 ]] && IFS= read -r -d '' -n 4096 content <"$2"; then
         length=$(wc -c <"$2") && echo "#section $1 $length${3:+ $3}" && head -c "$length" "$2" && echo
     else
         printf '#section %s %d%s\n%s\n' "$1" "${#content}" "${3:+ $3}" "$content"
     fi
+}
+
+# Sets qs_files to the point's files that `results` names or matches.
+find_results_files() {
+    local IFS='' LC_ALL=C file
+    qs_files=("$qs_folder/$qs_results")
+    [[ ! -f ${qs_files[0]} ]] || return 0
+    qs_files=()
+    shopt -s globstar
+    for file in "$qs_folder"/$qs_results; do
+        [[ ! -f $file ]] || qs_files+=("$file")
+    done
+    shopt -u globstar
+}
+
+# print_ending ROW
+print_ending() {
+    local LC_ALL=C file name
+    printf %s "$qs_point_facts" && print_section stdout "$qs_out" && print_section stderr "$qs_out.err" || return
+    for file in "${qs_files[@]}"; do
+        name=${file#"$qs_folder"/}
+        print_section file "$file" "${name//[$'\n\r']/?}" || return
+    done
+    echo "#end $qs_job_name $1 $qs_exit $qs_start $qs_elapsed${qs_reason:+ $qs_reason}"
+}
+
+add_point_fact() { qs_point_facts+="#fact $1 ${2//[$'\n\r']/ }"$'\n'; }
+
+# Each rank that `launch` starts leaves a line "RANK CPUS".
+add_ranks_cpus() {
+    local file rank cpus lists=()
+    for file in "$qs_out".cpus*; do
+        [[ -f $file ]] || return 0
+        while read -r rank cpus; do
+            [[ -z $rank || $rank == *[!0-9]* ]] || lists[10#$rank]=$cpus
+        done <"$file"
+    done
+    ((${#lists[@]} == 0)) || add_point_fact cpu_list "${lists[*]}"
 }
 
 keep_files() (
@@ -43,34 +96,69 @@ keep_files() (
     ((${#files[@]} == 0)) || { mkdir -p "$2" && cp -RL --parents -- "${files[@]}" "$2"; }
 )
 
+# Gets a point its cards and its inputs, or sets qs_failure to a status and a reason.
+provide_for_point() {
+    qs_failure=${qs_preempted:+disturbed the job was preempted} qs_point_facts=''
+    [[ -z $qs_uses_gpus || -n $qs_failure ]] || take_cards
+    [[ -z $qs_has_inputs || -n $qs_failure ]] || provide_inputs
+}
+
+# try_point ROW SECONDS NAME=VALUE...
+try_point() {
+    local qs_is_measuring=yes
+    record "#begin $1"
+    next_folder
+    [[ -z $qs_uses_gpus$qs_monitors ]] || start_watching
+    run_commands "$2" "$qs_out" "$qs_out.err" "$qs_folder" "$qs_run" \
+        "QSWEEP_KEEP=$qs_plan/keep/$1" "QSWEEP_CPU_FILE=$qs_plan/$qs_out.cpus" "${@:3}"
+    [[ -z $qs_uses_gpus$qs_monitors ]] || stop_watching
+}
+
+# end_point ROW
+end_point() {
+    [[ -z $qs_run ]] || add_ranks_cpus
+    ((${#qs_watched[@]} == 0)) || ! find_changed_file || qs_exit=changed qs_must_stop=yes
+    if ((${#qs_keep[@]})) && ! keep_files "$qs_folder" "$qs_plan/keep/$1" && [[ $qs_exit == 0 ]]; then
+        qs_exit=keep qs_reason='its files could not be kept'
+    fi
+    qs_files=()
+    [[ -z $qs_results ]] || find_results_files
+    # Few programs check their writes, so a full scratch disk would pass a cut results file for a whole one.
+    if [[ -n $qs_scratch && -n $qs_results && -d $qs_folder ]]; then
+        echo >"$qs_folder.probe" || stop "cannot write in $qs_scratch; is the disk full?" unwritable
+    fi
+    local is_kept=''
+    if [[ $qs_exit != @(0|interrupted|disturbed) || ($qs_exit == 0 && -n $qs_results && ${#qs_files[@]} == 0) ]]; then
+        claim_failure_place "$qs_folder" && is_kept=yes && add_point_fact failed_folder "failed/$1"
+    fi
+    print_ending "$1" >>"$qs_results_file" || give_up_writing
+    [[ $qs_exit == 0 ]] || qs_status=1
+    [[ -z $is_kept ]] || keep_failure "$qs_folder" "$1"
+    ! has_files "$qs_folder" || rm -rf "$qs_folder"
+    [[ -z ${qs_must_stop-} ]] || stop "$qs_reason" changed
+}
+
+has_files() {
+    set -- "$1"/* "$1"/.[!.]*
+    [[ -e $1 || -e ${!#} ]]
+}
+
 # point ROW SECONDS NAME=VALUE...
 point() {
     [[ -z ${qs_ended[$1]-} ]] || return 0
     stop_if_signalled
-    record "#begin $1"
-    if [[ -n $qs_build_failure ]]; then
-        record "#end $qs_job_name $1 build 0 0 $qs_build_failure"
-        qs_status=1
-        return
-    fi
-    next_folder
-    local folder=$qs_folders/$qs_used out=$qs_work/output/$qs_used
-    run_commands "$2" "$folder" "$out" "$out.err" "$qs_run" "QSWEEP_KEEP=$qs_plan/keep/$1" "${@:3}"
-    ! find_changed_file || qs_exit=changed
-    if ((${#qs_keep[@]})) && ! keep_files "$folder" "$qs_plan/keep/$1" && [[ $qs_exit == 0 ]]; then
-        qs_exit=keep qs_reason='its files could not be kept'
-    fi
-    # Few programs check their writes, so a full scratch disk would pass a cut results file for a whole one.
-    [[ -z $qs_scratch || -z $qs_results || ! -d $folder ]] || echo >"$folder/.qsweep" ||
-        stop "cannot write in $qs_scratch; is the disk full?"
-    {
-        print_section stdout "$out" && print_section stderr "$out.err" &&
-            { [[ ! -f $folder/$qs_results ]] || print_section file "$folder/$qs_results" "$qs_results"; } &&
-            echo "#end $qs_job_name $1 $qs_exit $qs_start $qs_elapsed${qs_reason:+ $qs_reason}"
-    } >>"$qs_results_file" || give_up_writing
-    [[ $qs_exit == 0 ]] || qs_status=1
-    set -- "$folder"/* "$folder"/.[!.]*
-    [[ ! -e $1 && ! -e ${!#} ]] || rm -rf "$folder"
-    [[ $qs_exit != changed ]] || stop "$qs_reason"
+    ((qs_slot == 0)) || claim "$1" || return 0
+    while :; do
+        provide_for_point
+        if [[ -n $qs_failure ]]; then
+            record "#begin $1"$'\n'"#end $qs_job_name $1 ${qs_failure%% *} 0 0 ${qs_failure#* }"
+            qs_status=1
+            return
+        fi
+        try_point "$@"
+        if [[ -z $qs_has_inputs ]] || check_inputs; then break; fi
+        rm -rf "$qs_folder"
+    done
+    end_point "$1"
     stop_if_signalled
 }

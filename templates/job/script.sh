@@ -3,3 +3,13 @@
 #@settings@
 #@scheduler@
 #@include job/job.sh@
+
+#@parts@
+#@inherited@
+begin_job
+#@watched@
+#@environment@
+describe_node
+
+#@work@
+end_job

@@ -1,32 +1,63 @@
 # shellcheck shell=bash disable=SC2034,SC2154
-# Sets qs_ticket to the highest number in the folder $1, or 0.
-find_last_ticket() {
+# One user's local jobs on a host run one at a time. Each takes a numbered ticket, a link that names its process,
+# and waits until no lower ticket has a live holder. Beside the ticket is a pipe, which closes when its holder ends.
+
+# Sets qs_tickets to the tickets in the folder $1, by their numbers.
+list_tickets() {
     local ticket
-    qs_ticket=0
+    qs_tickets=()
     for ticket in "$1"/[0-9]*; do
-        [[ -L $ticket ]] && ((${ticket##*/} > qs_ticket)) && qs_ticket=${ticket##*/}
+        [[ ! -L $ticket ]] || qs_tickets[${ticket##*/}]=$ticket
     done
 }
 
-# Jobs run one at a time. Ticket N+1 is taken, with an atomic ln, only when the holder of N is gone.
-await_turn() {
-    local tickets=../../../.queue/$qs_host holder mine
-    mkdir -p "$tickets" || return
-    while [[ -z $qs_signal ]]; do
-        find_last_ticket "$tickets"
-        mine=$((qs_ticket + 1)) holder=$(readlink "$tickets/$qs_ticket")
-        if is_alive "${holder%% *}"; then
-            sleep 0.2
-        elif ln -sT "$qs_self $qs_marker" "$tickets/$mine" 2>/dev/null; then
-            find_last_ticket "$tickets"
-            ((qs_ticket == mine)) || { rm -f "$tickets/$mine" && continue; }
-            rm -f "$tickets/$((mine - 1))"
-            kill_strays "${holder#* }" # it may have been killed in the middle of a point
-            echo RUNNING >>"../.jobs/$qs_job_name"
-            return
-        else
-            find_last_ticket "$tickets"
-            ((qs_ticket >= mine)) || return
+# take_ticket FOLDER: sets qs_ticket. A number that was freed meanwhile would jump the queue, so it is given back.
+take_ticket() {
+    local numbers
+    while :; do
+        list_tickets "$1"
+        numbers=(0 "${!qs_tickets[@]}")
+        qs_ticket=$((numbers[${#numbers[@]} - 1] + 1))
+        if ln -sT "$qs_self $qs_marker $qs_store" "$1/$qs_ticket" 2>/dev/null; then
+            list_tickets "$1"
+            ((${#qs_tickets[@]} > 0)) && [[ ${qs_tickets[*]: -1} == "$1/$qs_ticket" ]] && return
+            rm -f "$1/$qs_ticket"
+        elif [[ ! -L $1/$qs_ticket ]]; then
+            ln -sfT test "$1/test.$$" && rm -f "$1/test.$$" || return
         fi
+    done
+}
+
+# await_pipe PIPE: sleeps until it has no writer. The time limit is for a writer that a site's script left behind.
+await_pipe() {
+    # shellcheck disable=SC2094 # opening it for writing first keeps the other opening from blocking
+    { exec 3<>"$1" <"$1" 3>&- && read -r -t 20; } 7>&- 2>/dev/null &
+    await_child $!
+    [[ -z $qs_signal ]] || kill $! 2>/dev/null
+    ((qs_exit > 128)) || sleep 0.02 # its holder may still be ending
+}
+
+await_turn() {
+    local folder=~/.local/state/qsweep/turns/$qs_host number process marker store name ahead
+    [[ -z ${QSWEEP_JOB-} ]] || return 0 # a point that runs qsweep has the turn already
+    mkdir -p "$folder" 2>/dev/null && [[ -w $folder ]] || folder=/tmp/qsweep-turns-$UID
+    mkdir -p "$folder" || return
+    mkfifo "$folder/pipe.$qs_self" && exec 7<>"$folder/pipe.$qs_self" && take_ticket "$folder" || return
+    while [[ -z $qs_signal ]]; do
+        list_tickets "$folder"
+        ahead=''
+        for number in "${!qs_tickets[@]}"; do
+            ((number < qs_ticket)) || break
+            read -r process marker store < <(readlink "$folder/$number") || continue
+            if is_alive "$process"; then
+                name="${marker%.*.*} (process ${process%:*}) of $store" ahead=$process
+            else
+                kill_strays "QSWEEP_JOB=$marker" # it may have been killed in the middle of a point
+                rm -f "$folder/$number" "$folder/pipe.$process"
+            fi
+        done
+        [[ -n $ahead ]] || { set_queue_state RUNNING && return; }
+        say_waiting "waits for the local job $name"
+        while [[ -z $qs_signal ]] && is_alive "$ahead"; do await_pipe "$folder/pipe.$ahead"; done
     done
 }

@@ -1,0 +1,97 @@
+# shellcheck shell=bash disable=SC2034,SC2154
+# A product is a build or what a prepare step made. It is made in a folder of its own, sealed, and published with a link.
+#@include job/folder_marks.sh@
+
+# find_product LINK MAKER ARGUMENT...: sets qs_product to its folder and qs_mark to its mark, or sets qs_failure.
+find_product() {
+    local link=$1 sealed notes makes=0
+    while [[ -z $qs_failure ]]; do
+        stop_if_signalled
+        if qs_product=$(readlink -e "$link"); then
+            mark_folders "$qs_product" "$qs_product.src"
+            sealed=$(cat "$qs_product.mark" 2>/dev/null)
+            [[ $qs_mark != "$sealed" || -z $sealed ]] || return 0
+            echo "qsweep: $link was changed after it was made, so it is made again"
+            withdraw_product "$link" "$qs_product"
+        fi
+        # The jobs that wait for a build job read its failure, and do not each try again.
+        for notes in "$qs_work/${link##*/}.failed" "$link.failed"; do
+            [[ -s $notes && ($notes != "$link.failed" || -z $qs_makes_only) ]] || continue
+            read -r qs_failure <"$notes"
+            qs_failure="${2#make_} $qs_failure"
+            [[ $notes != "$link.failed" ]] || { cat "$notes" && cp "$notes" "$qs_work/${link##*/}.failed"; }
+            return
+        done
+        ((makes++ < 3)) || stop "$link keeps changing; does another program write there?" changed
+        new_product "$@"
+        [[ -n $qs_failure ]] || publish_product "$link"
+    done
+}
+
+# new_product LINK MAKER ARGUMENT...: the maker fills qs_product, and sets qs_exit and qs_reason.
+new_product() {
+    local log=$qs_work/${1##*/}.$qs_slot.log kind=${2#make_} step='the build' folder=$1.$BASHPID.$RANDOM$RANDOM
+    [[ $kind == build ]] || step='the prepare step'
+    mkdir -p "$folder" || stop "cannot write in ${1%/*}" unwritable
+    : >"$log" || give_up_writing
+    qs_exit=0 qs_reason=''
+    "$2" "$folder" "$log" "${@:3}"
+    cat "$log"
+    qs_product=$folder
+    if [[ $qs_exit == 0 ]]; then
+        seal_folders "$folder.mark" "$folder" "$folder.src" || stop "cannot write in ${1%/*}" unwritable
+        return
+    fi
+    if [[ $qs_exit == @(interrupted|disturbed) ]]; then
+        qs_failure="disturbed $qs_reason"
+    else
+        [[ $qs_exit == timeout ]] || step+=' failed with'
+        qs_reason="$step $qs_reason$(telling_line "$log")"
+        qs_failure="$kind $qs_reason"
+        echo "$qs_reason" >"$qs_work/${1##*/}.failed"
+        if claim_failure_place "$folder"; then
+            keep_failure "$folder" "$kind-${1##*/}"
+            echo "qsweep: its folder is kept as $qs_plan/failed/$kind-${1##*/}" | tee -a "$log"
+        fi
+        [[ -z $qs_makes_only ]] || { echo "$qs_reason" && tail -n 200 "$log"; } >"$1.failed"
+    fi
+    qs_status=1
+    rm -rf "$folder" "$folder".*
+    stop_if_signalled
+}
+
+# publish_product LINK: another job may have been faster, and then its product is used.
+publish_product() {
+    ln -sT "${qs_product##*/}" "$1" 2>/dev/null && return
+    if [[ -e $1 ]]; then
+        rm -rf "$qs_product" "$qs_product".*
+    else # a link to a folder that was deleted
+        ln -sfT "${qs_product##*/}" "$1" || stop "cannot write $1" unwritable
+    fi
+}
+
+# withdraw_product LINK FOLDER: the other jobs that use it notice, and run their points again.
+withdraw_product() {
+    [[ ! $1 -ef $2 ]] || rm -f "$1"
+    rm -rf "$2" "$2".* 2>/dev/null
+}
+
+# make_build FOLDER LOG COMMANDS NAME=VALUE...: each build gets its own copy of the sources, or a make inside them
+# would take another build's objects for up to date. With no commands, that copy is all.
+make_build() {
+    local qs_is_measuring='' preamble name=${1##*/}
+    if ((qs_source_count)); then
+        [[ -d $qs_sources ]] || stop 'its copy of the sources has gone; submit again' sources
+        cp -Rp --reflink=auto "$qs_sources" "$1.src" || stop 'cannot copy the sources; is the disk full?' unwritable
+    fi
+    [[ -n $3 ]] || return 0
+    echo "qsweep: building ${name%%.*}" "${@:4}"
+    # A build serves points of any resources, so it must not see those of this one.
+    preamble='unset NODES TASKS CPUS_PER_TASK GPUS PREPARED; launch() { echo "error: launch does'
+    preamble+=' not work in build, which has no ranks; move the command to prepare" >&2; exit 2; }; '
+    run_commands "$qs_build_limit_s" "$2" "$2" "$1" "$preamble$3" "BUILD=$1" "SRC=$1.src" \
+        "BUILD_CORES=$((TASKS * CPUS_PER_TASK / NODES))" "${@:4}"
+    [[ $qs_exit == 0 ]] || return 0
+    describe_compilers "$1" "$3 ${*:4}" >"$1.facts"
+    echo "$qs_architecture" >"$1.architecture"
+}
