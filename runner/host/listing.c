@@ -60,15 +60,12 @@ static int compare_files(const void *a, const void *b) {
     return left->role != right->role ? (int)left->role - (int)right->role : strcmp(left->name, right->name);
 }
 
-int store_listing_take(struct arena *arena, const struct store_place *place, enum listing_scope scope,
-                       struct store_listing *listing, struct error *err) {
+static int take(struct arena *arena, const struct store_place *place, const char *command,
+                struct strings words, bool (*is_wanted)(struct listed_file *file),
+                struct store_listing *listing, struct error *err) {
     *listing = (struct store_listing){.identity_mode = 0644};
     struct text lines;
-    if (host_do(arena, place->host, "list_store",
-                STRINGS(place->home_path, scope == LIST_DEEP ? "deep" : "top",
-                        scope == LIST_UNSETTLED ? place->path : ""),
-                &lines, err) < 0)
-        return -1;
+    if (host_do(arena, place->host, command, words, &lines, err) < 0) return -1;
     uint64_t now_s = 0;
     text_to_count(text_cut(&lines, '\0'), &now_s);
     while (lines.length) {
@@ -81,7 +78,7 @@ int store_listing_take(struct arena *arena, const struct store_place *place, enu
         } else if (parse_line(line.data, &file)) {
             file.is_fresh = file.modified.tv_sec + FRESH_S > (time_t)now_s;
             if (same(file.name, "store")) listing->identity_mode = file.mode;
-            if (find_role(&file)) *ARENA_PUSH(arena, listing->files, listing->count) = file;
+            if (is_wanted(&file)) *ARENA_PUSH(arena, listing->files, listing->count) = file;
         }
     }
     if (listing->count) qsort(listing->files, listing->count, sizeof *listing->files, compare_files);
@@ -89,6 +86,23 @@ int store_listing_take(struct arena *arena, const struct store_place *place, enu
         if (same(listing->files[i - 1].name, listing->files[i].name))
             return error_set(err, "%s lists %s twice", place->host->ssh_host, listing->files[i].name);
     return 0;
+}
+
+int store_listing_take(struct arena *arena, const struct store_place *place, enum listing_scope scope,
+                       struct store_listing *listing, struct error *err) {
+    const char *depth = scope == LIST_DEEP ? "deep" : "top",
+               *copy = scope == LIST_UNSETTLED ? place->path : "";
+    return take(arena, place, "list_store", STRINGS(place->home_path, depth, copy), find_role, listing, err);
+}
+
+static bool is_regular_file(struct listed_file *file) {
+    file->role = ROLE_SAVED;
+    return S_ISREG(file->mode) && stays_inside(text_of(file->name));
+}
+
+int folder_listing_take(struct arena *arena, const struct store_place *place, struct store_listing *listing,
+                        struct error *err) {
+    return take(arena, place, "list_folder", STRINGS(place->home_path), is_regular_file, listing, err);
 }
 
 const struct listed_file *store_listing_find(const struct store_listing *listing, enum file_role role,

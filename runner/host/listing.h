@@ -42,6 +42,9 @@ struct store_listing {
 /* No name in the listing leads out of the store. */
 int store_listing_take(struct arena *arena, const struct store_place *place, enum listing_scope scope,
                        struct store_listing *listing, struct error *err);
+/* The regular files below `place->home_path`, which is any folder. Their role is ROLE_SAVED. */
+int folder_listing_take(struct arena *arena, const struct store_place *place, struct store_listing *listing,
+                        struct error *err);
 /* NULL if the listing has no such file. */
 const struct listed_file *store_listing_find(const struct store_listing *listing, enum file_role role,
                                              const char *name);

@@ -174,3 +174,13 @@ list_missing() {
         if [[ -e $1/$name ]]; then printf 0; else is_absent "$1/$name" && printf 1 || return; fi
     done
 }
+
+# list_folder FOLDER: as list_store does, for all that lies below it.
+list_folder() {
+    local file files=()
+    enter_if_there "$1"
+    shopt -s nullglob dotglob
+    printf '%(%s)T\0' -1
+    for file in *; do list_tree "$file"; done
+    describe_files
+}
