@@ -11,6 +11,12 @@ setup() { enter_sandbox; }
     says '4 of 4 points done'
 }
 
+@test "a new sweep asks for a node of its own, with all its memory" {
+    expect 0 sweep new mine
+    expect 0 render mine --site slurm
+    holds "$(cat runs/mine/slurm/1/*.sh)" '#SBATCH --exclusive' '#SBATCH --mem=0'
+}
+
 @test "its commented build works once the comment marks are gone" {
     expect 0 sweep new mine
     sed -i -E 's/-- (sources|build_params|build) =/\1 =/' mine.lua

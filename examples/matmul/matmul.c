@@ -19,9 +19,15 @@ static void multiply(long n, long block, const double *a, const double *b, doubl
 int main(int argc, char **argv) {
     long n = argc == 3 ? strtol(argv[1], NULL, 10) : 0, block = argc == 3 ? strtol(argv[2], NULL, 10) : 0;
     double *a = n > 0 && block > 0 ? calloc((size_t)(3 * n * n), sizeof *a) : NULL;
-    if (!a) return fputs("usage: matmul N BLOCK\n", stderr), 2;
+    if (!a) {
+        fputs("usage: matmul N BLOCK\n", stderr);
+        return 2;
+    }
     double *b = a + n * n, *c = b + n * n;
-    for (long i = 0; i < n * n; i++) a[i] = 1, b[i] = 2;
+    for (long i = 0; i < n * n; i++) {
+        a[i] = 1;
+        b[i] = 2;
+    }
 
     double start = now();
     multiply(n, block, a, b, c);
@@ -30,7 +36,10 @@ int main(int argc, char **argv) {
     long wrong = 0;
     for (long i = 0; i < n * n; i++) wrong += c[i] != 2.0 * (double)n;
     free(a);
-    if (wrong) return fputs("the product is wrong\n", stderr), 1;
+    if (wrong) {
+        fputs("the product is wrong\n", stderr);
+        return 1;
+    }
     printf("seconds,gflops\n%.6f,%.3f\n", seconds, 2e-9 * (double)(n * n * n) / seconds);
     return 0;
 }

@@ -185,7 +185,7 @@ static int write_readme(const struct export *export, struct error *err) {
                   recipe->store->sweep, plan->series.revision, plan->created, recipe->store->site);
     if (*plan->commit) buffer_printf(&page, "Its sources were at commit %s.\n", plan->commit);
     buffer_printf(&page,
-                  "\nTo run it on your own machine, with qsweep " QSWEEP_VERSION " or later:\n\n"
+                  "\nTo run it on your own machine, with qsweep installed:\n\n"
                   "    ./run.sh --site YOUR_SITE\n\n`--site local` needs no scheduler. Without `--site`, it "
                   "runs:\n\n    %s\n\n"
                   "| Path | Holds |\n|---|---|\n| `%s/` | the sweep file and its sources |\n| `sites/` | the "
