@@ -21,7 +21,7 @@ setup() {
 
 @test "each compiler makes its own build, and the summary compares them" {
     expect 0 run examples/compilers.lua --site local --set n=128
-    equals "$(grep -l 'clang version' runs/compilers/local/build/*.*/matmul | wc -l)" 1
+    equals "$(grep -ls 'clang version' runs/compilers/local/build/*.*/matmul | wc -l)" 1
     expect 0 summary runs/compilers --baseline cc=gcc
     has_columns 'cc count' 'gcc 7' 'clang 7'
     prints speedup verdict

@@ -92,9 +92,10 @@ gated_sweep() { counting_sweep 3 '' 'while [[ $n == 2 && ! -e $TALLY/go ]]; do s
     counting_sweep 1
     expect 0 run count.lua --site server
     echo bait >"$FAR_HOME/my runs/count/bait"
-    ln -s /etc/passwd "$FAR_HOME/my runs/count/server/1/link"
+    ln -s .. "$FAR_HOME/my runs/count/server/1/link"
     cat >>"$FAR_HOME/.bash_profile" <<'END'
-stat() { command stat "$@"; [[ $1 != --printf ]] || printf '5 %s\0' ../bait 1/../../bait /bait remote points/../../bait; }
+stat() { command stat "$@"; [[ $1 != --printf ]] || printf '81a4 5 2020-01-01 00:00:00.0 +0000 %s\0' \
+    ../bait 1/../../bait /bait remote points/../../bait 1/link/bait 1/no/folder/bait; }
 export -f stat
 END
     find . | sort >"$BATS_TEST_TMPDIR/before"
@@ -104,8 +105,8 @@ END
 
 @test "a connection that drops at any byte loses nothing and duplicates nothing" {
     counting_sweep 2 'sources = "sites",'
-    # The first connection of a submit carries about 25 kB.
-    for ((limit = 3000; limit < 33000; limit += 1500)); do
+    # The first connection of a submit carries about 70 kB.
+    for ((limit = 3000; limit < 90000; limit += 4100)); do
         rm -rf runs "$FAR_HOME/my runs" && : >"$TALLY/finished"
         wrap ssh <<<"((CALL == 1)) || exit 255; real \"\$@\" < <(exec dd bs=1 count=$limit status=none)"
         echo 'return { extends = "server", limits = { poll = "1s" } }' >sites/flaky.lua
@@ -120,7 +121,7 @@ END
     gated_sweep
     qsweep run count.lua --site queue >/dev/null &
     await has_started 2
-    pkill -f "ssh -F $SSH_DIR/config"
+    kill "$(<"$BATS_TEST_TMPDIR/ssh.pid")"
     touch "$TALLY/go"
     wait $!
     each_point_once 3

@@ -39,7 +39,9 @@ enter_ssh() {
         echo 'echo Welcome to the far side'
         declare -px | grep -E '^declare -x (SLURM_CONF|OMPI_[A-Za-z_]+)='
     } >"$FAR_HOME/.bash_profile"
-    printf '#!/bin/sh\nexec /usr/bin/ssh -F "%s" "$@"\n' "$SSH_DIR/config" >"$BATS_TEST_TMPDIR/ssh-bin/ssh"
+    # shellcheck disable=SC2016 # the wrapper notes its process, for tests that break the connection
+    printf '#!/bin/sh\necho $$ >"%s"\nexec /usr/bin/ssh -F "%s" "$@"\n' "$BATS_TEST_TMPDIR/ssh.pid" "$SSH_DIR/config" \
+        >"$BATS_TEST_TMPDIR/ssh-bin/ssh"
     chmod +x "$BATS_TEST_TMPDIR/ssh-bin/ssh"
     # Behind the folder of wrappers, if enter_cluster has made one.
     if [[ $PATH == "$PWD/bin:"* ]]; then
