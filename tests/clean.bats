@@ -147,10 +147,10 @@ END
     counting_sweep 1 "$BUILDS"
     expect 0 run count.lua --site local
     local key
-    key=$(basename "$(find $STORE/build -type l)")
-    sed -i -E '/^(format|snapshot|build_keys)\t/d' $STORE/*/plan
-    echo "use_build $key" >$STORE/1/job-1.sh
-    mkdir $STORE/build/{0123456789ab.1.2,mine}
+    key=$(basename "$(find "$STORE"/build -type l)")
+    sed -i -E '/^(format|snapshot|build_keys)\t/d' "$STORE"/*/plan
+    echo "use_build $key" >"$STORE"/1/job-1.sh
+    mkdir "$STORE"/build/{0123456789ab.1.2,mine}
     expect 0 clean
     [[ -e $STORE/build/$key/blob && -e $STORE/build/mine && ! -e $STORE/build/0123456789ab.1.2 ]]
 }
@@ -166,6 +166,6 @@ END
 @test "one submission's folder is refused" {
     counting_sweep 1 "$BUILDS"
     expect 0 run count.lua --site local
-    expect 2 clean $STORE/1 --all
+    expect 2 clean "$STORE/1" --all
     equals "$(builds)" 1
 }

@@ -9,6 +9,7 @@ setup() {
 
 @test "each point's program reads the input file that the point wrote" {
     expect 0 run examples/deck --site local
+    expect 0 aggregate runs
     has_columns 'cells solved steps' '1000 1000 200' '1000 1000 400' '10000 10000 200' '10000 10000 400'
     equals "$(cat runs/deck/local/*/keep/*/heat.in | grep -c '^400 ')" 2
 }
@@ -16,6 +17,7 @@ setup() {
 @test "each layout runs with the ranks and threads that it asks for" {
     echo 'return { scheduler = "local", cores = 2 }' >two.lua
     expect 0 run examples/layouts --site ./two.lua --repeats 1
+    expect 0 aggregate runs
     has_columns 'threads layout' '1 2x1' '2 1x2'
 }
 
@@ -29,6 +31,7 @@ setup() {
 
 @test "the Fortran code's time becomes a bandwidth" {
     expect 0 run examples/fortran --site local --repeats 1
+    expect 0 aggregate runs
     columns n seconds gb_per_s | python3 -c 'import sys
 rows = [[float(word.upper().replace("D", "E")) for word in line.split()] for line in sys.stdin]
 assert len(rows) == 2 and all(abs(rate * seconds * 1e9 / n - 24) < 0.01 for n, seconds, rate in rows), rows'
@@ -36,6 +39,7 @@ assert len(rows) == 2 and all(abs(rate * seconds * 1e9 / n - 24) < 0.01 for n, s
 
 @test "the JSON example gives a row for each case, with dotted columns" {
     expect 0 run examples/json.lua --site local --set level=9
+    expect 0 aggregate runs
     has_columns 'tool output.bytes' "gzip $(gzip -9 </bin/sh | wc -c)" "xz $(xz -9 </bin/sh | wc -c)"
 }
 
@@ -54,7 +58,8 @@ assert len(rows) == 2 and all(abs(rate * seconds * 1e9 / n - 24) < 0.01 for n, s
         PATH="${APPTAINER_FOLDER:+$APPTAINER_FOLDER:}$PATH" "./${QSWEEP##*/}" run container.lua --site local --set level=9 --repeats 1 3>&-
     seq 500000 >input
     local expected=$(($(gzip -9 -c input | wc -c) + 1))
-    cd / && rm -rf "$folder"
+    cp -R runs "$BATS_TEST_TMPDIR/work" && cd "$BATS_TEST_TMPDIR/work" && rm -rf "$folder"
     equals "$status" 0 || says_only ''
+    expect 0 aggregate runs
     has_columns bytes "$expected"
 }

@@ -16,7 +16,8 @@ run_elsewhere() {
     equals "$status" 0 || says_only ''
     expect 0 aggregate runs
 }
-gives_exported_rows() { equals "$(columns "$@" | sort)" "$(output=$(<'a gift/results.csv') && columns "$@" | sort)"; }
+exported() { output=$(<'a gift/results.csv') columns "$@" | sort; }
+gives_exported_rows() { equals "$(columns "$@" | sort)" "$(exported "$@")"; }
 
 @test "the export gives the same revision and rows, with sources from other folders and the site's bases" {
     mkdir -p project common elsewhere sites
@@ -46,7 +47,7 @@ END
     cmp project/bench.lua out/bench/bench.lua
     equals "$(grep -c -e --toolchain= out/run.sh) $(grep -c mine out/run.sh)" '2 0'
     run_elsewhere --site local --set n=4
-    has_columns 'site n revision' "local 4 $(output=$(<'a gift/results.csv') && columns revision | sort -u)"
+    has_columns 'site n revision' "local 4 $(exported revision | uniq)"
 }
 
 @test "no token of a sweep file, a site file or the environment travels, and the revision stays" {

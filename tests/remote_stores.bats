@@ -55,6 +55,7 @@ tree_of() { (cd "$1" && find . -printf '%p %M %l\n' | sort); }
     run_in A && run_in B
     rm -r B/runs
     run_in B
+    expect 0 aggregate B/runs
     has_columns who B
     has_run 'A B'
 }
@@ -101,11 +102,11 @@ tree_of() { (cd "$1" && find . -printf '%p %M %l\n' | sort); }
     sweep s <<<'keep = "out", run = [[mkdir -p out/{empty,.deep}; for f in same longer shorter .deep/.x; do echo 1234 >out/$f; done]]'
     expect 0 run s.lua --site far
     expect 0 fetch
-    cd "$STORES"/s/far/1/keep/*/out
+    pushd "$STORES"/s/far/1/keep/*/out
     echo abcd >same && echo abcdefgh >longer && echo a >shorter && ln -s same link && echo new >$'two\nlines'
     chmod 600 same && chmod 751 longer && chmod 700 .deep && chmod 444 shorter
     printf X | dd of="$(echo "$STORES"/s/far/1/*.log)" conv=notrunc status=none
-    cd -
+    popd
     expect 0 fetch
     diff -r --no-dereference runs/s/far/1 "$STORES/s/far/1"
     equals "$(tree_of runs/s/far/1)" "$(tree_of "$STORES/s/far/1")"
@@ -164,6 +165,7 @@ tree_of() { (cd "$1" && find . -printf '%p %M %l\n' | sort); }
     echo 'greet() { echo 7; }; export -f greet; umask 027; ulimit -Sn 321' >"$FAR_HOME/.bash_profile"
     sweep s <<<'run = [[echo greeting,mask,files; echo "$(greet),m$(umask),$(ulimit -Sn)"]], results = "stdout"'
     expect 0 run s.lua --site far
+    expect 0 aggregate runs
     has_columns 'greeting mask files' '7 m0027 321'
 }
 

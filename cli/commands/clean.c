@@ -3,7 +3,8 @@
 
 static const struct cli_option options[] = {
     {.name = "dry-run", .help = "list what would be freed, and change nothing"},
-    {.name = "all", .help = "also free the builds, prepared folders and failed points' folders of the latest run"},
+    {.name = "all",
+     .help = "also free the builds, prepared folders and failed points' folders of the latest run"},
     {.name = "sources", .help = "also free the sources of older labels, which can then not be exported"},
     {0},
 };
@@ -28,9 +29,11 @@ const struct command clean_command = {
     .name = "clean",
     .operands = "[PATH...]",
     .summary = "free builds and saved folders that nothing needs",
-    .details = "It frees the builds, prepared folders and failed points' folders of earlier runs, and the sources of "
-               "replaced revisions. It keeps what live jobs and the latest run use. It deletes no result, no log, "
-               "and no file that keep or --profile saved.",
+    .details =
+        "It frees the builds, prepared folders and failed points' folders of earlier runs, and the sources "
+        "of "
+        "replaced revisions. It keeps what live jobs and the latest run use. It deletes no result, no log, "
+        "and no file that keep or --profile saved.",
     .example = "qsweep clean runs --dry-run",
     .options = {options},
     .run = clean,

@@ -56,7 +56,9 @@ static struct item judge(const struct cleaning *cleaning, const char *name, bool
         item.need = may_be_in_use ? NEED_LIVE : NEED_NONE;
     } else {
         const char *key = text_string(cleaning->arena, text_cut(&rest, '.'));
-        item.kind = text_is(folder, "src") ? KIND_SNAPSHOT : text_is(folder, "build") ? KIND_BUILD : KIND_PREPARED;
+        item.kind = text_is(folder, "src")     ? KIND_SNAPSHOT
+                    : text_is(folder, "build") ? KIND_BUILD
+                                               : KIND_PREPARED;
         item.unit = arena_printf(cleaning->arena, "%.*s/%s", TEXT_ARGS(folder), key);
         item.need = need_of_key(&cleaning->needs, key);
     }
@@ -69,8 +71,7 @@ static bool is_ours(const char *name) {
     enum { KEY_LENGTH = 12 };
     const char *last = path_name(name);
     if (name[0] == '/' || strstr(name, "../") || strstr(last, ".writes-")) return false;
-    if (last[0] == '.')
-        return strstr(last, ".staged-") || strncmp(name, ".shell-", strlen(".shell-")) == 0;
+    if (last[0] == '.') return strstr(last, ".staged-") || strncmp(name, ".shell-", strlen(".shell-")) == 0;
     if (name[0] >= '0' && name[0] <= '9') return same(last, "failed") || same(path_ending(last), ".tmp");
     size_t digits = strspn(last, "0123456789abcdef");
     return digits == KEY_LENGTH && (!last[digits] || last[digits] == '.');
@@ -89,7 +90,8 @@ static int compare_items(const void *a, const void *b) {
 static int choose_items(struct cleaning *cleaning, struct error *err) {
     const struct store_place *place = &cleaning->view->place;
     struct answer answer;
-    if (host_run(cleaning->arena, place->host, "list_disposable", STRINGS(place->home_path), &answer, err) < 0)
+    if (host_run(cleaning->arena, place->host, "list_disposable", STRINGS(place->home_path), &answer, err) <
+        0)
         return -1;
     if (answer.status == HOST_SAYS_SHELL)
         return error_set(err, "a qsweep shell is open in this store; end it, and clean again");
@@ -114,14 +116,16 @@ static int choose_items(struct cleaning *cleaning, struct error *err) {
 
 static struct strings item_names(const struct cleaning *cleaning) {
     struct strings names = {0};
-    for (size_t i = 0; i < cleaning->count; i++) strings_add(cleaning->arena, &names, cleaning->items[i].name);
+    for (size_t i = 0; i < cleaning->count; i++)
+        strings_add(cleaning->arena, &names, cleaning->items[i].name);
     return names;
 }
 
 static int measure_items(struct cleaning *cleaning, struct error *err) {
     struct arena *arena = cleaning->arena;
     const struct store_place *place = &cleaning->view->place;
-    const char *command = arena_printf(arena, "in_folder %s measure_all", shell_word(arena, place->home_path));
+    const char *command =
+        arena_printf(arena, "in_folder %s measure_all", shell_word(arena, place->home_path));
     struct text lines;
     if (host_do(arena, place->host, command, item_names(cleaning), &lines, err) < 0) return -1;
     while (lines.length) {
@@ -192,15 +196,18 @@ static void report_kept(const struct cleaning *cleaning) {
         note("%s: kept the files of jobs that may be live: %s", name, cleaning->needs.silence);
     else if (cleaning->keeps[NEED_LIVE])
         note("%s: kept the files of live jobs, and of scripts that may still be submitted", name);
-    if (cleaning->keeps[NEED_LATEST]) note("%s: kept what the latest run has made; --all frees that too", name);
-    if (cleaning->keeps[NEED_SHOWN]) note("%s: kept the sources of older labels for export; --sources frees them", name);
+    if (cleaning->keeps[NEED_LATEST])
+        note("%s: kept what the latest run has made; --all frees that too", name);
+    if (cleaning->keeps[NEED_SHOWN])
+        note("%s: kept the sources of older labels for export; --sources frees them", name);
 }
 
 static int try_cleaning(struct arena *arena, struct views *views, struct view *view,
                         const struct clean_request *request, struct error *err) {
     struct cleaning cleaning = {.arena = arena, .request = request, .view = view};
     if (view->absence) return error_set(err, "%s", view->absence);
-    if (needs_find(arena, views, view, &cleaning.needs, err) < 0 || choose_items(&cleaning, err) < 0) return -1;
+    if (needs_find(arena, views, view, &cleaning.needs, err) < 0 || choose_items(&cleaning, err) < 0)
+        return -1;
     if (cleaning.count) {
         if (measure_items(&cleaning, err) < 0) return -1;
         int rc = request->dry_run ? 0 : dispose(&cleaning, err);

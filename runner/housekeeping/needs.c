@@ -8,7 +8,8 @@ static void pass_over(void *context, const struct record *record) {
 }
 
 /* 1 if each of the script's jobs has said its last word, and will not be started again. */
-static int has_ended(struct arena *arena, const struct plan *plan, const struct script *script, struct error *err) {
+static int has_ended(struct arena *arena, const struct plan *plan, const struct script *script,
+                     struct error *err) {
     size_t job_count = script_job_count(script), ended_count = 0;
     bool *ended = ARENA_NEW(arena, bool, job_count);
     struct attempt_file file = {.window = {.arena = arena}};
@@ -69,13 +70,15 @@ static int is_live(struct arena *arena, const struct view *view, const struct qu
 static bool is_latest(const struct store *store, const struct series *series) {
     for (const struct series *rival = store->series; rival < store->series + store->series_count; rival++)
         if (rival->submitted && rival->latest->number > series->latest->number &&
-            same(rival->key.partition, series->key.partition) && same(rival->key.toolchain, series->key.toolchain) &&
+            same(rival->key.partition, series->key.partition) &&
+            same(rival->key.toolchain, series->key.toolchain) &&
             (!*rival->key.profile || *series->key.profile))
             return false;
     return true;
 }
 
-static int read_scripts(struct arena *arena, const struct plan *plan, struct text *scripts, struct error *err) {
+static int read_scripts(struct arena *arena, const struct plan *plan, struct text *scripts,
+                        struct error *err) {
     struct buffer all = {.arena = arena};
     for (size_t i = 0; i < plan->files.count; i++) {
         struct text text;
@@ -84,7 +87,8 @@ static int read_scripts(struct arena *arena, const struct plan *plan, struct tex
         /* The lines that name keys are few, and the scripts of a large sweep are not. */
         while (text.length) {
             struct text line = text_cut(&text, '\n');
-            if (memmem(line.data, line.length, "_build ", 7) || memmem(line.data, line.length, "qs_sources=", 11))
+            if (memmem(line.data, line.length, "_build ", 7) ||
+                memmem(line.data, line.length, "qs_sources=", 11))
                 buffer_append(&all, line.data, line.length);
         }
     }
@@ -92,12 +96,14 @@ static int read_scripts(struct arena *arena, const struct plan *plan, struct tex
     return 0;
 }
 
-int needs_find(struct arena *arena, struct views *views, struct view *view, struct needs *needs, struct error *err) {
+int needs_find(struct arena *arena, struct views *views, struct view *view, struct needs *needs,
+               struct error *err) {
     const struct store *store = &view->store;
     *needs = (struct needs){.store = store,
                             .of_plans = ARENA_NEW(arena, enum need, store->plan_count + 1),
                             .scripts = ARENA_NEW(arena, struct text, store->plan_count + 1)};
-    for (const struct series *series = store->series; series < store->series + store->series_count; series++) {
+    for (const struct series *series = store->series; series < store->series + store->series_count;
+         series++) {
         const struct queue *queue = views_queue(arena, views, view, series);
         enum need need = !series->current ? NEED_NONE : is_latest(store, series) ? NEED_LATEST : NEED_SHOWN;
         for (size_t i = 0; i < series->plan_count; i++) {
@@ -107,7 +113,8 @@ int needs_find(struct arena *arena, struct views *views, struct view *view, stru
             if (live < 0) return -1;
             needs->of_plans[position] = live ? NEED_LIVE : need;
             if (!*plan->format && needs->of_plans[position] != NEED_NONE &&
-                (plan_list_files(arena, plan, err) < 0 || read_scripts(arena, plan, &needs->scripts[position], err) < 0))
+                (plan_list_files(arena, plan, err) < 0 ||
+                 read_scripts(arena, plan, &needs->scripts[position], err) < 0))
                 return -1;
         }
     }

@@ -8,7 +8,8 @@
 enum need {
     NEED_NONE,
     NEED_SHOWN,  /* tables show the plan's results, so export needs its sources */
-    NEED_LATEST, /* it belongs to the last run on its partition and toolchain, which the user may go on with */
+    NEED_LATEST, /* it belongs to the last run on its partition and toolchain, which the user may go on with
+                  */
     NEED_LIVE,   /* it has a job that is queued or running, or that may be */
 };
 
@@ -20,7 +21,8 @@ struct needs {
 };
 
 /* Asks the scheduler. */
-int needs_find(struct arena *arena, struct views *views, struct view *view, struct needs *needs, struct error *err);
+int needs_find(struct arena *arena, struct views *views, struct view *view, struct needs *needs,
+               struct error *err);
 /* The greatest need among the plans that use this key of a build, a prepare step or a snapshot. */
 enum need need_of_key(const struct needs *needs, const char *key);
 /* A plan that cannot be read counts as live. */

@@ -25,9 +25,13 @@ done
 trap - EXIT
 eval "$QSWEEP_SAVE_LOGIN"'
 
+# Where the profile replaces its shell, the new one gets its commands from descriptor 9.
+qs_feed_new_shell='exec() { (($# == 0)) || builtin exec "$@" <&9; }; '
+
+# run_profile FILE [PRELUDE]
 run_profile() {
     QSWEEP_LOGIN_FILE=$1 QSWEEP_SAVE_LOGIN=$qs_save_login timeout -k 2 "$qs_profile_limit_s" \
-        bash --login --noprofile --norc -c "$qs_read_profile" >/dev/null 2>&1
+        bash --login --noprofile --norc -c "${2-}$qs_read_profile" </dev/null >/dev/null 2>&1
     (($? != 124 && $? != 137)) || {
         echo "qsweep: the login profile on $(uname -n) did not end in $qs_profile_limit_s s, and was stopped" >&2
         return 1
@@ -38,8 +42,8 @@ print_login() {
     local file
     file=$(mktemp 2>/dev/null || mktemp ~/.qsweep-login.XXXXXX) || return
     # A profile that saved nothing has replaced its shell. The new shell, of whatever kind, reads this line.
-    run_profile "$file" </dev/null && [[ ! -s $file ]] &&
-        printf '\n\n\n\n%s\n' "exec bash --norc -c 'eval \"\$QSWEEP_SAVE_LOGIN\"'" | run_profile "$file"
+    run_profile "$file" && [[ ! -s $file ]] &&
+        run_profile "$file" "$qs_feed_new_shell" 9<<<"exec bash --norc -c 'eval \"\$QSWEEP_SAVE_LOGIN\"'"
     cat "$file"
     rm -f "$file"
 }
