@@ -1,8 +1,8 @@
 #include "aggregate/select/dataset.h"
 
+#include "aggregate/select/missing.h"
 #include "aggregate/select/tagger.h"
 #include "common/base/files.h"
-#include "common/store/state.h"
 
 #include <inttypes.h>
 #include <stdarg.h>
@@ -102,13 +102,14 @@ static bool filters_on_records(const struct filter *filter) {
     return false;
 }
 
-struct dataset *dataset_open(struct arena *arena, const struct read_options *options, struct error *err) {
+static struct dataset *open_runs(struct arena *arena, const struct read_options *options, enum runs_read runs,
+                                 struct error *err) {
     struct dataset *data = ARENA_NEW(arena, struct dataset, 1);
     *data = (struct dataset){.arena = arena, .options = *options};
     if (filter_parse(arena, options->where, &data->filter, err) < 0) return NULL;
     data->judged = filters_on_records(&data->filter);
     if (inputs_find(arena, options, &data->inputs, err) < 0 ||
-        selection_make(arena, &data->inputs, &data->filter, &data->selection, err) < 0 ||
+        selection_make(arena, &data->inputs, &data->filter, runs, &data->selection, err) < 0 ||
         load_points(data, err) < 0) {
         dataset_close(data);
         return NULL;
@@ -117,6 +118,15 @@ struct dataset *dataset_open(struct arena *arena, const struct read_options *opt
     take_lines(data, data->selection.problems, dataset_problem);
     take_lines(data, data->selection.remarks, dataset_remark);
     return data;
+}
+
+struct dataset *dataset_open(struct arena *arena, const struct read_options *options, struct error *err) {
+    return open_runs(arena, options, CURRENT_RUNS, err);
+}
+
+struct dataset *dataset_open_every_run(struct arena *arena, const struct read_options *options,
+                                       struct error *err) {
+    return open_runs(arena, options, EVERY_RUN, err);
 }
 
 struct dataset *dataset_of_ledger(struct arena *arena, const struct ledger *ledger, enum points_taken taken,
@@ -135,20 +145,25 @@ void dataset_close(struct dataset *data) {
     arena_free(&data->points_arena);
 }
 
-static void describe_missing(struct dataset *data, const struct chosen_series *series) {
-    struct arena *arena = data->arena;
-    size_t failed = 0, count = series->missing_count;
-    const char *first = "";
-    for (const struct point *point = series->missing; point < series->missing + count; point++) {
-        if (state_of(NULL, point->ledger, point->entry).state != STATE_FAILED || failed++) continue;
-        first = arena_printf(arena, "%s: %s", point_name(arena, point->entry),
-                             state_of(arena, point->ledger, point->entry).reason);
-    }
-    (data->options.partial ? dataset_remark : dataset_problem)(
-        data, "%s: %zu point%s missing, with no result%s", series_name(arena, series), count,
-        count == 1 ? " is" : "s are",
-        failed ? arena_printf(arena, "; %zu failed (%s%s)", failed, failed > 1 ? "first, " : "", first)
-               : " yet");
+static void remark_on_left_out(struct dataset *data, const struct chosen_series *series) {
+    const char *name = series_name(data->arena, series);
+    if (series->outdated_count)
+        dataset_remark(data, "%s: left out %zu point%s from before derive was changed; PATH@all selects them",
+                       name, series->outdated_count, plural(series->outdated_count));
+    if (series->ruled_out_count)
+        dataset_remark(data,
+                       "%s: %zu point%s that the search tried failed; qsweep status --points lists them",
+                       name, series->ruled_out_count, plural(series->ruled_out_count));
+    if (!series->ledger) return;
+    const char *where =
+        series->all_asked_for ? "this table has the old rows too" : "PATH@all has the old rows";
+    size_t replaced = series->ledger->replaced_count, forgotten = series->ledger->forgotten_count;
+    if (replaced)
+        dataset_remark(data, "%s: %zu point%s replaced by --redo; %s", name, replaced,
+                       replaced == 1 ? " was" : "s were", where);
+    if (forgotten)
+        dataset_remark(data, "%s: %zu point%s forgotten; %s", name, forgotten,
+                       forgotten == 1 ? " was" : "s were", where);
 }
 
 /* Two modules of the lists that differ only in their version, as "a/1 and a/2"; or NULL. */
@@ -182,12 +197,12 @@ int dataset_report(struct dataset *data) {
     bool any_missing = false;
     for (size_t i = 0; i < data->selection.count; i++) {
         const struct chosen_series *series = &data->selection.series[i];
-        if (series->missing_count) any_missing = true, describe_missing(data, series);
+        any_missing |= series->missing_count > 0;
+        if (series->missing_count)
+            (data->options.partial ? dataset_remark : dataset_problem)(data, "%s",
+                                                                       missing_describe(data->arena, series));
         if (data->tags.places[FIELD_MODULES] >= data->tags.shown) check_module_versions(data, series);
-        if (series->outdated_count)
-            dataset_remark(
-                data, "%s: left out %zu point%s from before derive was changed; PATH@all selects them",
-                series_name(data->arena, series), series->outdated_count, plural(series->outdated_count));
+        remark_on_left_out(data, series);
     }
     for (size_t i = 0; i < data->remarks.count; i++) note("%s", data->remarks.items[i]);
     for (size_t i = 0; i < data->problems.count; i++) note("%s", data->problems.items[i]);

@@ -32,6 +32,9 @@ struct dataset {
 
 /* Reads no rows yet. */
 struct dataset *dataset_open(struct arena *arena, const struct read_options *options, struct error *err);
+/* The same, where a path with no @ stands for every label, revision and setup. */
+struct dataset *dataset_open_every_run(struct arena *arena, const struct read_options *options,
+                                       struct error *err);
 /* Just some points of one ledger. The ledger has a series. */
 struct dataset *dataset_of_ledger(struct arena *arena, const struct ledger *ledger, enum points_taken taken,
                                   struct error *err);

@@ -1,5 +1,6 @@
 #include "aggregate/select/selection.h"
 
+#include "aggregate/select/labels.h"
 #include "common/store/columns.h"
 
 #include <stdlib.h>
@@ -19,11 +20,25 @@ struct chooser {
     size_t offer_count;
     struct strings family_ids, paths;
     size_t *path_families;
+    enum runs_read runs;
+    struct strings labels; /* that a relative selector stands for */
     struct selection *selection;
 };
 
 static const struct plan *latest_plan(const struct offer *offer) {
     return offer->series.copies[0].series->latest;
+}
+
+/* A plan that only forgets points counts here, since it makes its copy the newer one. */
+static const char *last_change(const struct series *series) {
+    const struct plan *last = series->plans[series->plan_count - 1];
+    return plan_only_voids(last) ? last->created : series->latest->created;
+}
+
+static int compare_changes(const void *a, const void *b) {
+    const struct series_copy *left = a, *right = b;
+    int order = strcmp(last_change(right->series), last_change(left->series));
+    return order ? order : strcmp(left->store->path, right->store->path);
 }
 
 static int compare_copies(const void *a, const void *b) {
@@ -40,7 +55,7 @@ static void add_copy(struct chooser *chooser, size_t family, struct series_copy 
     if (offer == end) offer = ARENA_PUSH(chooser->arena, chooser->offers, chooser->offer_count);
     struct chosen_series *series = &offer->series;
     *ARENA_PUSH(chooser->arena, series->copies, series->copy_count) = copy;
-    qsort(series->copies, series->copy_count, sizeof *series->copies, compare_copies);
+    qsort(series->copies, series->copy_count, sizeof *series->copies, compare_changes);
     offer->family = family;
     series->store = series->copies[0].store;
     series->key = &copy.series->key;
@@ -69,6 +84,7 @@ static size_t open_store(struct chooser *chooser, const char *path) {
         error_clear(&err);
         return SIZE_MAX;
     }
+    store_note_losses(store);
     strings_add_once(chooser->arena, &chooser->family_ids, store->id);
     size_t family = (size_t)strings_find(chooser->family_ids, store->id);
     for (const struct series *series = store->series; series != store->series + store->series_count; series++)
@@ -84,11 +100,13 @@ static size_t family_of(struct chooser *chooser, const char *path) {
     return chooser->path_families[chooser->paths.count - 1];
 }
 
-/* Within one copy the plans' numbers tell, whatever the clocks of the login nodes said. */
+/* The store decides among its own series. Between copies, only the dates can. */
 static bool replaces(const struct offer *a, const struct offer *b) {
-    if (a == b || a->family != b->family || !plans_compete(latest_plan(a), latest_plan(b))) return false;
-    if (a->series.store == b->series.store) return latest_plan(a)->number > latest_plan(b)->number;
-    return compare_copies(a->series.copies, b->series.copies) < 0;
+    if (a == b || a->family != b->family) return false;
+    if (a->series.store == b->series.store)
+        return series_replaces(a->series.copies->series, b->series.copies->series);
+    return plans_compete(latest_plan(a), latest_plan(b)) &&
+           compare_copies(a->series.copies, b->series.copies) < 0;
 }
 
 static bool is_replaced(const struct chooser *chooser, const struct offer *offer, bool within_revision) {
@@ -112,21 +130,32 @@ static bool is_a_label(const struct chooser *chooser, const char *selector) {
     return false;
 }
 
+static bool is_relative(const struct chooser *chooser, const char *selector) {
+    return selector && selector_is_relative(selector) && !is_a_label(chooser, selector);
+}
+
 static bool choose(struct chooser *chooser, struct offer *offer, const char *selector) {
     const struct series_key *key = offer->series.key;
     bool matches, by_hash = false;
-    if (!selector)
-        matches = offer->current && !*key->profile, offer->offered_by_default = true;
-    else if (same(selector, "all"))
+    if (!selector && chooser->runs == EVERY_RUN) {
+        matches = by_hash = !*key->profile;
+    } else if (!selector) {
+        matches = offer->current && !*key->profile;
+        offer->offered_by_default = true;
+    } else if (same(selector, "all")) {
         matches = by_hash = offer->series.all_asked_for = true;
-    else if (is_a_label(chooser, selector))
-        matches = offer->current &&
-                  (same(offer->series.key->label, selector) || (*selector && same(key->profile, selector)));
-    else
+    } else if (is_relative(chooser, selector)) {
+        matches = offer->current && !*key->profile && strings_find(chooser->labels, key->label) >= 0;
+    } else if (is_a_label(chooser, selector)) {
+        matches =
+            offer->current && (same(key->label, selector) || (*selector && same(key->profile, selector)));
+    } else {
         matches = by_hash =
             !*key->profile && (starts_hash(selector, key->setup) ||
                                (starts_hash(selector, key->revision) && !is_replaced(chooser, offer, true)));
-    offer->chosen |= matches, offer->series.revision_asked_for |= by_hash;
+    }
+    offer->chosen |= matches;
+    offer->series.revision_asked_for |= by_hash;
     return matches;
 }
 
@@ -146,25 +175,54 @@ static int refuse_selector(const struct chooser *chooser, const char *selector, 
                          strings_join(chooser->arena, known, ", @"));
 }
 
+/* The stores of one path share one order of labels, so a sweep that was not run last night is missed. */
+static int resolve_labels(struct chooser *chooser, const struct input_store *stores, size_t count,
+                          struct error *err) {
+    struct dated_label *labels = NULL;
+    size_t label_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t family = family_of(chooser, stores[i].path);
+        for (size_t j = 0; j < chooser->offer_count; j++) {
+            const struct offer *offer = &chooser->offers[j];
+            const struct series_key *key = offer->series.key;
+            if (offer->family == family && offer->current && *key->label && !*key->profile)
+                *ARENA_PUSH(chooser->arena, labels, label_count) =
+                    (struct dated_label){.name = key->label, .created = offer->series.first_plan->created};
+        }
+    }
+    if (labels_choose(chooser->arena, stores->selector, labels, label_count, &chooser->labels, err) < 0)
+        return -1;
+    if (chooser->labels.count > 1) chooser->selection->pooled_labels = chooser->labels.count;
+    return 0;
+}
+
+/* For the stores of one path. */
+static int apply_selector(struct chooser *chooser, const struct input_store *stores, size_t count,
+                          struct error *err) {
+    const char *selector = stores->selector;
+    if (is_relative(chooser, selector) && resolve_labels(chooser, stores, count, err) < 0) return -1;
+    bool matched = false;
+    for (size_t i = 0; i < count; i++) {
+        size_t family = family_of(chooser, stores[i].path);
+        matched |= family == SIZE_MAX;
+        for (size_t j = 0; j < chooser->offer_count; j++)
+            if (chooser->offers[j].family == family)
+                matched |= choose(chooser, &chooser->offers[j], selector);
+    }
+    return matched || !selector || same(selector, "all") ? 0 : refuse_selector(chooser, selector, err);
+}
+
 static int apply_selectors(struct chooser *chooser, const struct inputs *inputs, struct error *err) {
-    for (size_t i = 0; i < inputs->store_count; i++) family_of(chooser, inputs->stores[i].path);
+    const struct input_store *stores = inputs->stores;
+    for (size_t i = 0; i < inputs->store_count; i++) family_of(chooser, stores[i].path);
     for (size_t i = 0; i < chooser->offer_count; i++) {
         struct offer *offer = &chooser->offers[i];
-        offer->current = !is_replaced(chooser, offer, false),
+        offer->current = !is_replaced(chooser, offer, false);
         offer->series.reading = latest_reading(chooser, offer);
     }
-    bool matched = false;
-    for (const struct input_store *input = inputs->stores; input != inputs->stores + inputs->store_count;
-         input++) {
-        size_t family = family_of(chooser, input->path);
-        matched |= family == SIZE_MAX;
-        for (size_t i = 0; i < chooser->offer_count; i++)
-            if (chooser->offers[i].family == family)
-                matched |= choose(chooser, &chooser->offers[i], input->selector);
-        if (input + 1 != inputs->stores + inputs->store_count && input[1].operand == input->operand) continue;
-        if (!matched && input->selector && !same(input->selector, "all"))
-            return refuse_selector(chooser, input->selector, err);
-        matched = false;
+    for (size_t first = 0, end = 0; first < inputs->store_count; first = end) {
+        while (end < inputs->store_count && stores[end].operand == stores[first].operand) end++;
+        if (apply_selector(chooser, stores + first, end - first, err) < 0) return -1;
     }
     return 0;
 }
@@ -220,9 +278,10 @@ static const char *selector_for(const struct chooser *chooser, const struct offe
 }
 
 int selection_make(struct arena *arena, const struct inputs *inputs, const struct filter *filter,
-                   struct selection *selection, struct error *err) {
+                   enum runs_read runs, struct selection *selection, struct error *err) {
     *selection = (struct selection){0};
     struct chooser chooser = {.arena = arena,
+                              .runs = runs,
                               .selection = selection,
                               .path_families = ARENA_NEW(arena, size_t, inputs->store_count)};
     if (!inputs->store_count) return 0;

@@ -31,7 +31,7 @@ static void merge_copy(struct arena *arena, struct id_map *ids, const struct led
             continue;
         }
         const struct entry *known = (*points)[position].entry;
-        if (!known->done && !known->outdated && (entry->done || !known->job) &&
+        if (!known->done && !known->outdated && !known->voided && (entry->done || !known->job) &&
             point_same_allocation(known->row, entry->row))
             (*points)[position] = (struct point){entry, ledger};
     }
@@ -40,12 +40,14 @@ static void merge_copy(struct arena *arena, struct id_map *ids, const struct led
 static void add_point(struct arena *arena, struct chosen_series *series, struct point point) {
     if (point.entry->done)
         *ARENA_PUSH(arena, series->done, series->done_count) = point;
-    else if (state_matters(point.entry))
+    else if (point.entry->ruled_out)
+        series->ruled_out_count++;
+    else if (state_matters(point.entry) && !point.entry->forgotten)
         *ARENA_PUSH(arena, series->missing, series->missing_count) = point;
 }
 
 int series_load(struct arena *arena, struct chosen_series *series, bool unjudged, struct error *err) {
-    series->done_count = series->missing_count = series->outdated_count = 0;
+    series->done_count = series->missing_count = series->outdated_count = series->ruled_out_count = 0;
     struct id_map ids = {.arena = arena};
     struct point *merged = NULL;
     size_t merged_count = 0;
@@ -64,6 +66,8 @@ int series_load(struct arena *arena, struct chosen_series *series, bool unjudged
             add_point(arena, series, (struct point){&ledger->entries[j], ledger});
     }
     for (size_t i = 0; i < merged_count; i++) add_point(arena, series, merged[i]);
+    for (size_t i = 0; i < series->ledger->voided_count; i++)
+        add_point(arena, series, (struct point){&series->ledger->voided[i], series->ledger});
     return 0;
 }
 

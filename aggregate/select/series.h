@@ -28,8 +28,9 @@ struct chosen_series {
     const struct ledger *ledger; /* of the first copy */
     struct point *done, *missing;
     size_t done_count, missing_count;
-    size_t outdated_count; /* done, but left out */
-    size_t first_part;     /* the number that a dataset gives to done[0] */
+    size_t outdated_count;  /* done, but left out */
+    size_t ruled_out_count; /* that a search tried in vain */
+    size_t first_part;      /* the number that a dataset gives to done[0] */
 };
 
 /* `unjudged` is as for ledger_read. */

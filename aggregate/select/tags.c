@@ -103,6 +103,15 @@ static bool all_are_workstations(const struct selection *selection) {
     return true;
 }
 
+static bool clusters_differ(const struct selection *selection) {
+    for (size_t i = 1; i < selection->count; i++) {
+        const struct chosen_series *a = &selection->series[i - 1], *b = &selection->series[i];
+        const char *own = a->first_plan->cluster, *other = b->first_plan->cluster;
+        if (a->store == b->store && *own && *other && !same(own, other)) return true;
+    }
+    return false;
+}
+
 static int add_plain_tag(struct maker *maker, const char *name, const char *value, struct error *err) {
     if (same(name, "source") || strings_find(maker->plain_names, name) >= 0)
         return error_mistake(err, "the tag %s is given twice, or is one that qsweep sets", name);
@@ -167,6 +176,10 @@ static void add_store_tags(struct maker *maker, const struct selection *selectio
         tags->columns[tags->places[FIELD_SETUP]].groups = true;
         /* A name says more than the setup's hash. */
         tags->columns[tags->places[FIELD_HOST]].groups = all_are_workstations(selection);
+        if (clusters_differ(selection)) {
+            add_field(maker, FIELD_CLUSTER);
+            tags->columns[tags->places[FIELD_CLUSTER]].groups = true;
+        }
     }
     for (enum field field = 0; field < FIELD_COUNT; field++)
         if (maker->with[field] || (tags->is_monitored && known_columns[field].shown == SHOWN_MONITORED))

@@ -38,8 +38,6 @@ void metric_parser_take_slowly(struct slab *slab, struct metric_parser *parser, 
         return;
     }
     bool is_cell = binding.kind == BOUND_TO_CELL;
-    if (is_cell && table->line && table->comma_lines[binding.position] == table->line)
-        number.mark = MARK_COMMA;
     parser->saw_bare_number |= !number.unit.length;
     if (!number.unit.length)
         number.unit = is_cell && table->units ? table->units[binding.position] : text_of("");
@@ -72,7 +70,8 @@ void metric_parser_merge(struct arena *arena, struct metric_parser *parser,
                          const struct metric_parser *other) {
     if (place_before(other->first, parser->first)) parser->first = other->first;
     parser->is_asked_for |= other->is_asked_for;
-    parser->numbers += other->numbers, parser->words += other->words;
+    parser->numbers += other->numbers;
+    parser->words += other->words;
     if (other->word.text) sight(arena, &parser->word, other->word.place, text_of(other->word.text));
     if (other->ambiguous.text)
         sight(arena, &parser->ambiguous, other->ambiguous.place, text_of(other->ambiguous.text));
@@ -84,12 +83,15 @@ bool metric_parser_accept(struct dataset *data, const struct metric_parser *pars
         if (parser->numbers)
             dataset_remark(
                 data,
-                "%s: column \"%s\" is taken for text, since it has \"%s\"; --metric sums up its numbers",
+                "%s: column \"%s\" is taken for text, since it has \"%s\"; --metric summarises its numbers",
                 dataset_place_name(data->arena, data, parser->word.place), parser->name, parser->word.text);
         return false;
     }
     const char *conflict = unit_record_conflict(data, &parser->units, parser->name);
-    if (conflict) return dataset_problem(data, "%s; the column is left out", conflict), false;
+    if (conflict) {
+        dataset_problem(data, "%s; the column is left out", conflict);
+        return false;
+    }
     if (parser->ambiguous.text) {
         dataset_problem(
             data,

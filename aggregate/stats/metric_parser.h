@@ -39,12 +39,10 @@ static inline void metric_parser_take(struct slab *slab, struct metric_parser *p
                                       struct values *values) {
     double value;
     enum mark mark;
-    if (parser->saw_bare_number && number_read_in_row(cell, &value, &mark)) {
-        if (cursor->table->comma_lines[binding.position] == cursor->table->line) mark = MARK_COMMA;
-        if (parser->marks >> mark & 1) {
-            parser->numbers++, values_add(slab, values, value);
-            return;
-        }
+    if (parser->saw_bare_number && number_read_in_row(cell, &value, &mark) && parser->marks >> mark & 1) {
+        parser->numbers++;
+        values_add(slab, values, value);
+        return;
     }
     if (cell.length) metric_parser_take_slowly(slab, parser, cursor, binding, cell, values);
 }
@@ -55,7 +53,7 @@ void metric_parser_settle(struct arena *arena, struct metric_parser *parser,
 /* Adds another thread's findings. */
 void metric_parser_merge(struct arena *arena, struct metric_parser *parser,
                          const struct metric_parser *other);
-/* Whether it is a column of numbers that can be summed up. If not, any problem is added to the dataset. */
+/* Whether it is a column of numbers that can be summarised. If not, any problem is added to the dataset. */
 bool metric_parser_accept(struct dataset *data, const struct metric_parser *parser);
 
 #endif

@@ -1,5 +1,6 @@
 #include "aggregate/stats/outliers.h"
 
+#include "aggregate/scan/walk.h"
 #include "aggregate/stats/direction.h"
 #include "aggregate/stats/families.h"
 #include "common/stats/median.h"
@@ -16,6 +17,7 @@ static bool names_hardware(const char *column) {
 }
 
 static bool is_recorded(const struct dataset *data, enum field field) {
+    if (!data->inputs.store_count) return strings_find(data->results, field_names[field]) >= 0;
     return data->tags.places[field] < data->tags.count &&
            same(data->tags.columns[data->tags.places[field]].name, field_names[field]);
 }
@@ -28,6 +30,8 @@ void outliers_request(struct dataset *data, const char *column, struct summary_r
     strings_add(arena, &request->also_by, column);
     if (!names_hardware(column)) return;
     strings_add_all(arena, &request->not_by, STRINGS("on_node", "on_gpu", "host"));
+    /* This finds the columns of plain files, and can fail only where it judges points. */
+    if (!data->inputs.store_count) walk_survey(data, 1, false, &(struct error){0});
     if (same(column, "gpu_uuid") && is_recorded(data, FIELD_HOST))
         strings_add(arena, &request->also_by, "host");
     static const enum field kinds[] = {FIELD_CPU, FIELD_GPU, FIELD_GPU_MEMORY};
@@ -135,7 +139,7 @@ static struct strings varying_with(struct arena *arena, const struct summary *su
     struct strings varying = {0};
     strings_add(arena, &varying, column);
     if (!names_hardware(column)) return varying;
-    strings_add_all(arena, &varying, STRINGS("host", "on_node"));
+    strings_add_all(arena, &varying, STRINGS("host", "on_node", "node_list", "gpu_uuid"));
     const struct chosen_series *series = summary->group_count ? summary->series[0] : NULL;
     if (series && series->first_plan->flags.per_host) strings_add(arena, &varying, "setup");
     return varying;

@@ -2,7 +2,6 @@
 
 #include "aggregate/scan/cursor.h"
 #include "aggregate/stats/levels.h"
-#include "aggregate/stats/summary.h"
 #include "aggregate/views/names.h"
 #include "common/base/files.h"
 #include "common/table/number.h"
@@ -26,6 +25,9 @@ static const char measure_words[] =
     "throughput flops gflops mflops tflops gbps mbps speedup efficiency mean median avg average stddev min "
     "max "
     "power energy temperature utilization used error residual cycles percent score";
+/* Benchmark libraries run a case until enough time has passed, and print how often that was. */
+static const char count_words[] = "iterations iters niter niters samples nsamples repetitions reps nreps "
+                                  "loops calls runs rounds invocations instances launches";
 static const char parameter_words[] =
     "bytes size n nodes tasks ranks threads procs cores gpus block elements";
 
@@ -37,6 +39,12 @@ struct evidence {
     double last_size;
     bool falls;   /* within a table */
     bool is_open; /* it is of a plain file, or differs between the rows of one point */
+    /* Of a column that is named as a count: */
+    bool is_a_count;
+    struct id_map cases;  /* the other cells that name a row */
+    double *first_counts; /* for each of those */
+    size_t case_count;
+    bool was_varied; /* one case has counts too far apart for a program to have chosen them */
 };
 
 struct sampler {
@@ -52,26 +60,57 @@ static void take_cell(struct sampler *sampler, struct evidence *column, struct t
     uint64_t id = text_id(cell);
     bool continues = column->last_point == sampler->point;
     column->is_open |= continues && id != column->last;
-    column->last = id, column->last_point = sampler->point;
+    column->last = id;
+    column->last_point = sampler->point;
     id_map_add(&column->values, id);
     struct number number;
     if (!number_read(cell, &number) || (number.unit.length && !unit_is_known(number.unit))) {
         column->words++;
         return;
     }
-    column->numbers++, column->fractions += number.value != floor(number.value);
+    column->numbers++;
+    column->fractions += number.value != floor(number.value);
     column->with_unit += number.unit.length > 0;
     column->falls |= continues && number.value < column->last_size;
     column->last_size = number.value;
 }
 
+static bool is_named_as_measured(const char *name) {
+    if (name_has_word(name, "per") && name_has_word(name, "node task rank thread block item")) return false;
+    return name_has_word(name, measure_words) || name_has_word(name, unit_words) || strpbrk(name, "/%") ||
+           (name_has_word(name, "w") && strlen(name) > 1);
+}
+
 static size_t *place_columns(struct sampler *sampler, struct strings names) {
     size_t *places = ARENA_NEW(sampler->arena, size_t, names.count);
-    for (size_t i = 0; i < names.count; i++)
-        if ((places[i] = levels_add(sampler->arena, &sampler->names, text_of(names.items[i]))) ==
-            sampler->count)
-            ARENA_PUSH(sampler->arena, sampler->columns, sampler->count)->values.arena = sampler->arena;
+    for (size_t i = 0; i < names.count; i++) {
+        places[i] = levels_add(sampler->arena, &sampler->names, text_of(names.items[i]));
+        if (places[i] < sampler->count) continue;
+        *ARENA_PUSH(sampler->arena, sampler->columns, sampler->count) =
+            (struct evidence){.values.arena = sampler->arena,
+                              .cases.arena = sampler->arena,
+                              .is_a_count = name_has_word(names.items[i], count_words) &&
+                                            !is_named_as_measured(names.items[i])};
+    }
     return places;
+}
+
+/* A row's case is its text, and the whole numbers to the left of the count. */
+static void take_count(struct sampler *sampler, struct evidence *column, const struct table_row *row,
+                       size_t first, size_t position, uint64_t tags) {
+    double count, number;
+    uint64_t id = tags, whole;
+    if (!number_read_plain(row_cell(row, position), &count)) return;
+    for (size_t i = first; i < row->count; i++) {
+        struct text cell = row_cell(row, i);
+        if (!number_read_plain(cell, &number) || (i < position && text_to_count(cell, &whole)))
+            id = id * 31 + text_id(cell);
+    }
+    uint32_t place = id_map_add(&column->cases, id);
+    if (place == column->case_count)
+        *ARENA_PUSH(sampler->arena, column->first_counts, column->case_count) = count;
+    double other = column->first_counts[place];
+    column->was_varied |= count > 1.5 * other || other > 1.5 * count;
 }
 
 static void sample_table(struct sampler *sampler, struct cursor *cursor, size_t cells) {
@@ -86,10 +125,14 @@ static void sample_table(struct sampler *sampler, struct cursor *cursor, size_t 
     for (size_t done = 0; done < most && cursor_next(cursor, &row); done++) {
         uint64_t own_tags = 1;
         for (size_t i = 0; i < tags; i++) own_tags = own_tags * 31 + text_id(row_cell(&row, i));
-        sampler->point += own_tags != last_tags, last_tags = own_tags;
+        sampler->point += own_tags != last_tags;
+        last_tags = own_tags;
         for (size_t i = tags; i < row.count && sampler->columns; i++) {
             sampler->columns[places[i]].is_open |= !cursor->series && !tags;
             take_cell(sampler, &sampler->columns[places[i]], row_cell(&row, i));
+            if (sampler->columns[places[i]].is_a_count)
+                take_count(sampler, &sampler->columns[places[i]], &row, tags, i,
+                           cursor->series ? sampler->point : own_tags);
         }
     }
 }
@@ -110,12 +153,6 @@ static void sample_parts(struct sampler *sampler, const struct dataset *data, si
         first += count;
     }
     cursor_free(cursor);
-}
-
-static bool is_named_as_measured(const char *name) {
-    if (name_has_word(name, "per") && name_has_word(name, "node task rank thread block item")) return false;
-    return name_has_word(name, measure_words) || name_has_word(name, unit_words) || strpbrk(name, "/%") ||
-           (name_has_word(name, "w") && strlen(name) > 1);
 }
 
 /* What stands to the left of a column. */
@@ -169,7 +206,8 @@ struct guess guess_columns(struct dataset *data, struct strings typed_metrics, s
             left.has_metric = true;
         } else if (!column->is_open) {
             left.has_metric |= is_number;
-        } else if (name_is_one_of(name, pooled_names)) {
+        } else if (name_is_one_of(name, pooled_names) ||
+                   (column->is_a_count && is_number && !column->was_varied)) {
             strings_add(data->arena, &guess.pooled, name);
         } else {
             bool is_last_hope = is_number && i == last_number && !left.has_metric && !metrics.count;
@@ -195,6 +233,13 @@ struct strings guess_matched(struct dataset *data, struct strings typed_metrics,
     return lacking;
 }
 
+void guess_add_groups(struct dataset *data, struct summary_request *request) {
+    struct strings by = summary_default_groups(data);
+    strings_add_all(data->arena, &by, request->also_by);
+    strings_add_all(data->arena, &by, request->not_by);
+    strings_add_all(data->arena, &request->also_by, guess_matched(data, request->metrics, by));
+}
+
 /* Such as 4711.csv, run-2.csv and slurm-4711.out. */
 static bool is_named_as_repeat(struct arena *arena, const char *path) {
     const char *name = path_name(path);
@@ -217,8 +262,10 @@ int guess_files(struct dataset *data, struct strings *by, struct error *err) {
     }
     arena_free(&scratch);
     if ((!are_repeats && inputs->file_count <= MOST_FILES_APART) || folder_names.count < folders.count ||
-        tags_find(&data->tags, "folder") >= 0)
-        return strings_add(data->arena, by, field_names[FIELD_SOURCE]), 0;
+        tags_find(&data->tags, "folder") >= 0) {
+        strings_add(data->arena, by, field_names[FIELD_SOURCE]);
+        return 0;
+    }
     dataset_remark(data,
                    "the files of one folder are taken as repeats; --path-tags says what their paths mean");
     if (folders.count == 1) return 0;

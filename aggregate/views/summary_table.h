@@ -1,15 +1,18 @@
-/* summary_table.h: what `qsweep summary` prints: the statistics, their scaling, or a pivot of one of them. */
+/* summary_table.h: what `qsweep summary` prints: the statistics, or one of the answers that rest on them. */
 #ifndef QSWEEP_AGGREGATE_VIEWS_SUMMARY_TABLE_H
 #define QSWEEP_AGGREGATE_VIEWS_SUMMARY_TABLE_H
 
-#include "aggregate/stats/summary.h"
+#include "aggregate/views/summary_writer.h"
 
-/* The values of the options of these names, or NULL. */
+/* The values of the options of these names; NULL or none where one was not given. */
 struct summary_view {
-    const char *pivot, *statistic, *baseline;
+    const char *pivot, *statistic, *baseline, *outliers;
+    struct strings best;
+    double threshold; /* a fraction */
 };
 
+/* Outliers become a problem of the dataset. */
 int summary_print(struct dataset *data, struct summary_request request, struct summary_view view,
-                  struct table_target target, struct error *err);
+                  struct answer_target target, struct error *err);
 
 #endif

@@ -1,74 +1,240 @@
 #include "aggregate/views/summary_writer.h"
 
+#include "aggregate/views/names.h"
+#include "aggregate/views/terminal_table.h"
+
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 
-static bool is_a_column(const struct summary_writer_plan *plan, const char *name) {
+struct held_row {
+    struct sort_key key;
+    int sign; /* -1 for the largest first */
+    size_t position;
+    const struct text *cells;
+};
+
+struct summary_writer_state {
+    struct arena *arena;
+    const struct summary_writer_plan *plan;
+    struct answer_target target;
+    struct table_writer *table;    /* NULL on a terminal */
+    size_t *columns, column_count; /* the group columns that are shown */
+    bool *counts_bytes;            /* for each of the plan's columns */
+    struct strings names, lifted;
+    long sort_column, sort_cell; /* one of the plan's columns, or one of `own` in a row; or -1 */
+    /* The row at hand: */
+    struct text *cells;
+    char (*spaces)[NUMBER_SIZE];
+    size_t filled;
+    struct sort_key key;
+    /* The rows wait here, if they are to be sorted or laid out: */
+    struct held_row *held;
+    size_t held_count;
+};
+
+static long find_column(const struct summary_writer_plan *plan, const char *name) {
     for (size_t i = 0; i < plan->column_count; i++)
-        if (same(plan->columns[i].name, name)) return true;
-    return false;
+        if (same(plan->columns[i].name, name)) return (long)i;
+    return -1;
 }
 
 static const char *free_name(struct arena *arena, const struct summary_writer_plan *plan, const char *name) {
     if (strings_find(plan->own, name) < 0) return name;
     do name = arena_printf(arena, "group_%s", name);
-    while (strings_find(plan->own, name) >= 0 || is_a_column(plan, name));
+    while (strings_find(plan->own, name) >= 0 || find_column(plan, name) >= 0);
     return name;
 }
 
-int summary_writer_open(struct arena *arena, struct table_target target,
-                        const struct summary_writer_plan *plan, struct summary_writer *sheet,
-                        struct error *err) {
-    size_t most = plan->column_count + plan->own.count;
-    *sheet = (struct summary_writer){.is_for_reading = same(table_target_format(target), "table"),
-                                     .columns = ARENA_NEW(arena, size_t, plan->column_count),
-                                     .cells = ARENA_NEW(arena, struct text, most),
-                                     .spaces = arena_alloc(arena, most * NUMBER_SIZE)};
-    struct strings names = {0}, lifted = {0};
+static bool counts_bytes(const struct summary_column *column) {
+    uint64_t size = 0;
+    for (size_t i = 0; i < column->levels.count; i++)
+        if (*column->levels.items[i] && !text_to_count(text_of(column->levels.items[i]), &size)) return false;
+    return name_counts_bytes(column->name, (double)size);
+}
+
+static const char *shown_value(const struct summary_writer_state *state, size_t column, const char *value) {
+    uint64_t size;
+    bool is_a_size =
+        state->counts_bytes[column] && text_to_count(text_of(value), &size) && size < (uint64_t)1 << 53;
+    return is_a_size ? bytes_label(state->arena, (double)size) : value;
+}
+
+static void choose_columns(struct summary_writer_state *state, bool is_for_reading) {
+    const struct summary_writer_plan *plan = state->plan;
+    struct arena *arena = state->arena;
     for (size_t i = 0; i < plan->column_count; i++) {
         const struct summary_column *column = &plan->columns[i];
-        if (plan->is_left_out && plan->is_left_out[i]) continue;
-        if (!sheet->is_for_reading || !plan->lifts || column->levels.count != 1) {
-            sheet->columns[sheet->column_count++] = i;
-            strings_add(arena, &names, free_name(arena, plan, column->name));
+        if ((plan->is_left_out && plan->is_left_out[i]) || column->is_implied) continue;
+        state->counts_bytes[i] = answer_is_for_terminal(state->target) && counts_bytes(column);
+        if (!is_for_reading || !plan->lifts || column->levels.count != 1) {
+            state->columns[state->column_count++] = i;
+            strings_add(arena, &state->names, free_name(arena, plan, column->name));
         } else if (*column->levels.items[0]) {
-            strings_add(arena, &lifted, arena_printf(arena, "%s=%s", column->name, column->levels.items[0]));
+            const char *value = shown_value(state, i, column->levels.items[0]);
+            strings_add(arena, &state->lifted, arena_printf(arena, "%s=%s", column->name, value));
         }
     }
-    strings_add_all(arena, &names, plan->own);
-    if (!(sheet->writer = table_writer_open(arena, target, names, err))) return -1;
-    if (lifted.count) table_writer_title(sheet->writer, strings_join(arena, lifted, "  "));
+    strings_add_all(arena, &state->names, plan->own);
+}
+
+static int choose_sort(struct summary_writer_state *state, struct error *err) {
+    const char *name = answer_sort_column(state->target);
+    state->sort_column = state->sort_cell = -1;
+    if (!name || state->plan->gives_sort_keys) return 0;
+    long shown = strings_find(state->names, name);
+    if (shown >= (long)state->column_count)
+        state->sort_cell = shown;
+    else
+        state->sort_column = shown >= 0 ? (long)state->columns[shown] : find_column(state->plan, name);
+    if (state->sort_cell >= 0 || state->sort_column >= 0) return 0;
+    return error_mistake(err, "--sort: there is no column \"%s\"; there are %s", name,
+                         list_some(state->arena, state->names));
+}
+
+int summary_writer_open(struct arena *arena, struct answer_target target,
+                        const struct summary_writer_plan *plan, struct summary_writer *writer,
+                        struct error *err) {
+    size_t most = plan->column_count + plan->own.count;
+    struct summary_writer_state *state = ARENA_NEW(arena, struct summary_writer_state, 1);
+    *state = (struct summary_writer_state){.arena = arena,
+                                           .plan = plan,
+                                           .target = target,
+                                           .columns = ARENA_NEW(arena, size_t, plan->column_count),
+                                           .counts_bytes = ARENA_NEW(arena, bool, plan->column_count),
+                                           .cells = ARENA_NEW(arena, struct text, most),
+                                           .spaces = arena_alloc(arena, most * NUMBER_SIZE),
+                                           .key = sort_key_of("")};
+    *writer =
+        (struct summary_writer){.is_for_reading = table_target_is_for_reading(target.table), .state = state};
+    choose_columns(state, writer->is_for_reading);
+    if (choose_sort(state, err) < 0) return -1;
+    if (answer_is_for_terminal(target)) return 0;
+    state->table = table_writer_open(arena, target.table, state->names, err);
+    if (!state->table) return -1;
+    if (state->lifted.count) table_writer_constants(state->table, state->lifted);
     return 0;
 }
 
-void summary_writer_add_group(struct summary_writer *sheet, const struct summary *summary, size_t group) {
-    for (size_t i = 0; i < sheet->column_count; i++)
-        summary_writer_add_text(sheet, summary_value(summary, group, sheet->columns[i]));
+void summary_writer_add_group(struct summary_writer *writer, const struct summary *summary, size_t group) {
+    struct summary_writer_state *state = writer->state;
+    if (state->sort_column >= 0)
+        state->key = sort_key_of(summary_value(summary, group, (size_t)state->sort_column));
+    for (size_t i = 0; i < state->column_count; i++) {
+        size_t column = state->columns[i];
+        state->cells[state->filled++] =
+            text_of(shown_value(state, column, summary_value(summary, group, column)));
+    }
+}
+
+void summary_writer_add_text(struct summary_writer *writer, const char *text) {
+    struct summary_writer_state *state = writer->state;
+    if ((long)state->filled == state->sort_cell) state->key = sort_key_of(arena_strdup(state->arena, text));
+    state->cells[state->filled++] = text_of(text);
+}
+
+void summary_writer_sort_by(struct summary_writer *writer, double value) {
+    writer->state->key =
+        (struct sort_key){.kind = isnan(value) ? SORTS_AS_EMPTY : SORTS_AS_NUMBER, .size = value, .text = ""};
 }
 
 struct text summary_writer_rounded(double value, char space[NUMBER_SIZE]) {
     if (!isnormal(value)) return number_format(value, space);
     double size = fabs(value);
-    if (size < 1e-5 || size >= 1e15) return snprintf(space, NUMBER_SIZE, "%.4g", value), text_of(space);
+    if (size < 1e-5 || size >= 1e15) {
+        snprintf(space, NUMBER_SIZE, "%.4g", value);
+        return text_of(space);
+    }
     int decimals = 0;
     while (size * powers_of_ten[decimals] < 1000) decimals++;
     return number_format(round(value * powers_of_ten[decimals]) / powers_of_ten[decimals], space);
 }
 
-void summary_writer_add_number(struct summary_writer *sheet, double value) {
-    char *space = sheet->spaces[sheet->filled];
-    sheet->cells[sheet->filled++] =
-        sheet->is_for_reading ? summary_writer_rounded(value, space) : number_format(value, space);
+void summary_writer_add_number(struct summary_writer *writer, double value) {
+    struct summary_writer_state *state = writer->state;
+    char *space = state->spaces[state->filled];
+    if ((long)state->filled == state->sort_cell) summary_writer_sort_by(writer, value);
+    state->cells[state->filled++] =
+        writer->is_for_reading ? summary_writer_rounded(value, space) : number_format(value, space);
 }
 
-void summary_writer_end_row(struct summary_writer *sheet) {
-    table_writer_row(sheet->writer, sheet->cells);
-    sheet->filled = 0;
+static void hold_row(struct summary_writer_state *state) {
+    struct text *cells = ARENA_NEW(state->arena, struct text, state->filled);
+    for (size_t i = 0; i < state->filled; i++)
+        cells[i] = (struct text){text_string(state->arena, state->cells[i]), state->cells[i].length};
+    struct held_row row = {.key = state->key,
+                           .sign = state->target.sort != answer_sort_column(state->target) ? -1 : 1,
+                           .position = state->held_count,
+                           .cells = cells};
+    *ARENA_PUSH(state->arena, state->held, state->held_count) = row;
 }
 
-const char *summary_writer_metric_name(struct arena *arena, const struct summary_writer *sheet,
+void summary_writer_end_row(struct summary_writer *writer) {
+    struct summary_writer_state *state = writer->state;
+    if (state->table && !state->target.sort)
+        table_writer_row(state->table, state->cells);
+    else
+        hold_row(state);
+    state->filled = 0;
+}
+
+/* Empty cells come last, and equal rows keep their order, whichever way the rest is sorted. */
+static int compare_rows(const void *a, const void *b) {
+    const struct held_row *left = a, *right = b;
+    int order = (left->key.kind == SORTS_AS_EMPTY) - (right->key.kind == SORTS_AS_EMPTY);
+    if (!order) order = left->sign * sort_key_compare(&left->key, &right->key);
+    return order ? order : (left->position > right->position) - (left->position < right->position);
+}
+
+static struct terminal_column describe_column(const struct summary_writer_state *state, size_t position) {
+    const struct summary_writer_plan *plan = state->plan;
+    struct terminal_column column = {.name = state->names.items[position], .kind = TERMINAL_KEY};
+    if (position < state->column_count) {
+        const struct summary_column *own = &plan->columns[state->columns[position]];
+        enum field field = field_named(own->name);
+        bool follows = own->is_derived || own->role == ROLE_RESOURCE ||
+                       (own->role == ROLE_TAG && field < FIELD_COUNT && field != FIELD_SWEEP &&
+                        field != FIELD_SITE && field != FIELD_LABEL && field != FIELD_HOST);
+        if (follows && plan->lifts) column.kind = TERMINAL_FOLLOWER;
+    } else if (position >= state->column_count + plan->own_keys) {
+        size_t place = 0;
+        for (size_t i = state->column_count + plan->own_keys; plan->details.count && i < position; i++)
+            place += strings_find(plan->details, state->names.items[i]) < 0;
+        if (!plan->details.count) place = position - state->column_count - plan->own_keys;
+        bool is_first = plan->run_length ? place % plan->run_length == 0 : place == 0;
+        column.kind = strings_find(plan->details, column.name) >= 0 ? TERMINAL_HIDDEN
+                      : is_first                                    ? TERMINAL_FIRST
+                                                                    : TERMINAL_NEXT;
+    }
+    return column;
+}
+
+static int print_on_terminal(const struct summary_writer_state *state, struct error *err) {
+    struct arena *arena = state->arena;
+    const struct text **rows = ARENA_NEW(arena, const struct text *, state->held_count);
+    struct terminal_table table = {.title = state->lifted,
+                                   .columns = ARENA_NEW(arena, struct terminal_column, state->names.count),
+                                   .column_count = state->names.count,
+                                   .rows = rows,
+                                   .row_count = state->held_count};
+    if (state->plan->legend) strings_add(arena, &table.title, state->plan->legend);
+    for (size_t i = 0; i < table.column_count; i++) table.columns[i] = describe_column(state, i);
+    for (size_t i = 0; i < table.row_count; i++) rows[i] = state->held[i].cells;
+    return terminal_table_print(arena, &table, state->target.table.path, err);
+}
+
+int summary_writer_close(struct summary_writer *writer, struct error *err) {
+    struct summary_writer_state *state = writer->state;
+    if (state->target.sort && state->held_count)
+        qsort(state->held, state->held_count, sizeof *state->held, compare_rows);
+    if (!state->table) return print_on_terminal(state, err);
+    for (size_t i = 0; i < state->held_count; i++) table_writer_row(state->table, state->held[i].cells);
+    return table_writer_close(state->table, err);
+}
+
+const char *summary_writer_metric_name(struct arena *arena, const struct summary_writer *writer,
                                        const struct summary_metric *metric) {
-    if (!sheet->is_for_reading || !*metric->unit || strchr(metric->name, '[') || strchr(metric->name, '('))
+    if (!writer->is_for_reading || !*metric->unit || strchr(metric->name, '[') || strchr(metric->name, '('))
         return metric->name;
     return arena_printf(arena, "%s (%s)", metric->name, metric->unit);
 }

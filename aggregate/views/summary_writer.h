@@ -1,19 +1,25 @@
-/* summary_writer.h: prints a table whose rows start with the columns of a summary's group. The `table` format
- * is for reading, and is shortened and rounded; the others are whole and exact. */
+/* summary_writer.h: prints a table whose rows start with the columns of a summary's group. The formats for
+ * reading are shortened and rounded; the others are whole and exact. */
 #ifndef QSWEEP_AGGREGATE_VIEWS_SUMMARY_WRITER_H
 #define QSWEEP_AGGREGATE_VIEWS_SUMMARY_WRITER_H
 
+#include "aggregate/stats/levels.h"
 #include "aggregate/stats/summary.h"
 #include "common/table/number.h"
 
-struct summary_writer {
-    struct table_writer *writer;
-    bool is_for_reading;
-    size_t *columns, column_count; /* the group columns that are shown */
-    struct text *cells;
-    char (*spaces)[NUMBER_SIZE];
-    size_t filled;
+/* Where an answer goes, and in which order. */
+struct answer_target {
+    struct table_target table;
+    const char *sort; /* COLUMN, or -COLUMN for the largest first; or NULL */
 };
+
+static inline bool answer_is_for_terminal(struct answer_target target) {
+    return same(table_target_format(target.table), "table");
+}
+/* The column of --sort, or NULL. */
+static inline const char *answer_sort_column(struct answer_target target) {
+    return target.sort && *target.sort == '-' ? target.sort + 1 : target.sort;
+}
 
 struct summary_writer_plan {
     const struct summary_column *columns;
@@ -21,21 +27,34 @@ struct summary_writer_plan {
     const bool *is_left_out; /* for each of those, or NULL */
     bool lifts;              /* columns with one value may go into a line above, or go if that is empty */
     struct strings own;      /* the names that follow; a group column of such a name becomes group_NAME */
+    bool gives_sort_keys;    /* the caller knows the column of --sort, and calls summary_writer_sort_by */
+    /* On a terminal: */
+    size_t own_keys;        /* so many of `own` help to name the row */
+    size_t run_length;      /* the others may be parted after so many; 0 for never */
+    struct strings details; /* these are not shown */
+    const char *legend;     /* optional */
 };
 
-int summary_writer_open(struct arena *arena, struct table_target target,
-                        const struct summary_writer_plan *plan, struct summary_writer *sheet,
+struct summary_writer {
+    bool is_for_reading;
+    struct summary_writer_state *state;
+};
+
+/* The plan is borrowed until the writer is closed. */
+int summary_writer_open(struct arena *arena, struct answer_target target,
+                        const struct summary_writer_plan *plan, struct summary_writer *writer,
                         struct error *err);
 /* A row is its group's cells, then one call for each of `own`, then summary_writer_end_row. */
-void summary_writer_add_group(struct summary_writer *sheet, const struct summary *summary, size_t group);
-static inline void summary_writer_add_text(struct summary_writer *sheet, const char *text) {
-    sheet->cells[sheet->filled++] = text_of(text);
-}
+void summary_writer_add_group(struct summary_writer *writer, const struct summary *summary, size_t group);
+void summary_writer_add_text(struct summary_writer *writer, const char *text);
 /* NaN gives an empty cell. */
-void summary_writer_add_number(struct summary_writer *sheet, double value);
-void summary_writer_end_row(struct summary_writer *sheet);
+void summary_writer_add_number(struct summary_writer *writer, double value);
+void summary_writer_sort_by(struct summary_writer *writer, double value);
+void summary_writer_end_row(struct summary_writer *writer);
+int summary_writer_close(struct summary_writer *writer, struct error *err);
+
 /* The metric's name; for reading, with its unit. */
-const char *summary_writer_metric_name(struct arena *arena, const struct summary_writer *sheet,
+const char *summary_writer_metric_name(struct arena *arena, const struct summary_writer *writer,
                                        const struct summary_metric *metric);
 /* Four significant digits, or the whole part if that has more; nothing for NaN. */
 struct text summary_writer_rounded(double value, char space[NUMBER_SIZE]);

@@ -88,6 +88,7 @@ static void take_plan(struct point_columns *columns, const struct plan *plan) {
                           plan->setup_values.items[i]);
     }
     columns->values[FIELD_ENVIRONMENT] = buffer_text(environment);
+    columns->values[FIELD_CLUSTER] = text_of(plan && plan->cluster ? plan->cluster : "");
     columns->values[FIELD_COMMIT] = text_of(plan && plan->commit ? plan->commit : "");
 }
 

@@ -53,6 +53,7 @@ enum column_source {
     X(ELAPSED,       "elapsed_s",      FROM_RECORD,  .shown = SHOWN_WITH, .type = COLUMN_NUMBER, \
                                                      .direction = DIRECTION_LOWER) \
     X(COMMIT,        "commit",         FROM_PLAN,    .shown = SHOWN_WITH) \
+    X(CLUSTER,       "cluster",        FROM_PLAN,    .shown = SHOWN_WITH) \
     X(ENVIRONMENT,   "environment",    FROM_PLAN,    .shown = SHOWN_WITH) \
     X(CPU_LIST,      "cpu_list",       FROM_FACT,    .shown = SHOWN_WITH, .fact = "cpu_list") \
     X(NODE_SHARED,   "node_shared",    FROM_FACT,    .shown = SHOWN_WITH, .fact = "node_shared") \

@@ -4,8 +4,12 @@
 
 #include "common/base/text.h"
 
+enum relation { IS_ONE_OF, IS_NONE_OF, IS_BELOW, IS_AT_MOST, IS_ABOVE, IS_AT_LEAST };
+
 struct condition {
     const char *column;
+    enum relation relation;
+    double bound;          /* of the four orders; NaN where the one value is text */
     struct strings values; /* those that were typed, and then other spellings of them */
     size_t typed_count;
     struct value_use *uses; /* one for each value; optional */
@@ -16,12 +20,13 @@ struct filter {
     size_t count;
 };
 
-/* Reads COLUMN=V1,V2. `option` is for the message. */
+/* Reads COLUMN=V1,V2, COLUMN!=V1,V2, or COLUMN with <, <=, > or >= and one value. `option` is for the
+ * message. */
 int condition_parse(struct arena *arena, const char *option, const char *typed, struct condition *condition,
                     struct error *err);
 bool condition_holds(const struct condition *condition, struct text cell);
 
-/* The typed values that no cell has had so far. */
+/* The typed values of = or != that no cell has had so far. */
 struct strings condition_unmet(struct arena *arena, const struct condition *condition);
 
 int filter_parse(struct arena *arena, struct strings where, struct filter *filter, struct error *err);

@@ -1,0 +1,29 @@
+#include "aggregate/views/unsure.h"
+
+void unsure_add(struct unsure *unsure, const struct difference *difference) {
+    if (difference->verdict != CHANGE_UNSURE) return;
+    unsure->count++;
+    unsure->too_few += difference->has_too_few;
+    unsure->too_close += !difference->repeats_needed;
+    if (difference->repeats_needed > unsure->most_repeats) unsure->most_repeats = difference->repeats_needed;
+}
+
+void unsure_remark(struct dataset *data, const struct unsure *unsure, size_t total) {
+    if (!unsure->count) return;
+    struct buffer words = {.arena = data->arena};
+    size_t noisy = unsure->count - unsure->too_few - unsure->too_close;
+    buffer_printf(&words, "%zu of %zu verdict%s unsure", unsure->count, total,
+                  total == 1           ? " is"
+                  : unsure->count == 1 ? "s is"
+                                       : "s are");
+    if (unsure->too_few)
+        buffer_printf(&words, "; telling a change from noise needs %d repeats%s", FEWEST_REPEATS,
+                      data->inputs.store_count ? ", and those in one scheduler job count as one" : "");
+    if (noisy)
+        buffer_printf(&words, "; for the noise in %zu, about %zu repeats would settle %s", noisy,
+                      unsure->most_repeats, noisy == 1 ? "it" : "them");
+    if (unsure->too_close)
+        buffer_printf(&words, "; %zu %s too near the threshold for more repeats to help", unsure->too_close,
+                      unsure->too_close == 1 ? "is" : "are");
+    dataset_remark(data, "%s", buffer_string(&words));
+}
