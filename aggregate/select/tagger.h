@@ -30,7 +30,4 @@ bool tagger_take_file(struct tagger *tagger, const char *path);
 /* Such as "bytes=1024 block=128 repeat=2". */
 const char *point_name(struct arena *arena, const struct entry *entry);
 
-#define tagger_take_times tagger_take_record
-#define tagger_want_start_time(tagger) tagger_want(tagger, (tagger)->tags->places[FIELD_START_TIME])
-
 #endif
