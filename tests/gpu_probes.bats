@@ -107,6 +107,17 @@ END
     equals "$(fact shared)" ''
 }
 
+@test "a point that picks its own card has shared only a card that it was seen on" {
+    nvidia_cards 2
+    compute_on 1
+    local own='JOB=mine sleep 2 & echo "GPU-${card}0, $!" >>"$CARDS/processes"; wait $!; sed -i "\$d" "$CARDS/processes"'
+    GPUS=1 card=0 watch yes '0 1' "$own"
+    equals "$(fact shared)" ''
+    lacks "$output" gpu_power_w
+    GPUS=1 card=1 watch yes '0 1' "$own"
+    prints "GPU 1 was shared with process $intruder"
+}
+
 @test "a point's own programs do not share its card, even with an empty environment or while they end" {
     nvidia_cards 1
     watch no 0 'JOB=mine sleep 2 & one=$!; env -i sleep 2 &

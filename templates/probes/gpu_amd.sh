@@ -2,6 +2,7 @@
 # AMD's cards. The driver's own files tell all but the names, and number the cards as ROCR_VISIBLE_DEVICES does.
 # An ID is GPU-UNIQUE_ID/KFD_ID/ADDRESS/ARCHITECTURE.
 amd_has_driver() { [[ -e ${QSWEEP_SYSFS:-/sys}/class/kfd/kfd/topology ]]; }
+amd_can_list_cards() { amd_has_driver; }
 amd_device() { echo /dev/kfd; }
 
 amd_has_tool() {

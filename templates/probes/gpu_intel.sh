@@ -3,6 +3,7 @@
 intel_has_tool() { command -v xpu-smi >/dev/null; }
 intel_device() { echo /dev/dri/renderD*; }
 intel_has_driver() { intel_has_hidden_cards 0; }
+intel_can_list_cards() { intel_has_tool; }
 
 intel_has_hidden_cards() {
     local card count=0

@@ -2,6 +2,7 @@
 # NVIDIA's cards, through nvidia-smi. An ID is a card's UUID.
 nvidia_has_tool() { command -v nvidia-smi >/dev/null; }
 nvidia_has_driver() { [[ -e /proc/driver/nvidia ]]; }
+nvidia_can_list_cards() { nvidia_has_tool; }
 nvidia_device() { echo /dev/nvidia-uvm; }
 ask_nvidia_smi() { ask_gpu_tool nvidia-smi "$@"; }
 nvidia_query() { ask_nvidia_smi "--query-gpu=$1" --format=csv,noheader,nounits -i "$2"; }
@@ -61,12 +62,14 @@ nvidia_address() {
 nvidia_processes() { ask_nvidia_smi --query-compute-apps=gpu_uuid,pid --format=csv,noheader; }
 
 # Programs of a desktop may hold a small compute context beside their graphics. The MPS server only serves
-# clients, which are listed themselves.
+# clients, which are listed themselves, and DCGM only reads counters.
 nvidia_is_desktop() {
     local block=$'Process ID +: '$1$'\n +Type +: ([A-Z+]+)\n +Name +: ([^\n]*)\n +Used GPU Memory +: ([0-9]*)'
     [[ $(ask_nvidia_smi -q -d PIDS) =~ $block ]] || return
-    [[ ${BASH_REMATCH[2]} == *nvidia-cuda-mps-server ]] ||
-        { [[ ${BASH_REMATCH[1]} == *G* ]] && ((${BASH_REMATCH[3]:-0} < 1024)); }
+    case ${BASH_REMATCH[2]##*/} in
+    nvidia-cuda-mps-server | nv-hostengine | dcgm-exporter) ;;
+    *) [[ ${BASH_REMATCH[1]} == *G* ]] && ((${BASH_REMATCH[3]:-0} < 1024)) ;;
+    esac
 }
 
 # Inside a container the driver may list no process of the outside. Such a process still shows as memory and load.

@@ -7,6 +7,7 @@
 #   listing, details       text for common/gpu; a job stores the first
 #   read_given, restrict   the maker's variables
 #   cards                  "NUMBER ID [PART...]" for each card; ID is how the next four functions name it
+#   can_list_cards         whether an empty answer of `cards` means that there is none
 #   has_hidden_cards N     whether the node has more than the N cards that are listed
 #   architecture, address  of one ID
 #   processes              "ID, PID" for each process that computes
@@ -115,7 +116,7 @@ gpu_find_card() {
 }
 
 # Sets the array qs_visible_gpus to the CARDs that this process may use.
-# Fails if that cannot be told, since there is neither a variable nor a tool.
+# Fails if that cannot be told, since no variable is set and the cards cannot be listed.
 gpu_find_visible() {
     local listed=() given=() card
     qs_visible_gpus=()
@@ -123,7 +124,7 @@ gpu_find_visible() {
         while read -r card _; do listed+=("$card"); done <<<"$qs_cards"
     fi
     if ! gpu_read_given; then
-        ((${#listed[@]})) || { gpu_ask has_tool; return; }
+        ((${#listed[@]})) || { gpu_ask can_list_cards; return; }
         qs_visible_gpus=("${listed[@]}")
         return 0
     fi
@@ -132,7 +133,7 @@ gpu_find_visible() {
     # As CUDA does, stop at the first entry that is no card.
     for card in "${given[@]}"; do
         [[ $card == [0-9]* || $card == GPU-* || $card == MIG-* ]] || break
-        gpu_find_card "$card" || { ((${#listed[@]} == 0)) && ! gpu_ask has_tool; } || break
+        gpu_find_card "$card" || { ((${#listed[@]} == 0)) && ! gpu_ask can_list_cards; } || break
         qs_visible_gpus+=("$card")
     done
     # A scheduler may give the node's numbers, while its cgroup shows the job's cards alone, from 0.

@@ -5,6 +5,7 @@
 # "ID, WATTS, MHZ, THROTTLING", again and again. A reader sums these up as they come, so no file is needed.
 
 # monitor_start MARKER yes|no CARD...: with yes it also measures energy, power and clock.
+# If $GPUS is less than the CARDs, the point picks among them itself. Only a card that it is seen on then counts.
 monitor_start() {
     local -A names=()
     qs_monitor=("$@") qs_monitor_feeder=''
@@ -33,10 +34,12 @@ monitor_stop() {
     done
     exec {qs_monitor_output}<&-
     qs_monitor_feeder=''
-    [[ -z $qs_gpu_shared ]] || return 0
+    [[ -z $qs_gpu_shared ]] && ! monitor_point_picks || return 0
     read -r name value <<<"$(gpu_other_users "${qs_monitor[0]}" "${qs_monitor[@]:2}")"
     [[ -z $name ]] || qs_gpu_shared="GPU $name was shared with $value"
 }
+
+monitor_point_picks() { [[ -n ${GPUS-} ]] && ((GPUS < ${#qs_monitor[@]} - 2)); }
 
 # Hundredths of a second, from a clock that is never set back.
 monitor_read_clock() {
@@ -66,8 +69,8 @@ monitor_feed() {
 # The functions below share its variables, and `names` of monitor_start.
 monitor_read() {
     local marker=$1 measures=$2 card_count=$(($# - 2)) feeder first second third fourth started_cs='' ticks=0
-    local shared='' throttled='' clocks=() clock_count=0 cpu_uj=0 contained='' claims=0
-    local -A milliwatts=() samples=() counters=() verdicts=() sightings=() holders=()
+    local throttled='' clocks=() clock_count=0 cpu_uj=0 contained='' claims=0
+    local -A milliwatts=() samples=() counters=() verdicts=() sightings=() holders=() used=() others=()
     read -r _ feeder || return
     [[ $measures == yes && ${#names[@]} != 0 ]] || monitor_begin
     while IFS=', ' read -r first second third fourth && [[ $first != end ]]; do
@@ -80,12 +83,15 @@ monitor_read() {
             monitor_take_process "$first" "$second"
         elif [[ -z $started_cs ]]; then
             monitor_begin # the tool may take seconds to give its first sample
-        else
+        elif ! monitor_point_picks; then
             monitor_take_sample "$first" "$second" "$third" "$fourth"
         fi
     done
     [[ -n $started_cs ]] || monitor_begin
-    [[ -z $shared ]] || echo "shared $shared"
+    for first in "${!others[@]}"; do
+        [[ -z ${used[$first]-} ]] && monitor_point_picks && continue
+        echo "shared GPU ${names[$first]} was shared with ${others[$first]}"
+    done
     [[ -z $throttled ]] || echo "gpu_throttled $throttled"
     # The other nodes of a point are not watched, and a part of its energy would pass for the whole.
     [[ $measures != yes ]] || ((${NODES:-1} > 1)) || monitor_report
@@ -133,9 +139,18 @@ monitor_take_sample() {
     fi
 }
 
-# monitor_take_process ID PID: a process is judged when it is first seen, while /proc still tells whose it is.
+# monitor_take_process ID PID
 monitor_take_process() {
-    [[ -z $shared && $2 =~ ^[0-9]+$ && -z ${verdicts[$2]-} ]] || return 0
+    [[ $2 =~ ^[0-9]+$ ]] || return 0
+    [[ -n ${verdicts[$2]-} ]] || monitor_judge_process "$1" "$2"
+    case ${verdicts[$2]-} in
+    own) used[$1]=yes ;;
+    process*) others[$1]=${others[$1]:-${verdicts[$2]}} ;;
+    esac
+}
+
+# A process is judged when it is first seen, while /proc still tells whose it is.
+monitor_judge_process() {
     if gpu_is_own_process "$2" "$marker"; then
         verdicts[$2]=own contained=no # the driver's ids are the ones used here
         return
@@ -150,8 +165,8 @@ monitor_take_process() {
         sightings[$1 $2]=$((${sightings[$1 $2]:-0} + 1))
         ((${sightings[$1 $2]} >= 3)) || return 0 # it may be one of the point's that has just ended
     fi
-    verdicts[$2]=other
-    gpu_ask is_desktop "$2" || shared="GPU ${names[$1]} was shared with $(gpu_describe_process "$2")"
+    verdicts[$2]=$(gpu_describe_process "$2")
+    ! gpu_ask is_desktop "$2" || verdicts[$2]=desktop
 }
 
 # Where ids cannot be matched, they are counted: each of the job's processes that has opened the driver explains one.
