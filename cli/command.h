@@ -25,7 +25,8 @@ struct command {
     const char *details; /* optional paragraphs */
     const char *example;
     const struct cli_option *options[OPTION_GROUPS];
-    bool takes_command; /* the words after -- are a command, and no operands */
+    bool output_is_folder; /* and the command checks -o itself */
+    bool takes_command;    /* the words after -- are a command, and no operands */
     /* Returns the exit status, or -1 with `err` filled. */
     int (*run)(struct arena *arena, const struct args *args, struct error *err);
 };

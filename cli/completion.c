@@ -26,6 +26,7 @@ static struct strings next_words(struct arena *arena, const char *group) {
 void completion_print(struct arena *arena, const char *template_file) {
     struct strings cases = {0}, first_words = next_words(arena, "");
     add_case(arena, &cases, "", first_words);
+    add_case(arena, &cases, "--format", table_format_names(arena));
     for (size_t i = 0; i < first_words.count; i++) {
         struct strings second_words = next_words(arena, first_words.items[i]);
         if (second_words.count) add_case(arena, &cases, first_words.items[i], second_words);

@@ -4,7 +4,26 @@
 #include "common/store/store.h"
 #include "common/table/destination.h"
 
+#include <errno.h>
+#include <unistd.h>
+
+/* Now, and not when the work is over. A sweep makes the folders of its own store. */
+static int check_writable(struct arena *arena, const struct args *args, const char *output,
+                          struct error *err) {
+    if (is_folder(output)) return error_mistake(err, "-o %s is a folder; name a file", output);
+    if (!destination_is_drafted(output)) return 0;
+    const char *folder = path_folder(arena, output), *stores = args_value(args, "dir");
+    bool will_be_made = same(args->command->name, "run") && !file_exists(folder) &&
+                        same(path_absolute(arena, folder), path_absolute(arena, stores ? stores : "runs"));
+    if (will_be_made || (access(folder, W_OK | X_OK) == 0 && (access(output, W_OK) == 0 || errno == ENOENT)))
+        return 0;
+    return error_system(err, "write", output);
+}
+
 int output_check(struct arena *arena, const struct args *args, struct error *err) {
+    if (args->command->output_is_folder) return 0;
+    if (args_value(args, "output") && check_writable(arena, args, args_value(args, "output"), err) < 0)
+        return -1;
     const char *output = args_value(args, "output"), *resolved = output ? path_resolve(arena, output) : NULL;
     if (!resolved || !destination_is_drafted(output)) return 0;
     if (store_owns(arena, output))

@@ -4,7 +4,7 @@ const struct cli_option point_options[] = {
     {.name = "where",
      .value = "COLUMN=V1,V2",
      .repeatable = true,
-     .help = "only the points with one of these values in a column of status --points"},
+     .help = "only the points with one of these values in a parameter, a tag such as host, or state"},
     {0},
 };
 

@@ -5,11 +5,14 @@
 #include "cli/command.h"
 #include "runner/submit/invocation.h"
 
-extern const struct cli_option site_options[], sweep_options[];
+extern const struct cli_option site_options[], sweep_options[], redo_options[];
 
 struct campaign_request sweep_options_read(struct arena *arena, const struct args *args);
 /* Writes nothing. Close the invocation even if this fails. */
 int sweep_options_open(struct arena *arena, const struct args *args, enum purpose purpose,
                        struct invocation *invocation, struct error *err);
+/* With --redo, voids the results that --where selects, so that their points are new. */
+int redo_as_asked(struct arena *arena, const struct args *args, struct invocation *invocation,
+                  struct error *err);
 
 #endif

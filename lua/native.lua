@@ -17,6 +17,7 @@
 ---@field resolve fun(path: string): string?
 ---@field find_program fun(name: string): string?
 ---@field matches fun(pattern: string, name: string): boolean
+---@field is_reserved_column fun(name: any): boolean
 ---@field nearest fun(word: string, known: string[]): string?
 ---@field pattern_groups fun(pattern: string): integer?, string?
 ---@field machine fun(): Machine

@@ -316,8 +316,8 @@ END
 }
 
 @test "a job that cannot write its results stops, and gives no cut row" {
-    counting_sweep 40 '' 'head -c 2000 /dev/zero | tr "\0" . >&2'
-    (ulimit -f 40 && expect 1 run count.lua --site local)
+    counting_sweep 40 '' 'head -c 8000 /dev/zero | tr "\0" . >&2'
+    (ulimit -f 160 && expect 1 run count.lua --site local)
     (($(starts) < 40))
     expect 1 aggregate runs
     local kept
@@ -366,7 +366,7 @@ END
     sed -i '$d' runs/count/local/1/plan
     expect 1 run count.lua --site local
     says 'runs/count/local/1/plan: the plan is cut short'
-    sed -i '1s/1$/99/' runs/count/local/store
+    sed -i '1s/2$/99/' runs/count/local/store
     expect 1 status
     says 'format 99' 'newer qsweep'
     equals "$(starts)" 1

@@ -79,5 +79,6 @@ const struct command export_command = {
                "Passwords, tokens and private files are left out, and named on stderr.",
     .example = "qsweep export runs/halo -o halo-for-review",
     .options = {options},
+    .output_is_folder = true,
     .run = export,
 };

@@ -15,7 +15,12 @@ static int conclude(struct arena *arena, const struct invocation *invocation, co
     int status = done ? summary_of_ledger(arena, &standing->ledger, target, err) : 0;
     if (status < 0) return -1;
     note("%zu of %zu point%s done, in %s", done, total, plural(total), invocation->place.path);
-    if (done == total) return status;
+    if (standing->ruled_out)
+        note("%zu failed to build or run, which the search takes as a bad result; for their output: qsweep "
+             "logs %s",
+             standing->ruled_out, shell_word(arena, invocation->place.path));
+    if (invocation->source.conclusion) note("%s", invocation->source.conclusion);
+    if (sweep_is_settled(invocation, standing)) return status;
     note_reasons(&standing->ledger, total, "");
     const char *setback = standing->queue.silence && !standing->counts[STATE_UNKNOWN]
                               ? standing->queue.silence
@@ -26,23 +31,13 @@ static int conclude(struct arena *arena, const struct invocation *invocation, co
     return 1;
 }
 
-/* Now, and not when the sweep is over. The store's own folders do not exist yet. */
-static int check_writable(struct arena *arena, const struct invocation *invocation, const char *output,
-                          struct error *err) {
-    if (!destination_is_drafted(output)) return 0;
-    const char *folder = path_folder(arena, output);
-    return access(folder, W_OK) == 0 || strstr(invocation->place.path, path_name(folder))
-               ? 0
-               : error_system(err, "write", output);
-}
-
 static int run(struct arena *arena, const struct args *args, struct error *err) {
     struct arena rounds = {0};
     struct invocation invocation;
     struct round round;
     int rc = sweep_options_open(arena, args, PURPOSE_SUBMIT, &invocation, err);
     if (rc == 0) rc = table_target_check(arena, args_table_target(args), err);
-    if (rc == 0) rc = check_writable(arena, &invocation, args_table_target(args).path, err);
+    if (rc == 0) rc = redo_as_asked(arena, args, &invocation, err);
     if (rc == 0) rc = follow_campaign(&rounds, &invocation, &round, err);
     if (rc == 0) rc = conclude(arena, &invocation, &round, args_table_target(args), err);
     invocation_close(&invocation);
@@ -59,6 +54,6 @@ const struct command run_command = {
         "topped up as jobs end. Ctrl-C stops local work; queued jobs go on, and the same command picks up "
         "from there.",
     .example = "qsweep run membench --site local",
-    .options = {sweep_options, site_options, table_options},
+    .options = {sweep_options, redo_options, site_options, table_options},
     .run = run,
 };

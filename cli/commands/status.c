@@ -1,4 +1,7 @@
+#include "cli/help.h"
 #include "cli/store_options.h"
+#include "common/base/files.h"
+#include "runner/host/store_size.h"
 #include "runner/status/point_table.h"
 #include "runner/status/reasons.h"
 
@@ -14,19 +17,30 @@ struct status {
     bool has_fault;
 };
 
+static bool names_series(enum field field) {
+    return column_is_of_series(field) && known_columns[field].shown == SHOWN_ALWAYS;
+}
+
+static struct strings total_columns(struct arena *arena) {
+    struct strings names = {0};
+    for (enum field field = 0; field < FIELD_COUNT; field++)
+        if (names_series(field)) strings_add(arena, &names, field_names[field]);
+    strings_add(arena, &names, "points");
+    for (size_t i = 0; i < STATE_COUNT; i++) strings_add(arena, &names, state_names[i]);
+    strings_add(arena, &names, "node_hours");
+    return names;
+}
+
 static void write_totals(struct arena *arena, struct table_writer *writer, const struct ledger *ledger,
                          const size_t counts[STATE_COUNT]) {
-    const struct series_key *key = &ledger->series->key;
-    enum { TAGS = 6 };
-    struct text cells[TAGS + 1 + STATE_COUNT] = {text_of(ledger->store->sweep), text_of(ledger->store->site),
-                                                 text_of(key->partition),       text_of(key->toolchain),
-                                                 text_of(key->label),           text_of(key->revision)};
+    struct text cells[FIELD_COUNT + STATE_COUNT + 2], *cell = cells;
     size_t total = 0;
-    for (size_t i = 0; i < STATE_COUNT; i++) {
-        total += counts[i];
-        cells[TAGS + 1 + i] = text_of(arena_printf(arena, "%zu", counts[i]));
-    }
-    cells[TAGS] = text_of(arena_printf(arena, "%zu", total));
+    for (size_t i = 0; i < STATE_COUNT; i++) total += counts[i];
+    for (enum field field = 0; field < FIELD_COUNT; field++)
+        if (names_series(field)) *cell++ = text_of(series_column(ledger->store, &ledger->series->key, field));
+    *cell++ = text_of(arena_printf(arena, "%zu", total));
+    for (size_t i = 0; i < STATE_COUNT; i++) *cell++ = text_of(arena_printf(arena, "%zu", counts[i]));
+    *cell = text_of(arena_printf(arena, "%.2f", (double)ledger_node_seconds(ledger) / 3600));
     if (total) table_writer_row(writer, cells);
 }
 
@@ -45,28 +59,53 @@ static void write_ledger(struct status *status, const struct view_ledger *from) 
             continue;
         }
         counts[verdict.state]++;
+        status->has_fault |= verdict.state == STATE_UNKNOWN ||
+                             (verdict.state == STATE_FAILED && !ledger->entries[i].ruled_out);
         if (status->per_point) table_writer_row(status->writer, status->points.cells);
     }
     if (!status->per_point) write_totals(&scratch, status->writer, ledger, counts);
-    status->has_fault |= counts[STATE_FAILED] || counts[STATE_UNKNOWN];
     arena_free(&scratch);
+}
+
+static const char *cache_path(struct arena *arena, const struct view *view) {
+    return path_join(arena, view->place.path, ".status-cache");
+}
+
+static struct view_ledger *read_ledgers(struct arena *arena, struct views *views, size_t *count) {
+    for (struct view *view = views->items; view < views->items + views->count; view++) {
+        view->cache = ARENA_NEW(arena, struct digest_cache, 1);
+        digest_cache_load(view->cache, cache_path(arena, view), QSWEEP_VERSION);
+    }
+    struct view_ledger *ledgers = views_current(arena, views, count);
+    for (struct view *view = views->items; view < views->items + views->count; view++) {
+        digest_cache_save(view->cache, cache_path(arena, view), QSWEEP_VERSION);
+        arena_free(&view->cache->arena);
+        view->cache = NULL;
+    }
+    return ledgers;
+}
+
+static void note_size(struct arena *arena, const struct view *view) {
+    struct error err = {0};
+    uint64_t bytes;
+    if (!view->absence && store_size(arena, &view->place, &bytes, &err) == 0)
+        note("%s takes %s", view->name, size_in_words(arena, bytes));
+    error_clear(&err); /* the size is a courtesy, and the states have been told */
 }
 
 static int print_status(struct arena *arena, const struct args *args, struct views *views,
                         struct error *err) {
     size_t count;
-    const struct view_ledger *ledgers = views_current(arena, views, &count);
+    const struct view_ledger *ledgers = read_ledgers(arena, views, &count);
     struct status status = {.per_point = args_value(args, "points")};
     status.needs_rows = status.per_point || args_value(args, "where");
     if (point_table_open(arena, args_values(arena, args, "where"), ledgers, count, &status.points, err) < 0)
         return -1;
-    struct strings totals = strings_split(arena, "sweep site partition toolchain label revision points", ' ');
-    for (size_t i = 0; i < STATE_COUNT; i++) strings_add(arena, &totals, state_names[i]);
     status.writer = table_writer_open(arena, args_table_target(args),
-                                      status.per_point ? status.points.columns : totals, err);
+                                      status.per_point ? status.points.columns : total_columns(arena), err);
     if (!status.writer) return -1;
     for (size_t i = 0; i < count; i++) write_ledger(&status, &ledgers[i]);
-    if (table_writer_close(status.writer, err) < 0) return -1;
+    if (table_writer_close(status.writer, err) < 0 || point_table_close(&status.points, err) < 0) return -1;
     for (const struct view_ledger *shown = ledgers; shown < ledgers + count && !status.needs_rows; shown++) {
         const struct ledger *ledger = &shown->ledger;
         const char *label = ledger->series->key.label;
@@ -74,6 +113,7 @@ static int print_status(struct arena *arena, const struct args *args, struct vie
                      arena_printf(arena, "%s%s%s: ", shown->view->name, *label ? "@" : "", label));
         note_replaced_jobs(arena, ledger->store, &ledger->series->key, ledger->queue);
     }
+    for (size_t i = 0; i < views->count && !status.needs_rows; i++) note_size(arena, &views->items[i]);
     return status.has_fault;
 }
 

@@ -19,8 +19,12 @@ static int conclude(struct arena *arena, const struct invocation *invocation, co
     if (round->left)
         note("%zu point%s remain%s%s%s\nsubmit again later, or use run, which tops the queue up", round->left,
              plural(round->left), round->left == 1 ? "s" : "", cause ? ": " : "", cause ? cause : "");
+    if (invocation->source.conclusion) note("%s", invocation->source.conclusion);
+    if (!invocation->source.is_finished)
+        note("more points may follow from the results of this round; submit again when it has ended, or use "
+             "run");
     if (round->jobs) note("to follow: qsweep status %s", shell_word(arena, invocation->place.path));
-    return round->left || round->failed || unknown || standing->spared;
+    return round->left || round->failed || unknown || standing->spared || standing->unread;
 }
 
 static int submit(struct arena *arena, const struct args *args, struct error *err) {
@@ -28,6 +32,7 @@ static int submit(struct arena *arena, const struct args *args, struct error *er
     struct invocation invocation;
     struct round round;
     int rc = sweep_options_open(arena, args, PURPOSE_SUBMIT, &invocation, err);
+    if (rc == 0) rc = redo_as_asked(arena, args, &invocation, err);
     if (rc == 0) rc = submit_persistently(&rounds, &invocation, &round, err);
     if (rc == 0) rc = conclude(arena, &invocation, &round);
     invocation_close(&invocation);
@@ -43,6 +48,6 @@ const struct command submit_command = {
         "It queues what fits under the site's limits.max_jobs. Where points remain, it says how many and "
         "exits 1. Jobs go on after you log out, local ones too.",
     .example = "qsweep submit halo --site irene --account gen1234",
-    .options = {sweep_options, site_options},
+    .options = {sweep_options, redo_options, site_options},
     .run = submit,
 };

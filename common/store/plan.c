@@ -52,6 +52,7 @@ static const struct plan_key plan_keys[] = {
     KEY("revision", series.revision, .is_request = true),
     KEY("setup", series.setup, .is_request = true),
     KEY("setup_hash", setup_hash, .is_request = true),
+    KEY("files_hash", files_hash, .is_request = true),
     KEY("point_source", point_source, .is_request = true),
     KEY("voided", voided, .is_list = true),
     KEY("scope", scope, .is_request = true),
@@ -78,7 +79,8 @@ static bool key_at(size_t position, struct plan_key *key) {
 static const struct {
     const char *name;
     size_t offset;
-} flag_keys[] = {FLAG(has_queue), FLAG(allocates), FLAG(per_host), FLAG(multi_node), FLAG(arrays)};
+} flag_keys[] = {FLAG(has_queue), FLAG(allocates),  FLAG(per_host),
+                 FLAG(per_store), FLAG(multi_node), FLAG(arrays)};
 
 static bool *flag_at(const struct plan *plan, size_t position) {
     return (bool *)((char *)&plan->flags + flag_keys[position].offset);

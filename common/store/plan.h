@@ -52,6 +52,7 @@ struct scheduler_flags {
     bool has_queue;  /* jobs wait in a queue, which is polled, and outlive the command */
     bool allocates;  /* a job gets the resources that it asks for; otherwise one job runs every point */
     bool per_host;   /* jobs run on the machine that submits them, and can be seen only there */
+    bool per_store;  /* its queue lists only the jobs of one store */
     bool multi_node; /* a job can have several nodes */
     bool arrays;
 };
@@ -75,6 +76,7 @@ struct plan {
     struct strings command;    /* the words of the command line, without the program */
     const char *sweep_file;    /* the name that it had; its text is in the plan's folder as sweep.lua */
     struct strings site_files; /* likewise site-1.lua and so on, each extended by the next */
+    const char *files_hash;    /* of their texts */
     const char *snapshot;      /* the folder in src/, or "" */
     struct strings build_keys, prepare_keys;  /* what its points use, in build/ and prepared/ */
     struct strings setup_names, setup_values; /* the parts of the setup, with no secret */

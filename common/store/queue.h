@@ -19,6 +19,7 @@ struct queue_entry {
     const char *id;               /* of the job, or of its whole array */
     enum queue_phase phase;
     const char *state, *reason; /* in the scheduler's words */
+    bool is_stuck;              /* it is listed as pending, and will never start */
     bool started;               /* it was given nodes */
     int64_t ended_s_ago;
     int64_t submitted_s; /* since 1970; 0 if it is not told */

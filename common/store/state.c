@@ -5,7 +5,7 @@
 const char *const state_names[STATE_COUNT] = {"done", "running", "queued", "failed", "unknown", "new"};
 
 bool job_is_live(const struct job *job) {
-    return job->queued && job->queued->phase != PHASE_ENDED;
+    return job->queued && job->queued->phase != PHASE_ENDED && !job->queued->is_stuck;
 }
 
 const struct attempt *job_last_attempt(const struct job *job) {
@@ -73,6 +73,7 @@ struct verdict state_of(struct arena *arena, const struct ledger *ledger, const 
     /* A job that starts again repeats only the point that was interrupted. */
     if (entry->attempt && !entry->interrupted) return verdict(STATE_FAILED, entry->failure);
     const struct attempt *last = job_last_attempt(job);
+    if (job->queued && job->queued->is_stuck) return verdict(STATE_FAILED, job->queued->reason);
     if (job->queued && job->queued->phase == PHASE_PENDING && !(last && ledger->queue->is_stale))
         return verdict(STATE_QUEUED, job->queued->reason);
     if (last && last->stop_reason && !attempt_stopped_as(last, STOP_INTERRUPTED)) {

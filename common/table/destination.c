@@ -58,14 +58,21 @@ void destination_write_receipt(struct arena *arena, const char *path) {
     error_clear(&err); /* without a receipt the file is only better protected */
 }
 
-int destination_check_input(struct arena *arena, const char *path, struct error *err) {
+bool destination_has_receipt(struct arena *arena, const char *path) {
     struct stat status;
     struct text receipt;
+    struct error err = {0};
     const char *resolved = path_resolve(arena, path);
-    if (!resolved || stat(resolved, &status) != 0 || status.st_size == 0) return 0;
-    if (file_read(arena, receipt_path(arena, resolved), &receipt, err) == 0 &&
-        text_is(receipt, receipt_text(arena, &status)))
-        return 0;
+    bool has = resolved && stat(resolved, &status) == 0 &&
+               file_read(arena, receipt_path(arena, resolved), &receipt, &err) == 0 &&
+               text_is(receipt, receipt_text(arena, &status));
+    error_clear(&err);
+    return has;
+}
+
+int destination_check_input(struct arena *arena, const char *path, struct error *err) {
+    struct stat status;
+    if (stat(path, &status) != 0 || status.st_size == 0 || destination_has_receipt(arena, path)) return 0;
     return error_mistake(err, "%s is both an input and the output; choose another name for -o, or remove it",
                          path);
 }

@@ -19,6 +19,8 @@ int destination_check_input(struct arena *arena, const char *path, struct error 
 /* Notes in a hidden file beside `path` that qsweep wrote it, so that `aggregate *.csv -o all.csv` can be
  * given again. What a file holds cannot tell that. */
 void destination_write_receipt(struct arena *arena, const char *path);
+/* True if the file is still as qsweep wrote it, among the inputs of a command. */
+bool destination_has_receipt(struct arena *arena, const char *path);
 /* True if what is written there can be taken back, by destination_discard. */
 bool destination_is_drafted(const char *path);
 /* A failure is reported on closing. */

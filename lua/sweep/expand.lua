@@ -1,14 +1,16 @@
 -- Walks a sweep's combinations and hands each one that it keeps to the C side.
+local classes = require "sweep.classes"
 local keys = require "sweep.keys"
 local mistakes = require "mistakes"
 local native = require "native"
-local resources = require "sweep.resources"
 local sandbox = require "sandbox"
 local units = require "units"
 
 local expand = {}
 
 local MOST_COMBINATIONS = 20000000 -- before `where`
+local MOST_TO_CHOOSE_FROM = 1e18 -- for a search or a sample, which give each combination a number
+local MOST_CELLS_KEPT = 100000
 local RESOURCE_COLUMNS = { nodes = true, tasks = true, cpus_per_task = true, gpus = true }
 local STOP = {} -- ends the walk after a mistake that every further combination would repeat
 local math_type = math.type
@@ -49,71 +51,43 @@ local function new_point(sweep, site, names)
   })
 end
 
----Returns a function from a point to the position of its resources in `classes`.
----@param sweep table
----@param site table
----@param classes Resources[]
----@return fun(p: table): integer
-local function classifier(sweep, site, classes)
-  local place = { file = sweep.path, path = "resources" }
-  if type(sweep.resources) == "table" then
-    classes[1] = resources.complete(sweep.resources, site, place)
-    return function()
-      return 1
-    end
-  end
-  -- A tree by key and value, so that each distinct request is checked once and no string is built for it.
-  local tree, CLASS = {}, {}
-  return function(p)
-    local asked = sweep.resources(p, site)
-    local node = tree
-    if type(asked) ~= "table" then
-      keys.resources.check(asked, place)
-      error(STOP)
-    end
-    for key, value in pairs(asked) do
-      node[key] = node[key] or {}
-      node = node[key]
-      node[value] = node[value] or {}
-      node = node[value]
-    end
-    if not node[CLASS] then
-      classes[#classes + 1] = resources.complete(keys.resources.check(asked, place) or {}, site, place)
-      node[CLASS] = #classes
-    end
-    return node[CLASS]
-  end
-end
-
 ---@param sweep table
 ---@param axes Axis[]
 local function check_size(sweep, axes)
-  local count = 1.0
+  local count, place = 1.0, { file = sweep.path }
   for _, axis in ipairs(axes) do
     count = count * axis.length
   end
-  if not sweep.where and count * sweep.repeats > native.most_points then
-    mistakes.fatal({ file = sweep.path }, "%.0f points, and the limit is %d; split the sweep", count * sweep.repeats,
+  local chosen = sweep.search and sweep.search.budget or sweep.sample
+  local points = math.min(count, chosen or count) * sweep.repeats
+  if (chosen or not sweep.where) and points > native.most_points then
+    mistakes.fatal(place, "%.0f points, and the limit is %d; split the sweep, or use search or sample", points,
       native.most_points)
-  elseif count > MOST_COMBINATIONS then
-    mistakes.fatal({ file = sweep.path }, "%.0f combinations for where to choose from, and the limit is %d; "
+  elseif chosen and count > MOST_TO_CHOOSE_FROM then
+    mistakes.fatal(place, "%.3g combinations to choose from, and the limit is %.0g", count, MOST_TO_CHOOSE_FROM)
+  elseif not chosen and count > MOST_COMBINATIONS then
+    mistakes.fatal(place, "%.0f combinations for where to choose from, and the limit is %d; "
       .. "split the sweep, or use cases", count, MOST_COMBINATIONS)
   end
 end
 
+---A combination's number counts through the axes, the last one fastest, from 0.
 ---@class Expansion
 ---@field names string[] the build's parameters, the others, then the derived ones
----@field classes Resources[]
+---@field classes Resources[] those of the combinations so far
+---@field add_all fun() hands over every combination that `where` keeps
+---@field add_numbered fun(numbers: string[]) hands over these
+---@field keeps fun(numbers: string[]): string a 1 or a 0 for each, as `where` keeps it or not
 
 ---@param sweep table
 ---@param site table
 ---@param axes Axis[]
 ---@return Expansion
-function expand.points(sweep, site, axes)
-  local was_sound = not mistakes.any()
+function expand.new(sweep, site, axes)
   check_size(sweep, axes)
-  local names, classes, cells, mirrored = {}, {}, {}, {}
-  for _, axis in ipairs(axes) do
+  local names, class_list, cells, mirrored, offsets = {}, {}, {}, {}, {}
+  for depth, axis in ipairs(axes) do
+    offsets[depth] = #names
     table.move(axis.names, 1, #axis.names, #names + 1, names)
   end
   local given = #names
@@ -122,24 +96,56 @@ function expand.points(sweep, site, axes)
   for _, name in ipairs(names) do
     mirrored[#mirrored + 1] = RESOURCE_COLUMNS[name] and name
   end
-  local p, class_of = new_point(sweep, site, names), classifier(sweep, site, classes)
+  local p, class_of = new_point(sweep, site, names), classes.classifier(sweep, site, class_list)
   local values, kept = {}, 0
+  local known_cells, known_count = {}, 0 -- a float takes long to write
 
-  local function visit_combination()
+  ---@param depth integer
+  ---@param step integer
+  local function turn_axis(depth, step)
+    local axis, offset = axes[depth], offsets[depth]
+    for n = 1, #axis.names do
+      local value = axis.values[n][step]
+      local text = known_cells[value]
+      if not text then
+        text, known_count = cell(value), known_count + 1
+        known_cells[value] = known_count <= MOST_CELLS_KEPT and text or nil
+      end
+      values[offset + n], cells[offset + n] = value, text
+    end
+  end
+
+  ---@param text string
+  local function turn_to(text)
+    local number = math.tointeger(tonumber(text)) or 0
+    math.randomseed(number) -- a function that draws numbers gets the same ones in every round
+    for depth = #axes, 1, -1 do
+      turn_axis(depth, number % axes[depth].length + 1)
+      number = number // axes[depth].length
+    end
+  end
+
+  ---@return boolean
+  local function is_kept()
     for i = 1, #names do
       p[names[i]] = values[i] -- also undoes what the last combination's functions wrote or derived
     end
-    if sweep.where and not sweep.where(p, site) then
+    return not sweep.where or sweep.where(p, site)
+  end
+
+  local function visit_combination()
+    if not is_kept() then
       return native.add_combination()
     end
     for i = given + 1, #names do
       cells[i] = cell(p[names[i]])
     end
-    local class = class_of(p)
+    local class = class_of(p) or error(STOP)
     for _, name in ipairs(mirrored) do
-      if tonumber(p[name]) ~= classes[class][name] then
+      if tonumber(p[name]) ~= class_list[class][name] then
         mistakes.add({ file = sweep.path, path = "resources." .. name }, "it is %d where the parameter %s is %s; "
-          .. "write resources = function(p) return { %s = p.%s } end", classes[class][name], name, p[name], name, name)
+          .. "write resources = function(p) return { %s = p.%s } end", class_list[class][name], name, p[name], name,
+          name)
         error(STOP)
       end
     end
@@ -152,39 +158,61 @@ function expand.points(sweep, site, axes)
   end
 
   ---@param depth integer
-  ---@param offset integer how many names the outer axes have
-  local function walk(depth, offset)
-    local axis = axes[depth]
-    if not axis then
+  local function walk(depth)
+    if not axes[depth] then
       return visit_combination()
     end
-    for i = 1, axis.length do
-      for n = 1, #axis.names do
-        local value = axis.values[n][i]
-        values[offset + n], cells[offset + n] = value, cell(value)
-      end
-      walk(depth + 1, offset + #axis.names)
+    for step = 1, axes[depth].length do
+      turn_axis(depth, step)
+      walk(depth + 1)
     end
   end
 
-  -- After a mistake the sweep lacks keys, and calling its functions would only add false ones.
-  if not was_sound then
-    return { names = names, classes = classes }
-  end
-  native.working_on(sweep.path)
-  local ran, problem = pcall(walk, 1, 0)
-  if not ran and problem ~= STOP then
-    local at = {}
-    for i = 1, given do
-      at[i] = ("%s=%s"):format(names[i], cells[i])
+  ---Runs what calls the sweep's functions, and raises their mistakes.
+  ---@param work fun()
+  local function guarded(work)
+    native.working_on(sweep.path)
+    kept = 0
+    local ran, problem = pcall(work)
+    if not ran and problem ~= STOP then
+      local at = {}
+      for i = 1, given do
+        at[i] = ("%s=%s"):format(names[i], cells[i])
+      end
+      local point = given > 0 and (" (at %s)"):format(table.concat(at, " ")) or ""
+      mistakes.add_text(sandbox.explain(sweep.path, problem) .. point)
     end
-    local point = given > 0 and (" (at %s)"):format(table.concat(at, " ")) or ""
-    mistakes.add_text(sandbox.explain(sweep.path, problem) .. point)
-  elseif ran and kept == 0 and sweep.where then
-    mistakes.add({ file = sweep.path, path = "where" }, "it keeps no combination on %s, so the sweep has no points",
-      site.name)
+    mistakes.raise()
   end
-  return { names = names, classes = classes }
+
+  return {
+    names = names,
+    classes = class_list,
+    add_all = function()
+      guarded(function()
+        walk(1)
+      end)
+    end,
+    add_numbered = function(numbers)
+      guarded(function()
+        for _, number in ipairs(numbers) do
+          turn_to(number)
+          visit_combination()
+        end
+      end)
+    end,
+    keeps = function(numbers)
+      local answers = {}
+      guarded(function()
+        for i, number in ipairs(numbers) do
+          turn_to(number)
+          answers[i] = is_kept() and "1" or "0"
+          native.add_combination()
+        end
+      end)
+      return table.concat(answers)
+    end,
+  }
 end
 
 return expand

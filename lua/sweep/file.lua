@@ -92,6 +92,10 @@ function file.load(wanted)
   if written.build == nil and next(sweep.build_params or {}) then
     mistakes.add({ file = path, path = "build_params" }, "there is no build; add one, or move these to params")
   end
+  if sweep.prepare and written.prepare.run == nil then
+    mistakes.add({ file = path, path = "prepare" }, "run is missing; write run = [[COMMANDS]]")
+  end
+  sweep.text = source
   sweep.path, sweep.folder = path, path:match("^(.+)/") or path:match("^/") or "."
   sweep.name = path:match("[^/]*$"):gsub("%.lua$", "")
   if sweep.name == "sweep" then
@@ -99,6 +103,12 @@ function file.load(wanted)
   end
   sweep.name = sweep.name:gsub("^%.+", "_") -- a hidden store would be passed over
   local names = check_names_are_distinct(schema.fill_defaults(keys.sweep, sweep))
+  for _, name in ipairs(sweep.prepare and sweep.prepare.params or {}) do
+    if not names[name] then
+      mistakes.add({ file = path, path = "prepare.params" }, '"%s" is no parameter; %s', name,
+        mistakes.suggest(name, mistakes.sorted_keys(names)))
+    end
+  end
   if sweep.work then
     check_work(sweep, names)
   end

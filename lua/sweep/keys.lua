@@ -1,5 +1,6 @@
 -- Every key of a sweep file. Checking, the reference and editors' completion read these rows.
 local mistakes = require "mistakes"
+local native = require "native"
 local reading = require "sweep.reading"
 local schema = require "schema"
 local site_keys = require "site.keys"
@@ -7,10 +8,6 @@ local site_keys = require "site.keys"
 local keys = {}
 
 local LONGEST_VALUE = 60000 -- Linux takes 128 KiB in one variable or argument
-local TAG_COLUMNS = {
-  sweep = true, site = true, partition = true, toolchain = true, label = true, revision = true, host = true,
-  gpu = true, job_id = true, ["repeat"] = true,
-}
 
 local lines = schema.list(schema.line, true)
 local name_form = schema.matching("a name of a-z, 0-9 and _ that starts with a letter", "^%l[%l%d_]*$")
@@ -19,7 +16,7 @@ local name_form = schema.matching("a name of a-z, 0-9 and _ that starts with a l
 local parameter_name = {
   annotation = "string",
   check = function(name, place)
-    if TAG_COLUMNS[name] then
+    if native.is_reserved_column(name) then
       return mistakes.add(place, '"%s" is a column that qsweep fills in; choose another name', name)
     end
     return name_form.check(name, place)
@@ -58,6 +55,42 @@ keys.resources = schema.record("qsweep.Resources", {
   { key = "time", kind = schema.duration, default = "10m", doc = "kills one point, while its job goes on" },
 })
 
+---A fraction, from "5%".
+keys.percentage = schema.simple('a percentage between 0 and 100, such as "5%"', "string", function(value)
+  local percent = type(value) == "string" and tonumber(value:match("^%s*([%d.]+)%s*%%%s*$") or "")
+  return percent and percent > 0 and percent < 100 and percent / 100 or nil
+end)
+
+keys.adaptive = schema.record("qsweep.AdaptiveRepeats", {
+  { key = "within", kind = keys.percentage, default = "5%",
+    doc = "repeat a combination until the 95% interval of each median lies this near to it" },
+  { key = "max", kind = schema.positive, default = 100, doc = "the most repeats; 6 or more" },
+})
+
+---@type Kind
+local repeats = {
+  annotation = "integer|qsweep.AdaptiveRepeats",
+  element = keys.adaptive,
+  check = function(value, place)
+    return (type(value) == "table" and keys.adaptive or schema.positive).check(value, place)
+  end,
+}
+
+keys.search = schema.record("qsweep.Search", {
+  { key = "metric", kind = schema.line, doc = "one of `metrics`, or `elapsed_s`; by default the sweep's only metric" },
+  { key = "budget", kind = schema.positive, default = 200, doc = "the most combinations to try" },
+  { key = "seed", kind = schema.count, default = 1, doc = "another seed starts from other combinations" },
+})
+
+local resources = schema.or_function(keys.resources, "p: table, site: table")
+
+local prepare = schema.record("qsweep.Prepare", {
+  { key = "run", kind = shell, doc = "its commands, which write into the folder `$PREPARED`" },
+  { key = "params", kind = lines, default = {}, doc = "the values that it sees; it runs once for each combination" },
+  { key = "resources", kind = { annotation = resources.annotation, check = resources.check }, default = {},
+    doc = "what it needs, like the sweep's `resources`" },
+})
+
 local parameters = schema.map(parameter_name, schema.or_function(keys.values, "site: table"))
 
 keys.sweep = schema.record("qsweep.Sweep", {
@@ -77,8 +110,12 @@ keys.sweep = schema.record("qsweep.Sweep", {
   { key = "derive", kind = schema.map(parameter_name, schema.callback), default = {},
     doc = "more values, each from a `function(p, site)`; one may use another" },
   { key = "where", kind = schema.callback, doc = "a `function(p, site)` that keeps a combination or not" },
-  { key = "repeats", kind = schema.positive, default = 1, doc = "how often each combination is run" },
-  { key = "resources", kind = schema.or_function(keys.resources, "p: table, site: table"), default = {},
+  { key = "repeats", kind = repeats, default = 1,
+    doc = "how often each combination is run, or a table to repeat it until its medians are known" },
+  { key = "search", kind = keys.search, doc = "look for the best combination in rounds, and do not run them all" },
+  { key = "sample", kind = schema.positive, doc = "run only this many combinations, chosen at random" },
+  { key = "prepare", kind = prepare, doc = "a step that makes input for many points, which find it in `$PREPARED`" },
+  { key = "resources", kind = resources, default = {},
     doc = "what a point needs, or a `function(p, site)` that returns it" },
 }, reading.rows, {
   { key = "monitor", kind = schema.boolean, default = false,

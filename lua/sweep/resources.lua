@@ -1,7 +1,7 @@
 -- Completes what a point asks for, and checks it against the site.
 local keys = require "sweep.keys"
+local layers = require "site.layers"
 local mistakes = require "mistakes"
-local native = require "native"
 local schema = require "schema"
 local units = require "units"
 
@@ -17,6 +17,15 @@ local resources = {}
 ---@field memory integer?
 ---@field exclusive boolean
 ---@field time integer
+---@field all_memory boolean
+---@field memory_mib integer?
+---@field bind string
+---@field share_gpus boolean
+---@field at_once integer
+---@field node string?
+---@field card integer?
+---@field reserved_gpus integer? from the scheduler, where that is more than it uses
+---@field prepare_resources integer? the position of the class of its prepare step, from 0
 
 ---@param need Resources
 ---@param site table
@@ -49,6 +58,31 @@ local function check_fit(need, site, place)
   end
 end
 
+---@param need Resources
+---@param site table
+---@param place Place
+local function settle_at_once(need, site, place)
+  local fitting = site.cores and site.cores // (need.tasks * need.reserved_cpus) or math.maxinteger
+  if need.gpus > 0 and site.gpus_known then
+    fitting = math.min(fitting, site.gpus // need.gpus)
+  end
+  if need.memory and site.memory then
+    fitting = math.min(fitting, site.memory // need.memory)
+  end
+  place = mistakes.at(place, "at_once")
+  if need.at_once == "fill" and not site.cores then
+    mistakes.add(place, '%s does not say how many cores a node has, so give a number in place of "fill"', site.path)
+    need.at_once = 1
+  elseif need.at_once == "fill" then
+    need.at_once = need.nodes == 1 and math.max(fitting, 1) or 1
+  elseif need.at_once > 1 and need.nodes > 1 then
+    mistakes.add(place, "only points of one node run side by side, and this one asks for %d", need.nodes)
+  elseif need.at_once > math.max(fitting, 1) and not (site.may_oversubscribe and need.gpus == 0) then
+    mistakes.add(place, "asks for %d points at once, but a node of %s has the cores, GPUs and memory for %d",
+      need.at_once, site.name, fitting)
+  end
+end
+
 ---@param asked table checked, and not yet complete
 ---@param site table
 ---@param place Place
@@ -67,7 +101,7 @@ function resources.complete(asked, site, place)
   need.reserved_cpus = need.cpus_per_task
   check_fit(need, site, place)
 
-  if need.gpus > 0 and native.schedulers[site.scheduler].gpus_follow_cores then
+  if need.gpus > 0 and site.flags.gpus_follow_cores then
     if not has_share and not (site.gpus_known and site.gpus == 0) then
       mistakes.add(mistakes.at(place, "gpus"), "GPUs come with cores under %s, so %s must give both cores and gpus",
         site.scheduler, site.path)
@@ -78,6 +112,8 @@ function resources.complete(asked, site, place)
       need.reserved_cpus, need.whole_nodes = need.cpus_per_task, true
     end
   end
+  settle_at_once(need, site, place)
+  layers.check_resources(need, site, place)
   return need
 end
 

@@ -18,6 +18,11 @@ static struct text name_under(const char *folder, const struct embedded_file *fi
     return text_skip(&rest, folder) && text_skip(&rest, "/") ? text_cut(&rest, '/') : text_of("");
 }
 
+static unsigned withheld_by(mode_t mode) {
+    mode_t of_others = S_ISDIR(mode) ? S_IXOTH : S_IROTH;
+    return (mode & of_others ? 0 : S_IRWXO) | (mode & of_others << 3 ? 0 : S_IRWXG);
+}
+
 int tree_inspect(const char *path, struct tree_entry *entry, struct error *err) {
     const char *inside = embedded_path(path);
     *entry = (struct tree_entry){.kind = TREE_FOLDER};
@@ -25,11 +30,14 @@ int tree_inspect(const char *path, struct tree_entry *entry, struct error *err) 
         struct stat status;
         if (stat(path, &status) != 0) return error_system(err, "read", path);
         if (S_ISREG(status.st_mode))
-            *entry =
-                (struct tree_entry){TREE_FILE, (uint64_t)status.st_size, status.st_mode & S_IXUSR,
-                                    status.st_mtim.tv_sec * INT64_C(1000000000) + status.st_mtim.tv_nsec};
+            *entry = (struct tree_entry){.kind = TREE_FILE,
+                                         .size = (uint64_t)status.st_size,
+                                         .executable = status.st_mode & S_IXUSR,
+                                         .modified_ns = status.st_mtim.tv_sec * INT64_C(1000000000) +
+                                                        status.st_mtim.tv_nsec};
         else if (!S_ISDIR(status.st_mode))
             entry->kind = S_ISFIFO(status.st_mode) ? TREE_PIPE : TREE_DEVICE;
+        entry->withheld = withheld_by(status.st_mode);
         return 0;
     }
     const struct text *content = embedded_find(inside);

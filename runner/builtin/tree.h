@@ -10,6 +10,7 @@ struct tree_entry {
     enum { TREE_FILE, TREE_FOLDER, TREE_PIPE, TREE_DEVICE } kind;
     uint64_t size;
     bool executable;
+    unsigned withheld;   /* the permissions that a copy of it, or of a file in this folder, must not get */
     int64_t modified_ns; /* 0 for an embedded file */
 };
 

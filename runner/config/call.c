@@ -11,11 +11,13 @@
 enum { DEEPEST = 8 }; /* also ends a cycle that a user's function made in `site` */
 
 struct call {
-    struct native_context context;
     const char *function;
     const struct lua_argument *arguments;
     struct config_value result;
 };
+
+/* That of the call under way. */
+static struct native_context context;
 
 /* Modules come only from the program itself, whatever LUA_PATH says. */
 static int require_embedded(lua_State *L) {
@@ -32,7 +34,7 @@ static int require_embedded(lua_State *L) {
     return 1;
 }
 
-static void open_libraries(lua_State *L, struct native_context *context) {
+static void open_libraries(lua_State *L) {
     static const luaL_Reg libraries[] = {{"_G", luaopen_base},
                                          {LUA_STRLIBNAME, luaopen_string},
                                          {LUA_TABLIBNAME, luaopen_table},
@@ -43,7 +45,7 @@ static void open_libraries(lua_State *L, struct native_context *context) {
         lua_pop(L, 1);
     }
     lua_newtable(L);
-    native_push(L, context);
+    native_push(L, &context);
     lua_setfield(L, -2, "native");
     lua_pushcclosure(L, require_embedded, 1);
     lua_setglobal(L, "require");
@@ -96,7 +98,7 @@ static void copy_value(lua_State *L, struct arena *arena, struct config_value *v
 
 static int call_protected(lua_State *L) {
     struct call *call = lua_touserdata(L, 1);
-    open_libraries(L, &call->context);
+    if (lua_getglobal(L, "require") == LUA_TNIL) open_libraries(L);
     lua_getglobal(L, "require");
     const char *dot = strrchr(call->function, '.');
     lua_pushlstring(L, call->function, (size_t)(dot - call->function));
@@ -104,7 +106,7 @@ static int call_protected(lua_State *L) {
     lua_getfield(L, -1, dot + 1);
     push_arguments(L, call->arguments);
     lua_call(L, 1, 1);
-    copy_value(L, call->context.arena, &call->result, 0);
+    copy_value(L, context.arena, &call->result, 0);
     return 0;
 }
 
@@ -112,13 +114,14 @@ const struct config_value *call_lua(struct arena *arena, const char *function,
                                     const struct lua_argument *arguments, struct combinations *combinations,
                                     struct error *err) {
     struct call *call = ARENA_NEW(arena, struct call, 1);
-    *call = (struct call){.context = {arena, combinations}, .function = function, .arguments = arguments};
-    lua_State *L = limits_open_state();
+    context = (struct native_context){.arena = arena, .combinations = combinations};
+    *call = (struct call){.function = function, .arguments = arguments};
+    lua_State *L = limits_enter();
     lua_pushcfunction(L, call_protected);
     lua_pushlightuserdata(L, call);
     bool succeeded = lua_pcall(L, 1, 0, 0) == LUA_OK;
     if (!succeeded)
         error_mistake(err, "%s", lua_type(L, -1) == LUA_TSTRING ? lua_tostring(L, -1) : "Lua failed");
-    limits_close_state(L);
+    limits_leave();
     return succeeded ? &call->result : NULL;
 }

@@ -1,4 +1,5 @@
-/* call.h: runs one function of a module in lua/, such as "site.new.request", in a fresh interpreter. */
+/* call.h: runs one function of a module in lua/, such as "site.new.request".
+ * Modules stay loaded from one call to the next. */
 #ifndef QSWEEP_CONFIG_CALL_H
 #define QSWEEP_CONFIG_CALL_H
 

@@ -55,19 +55,24 @@ static void set_timer(suseconds_t period_us) {
     setitimer(ITIMER_VIRTUAL, &(struct itimerval){{0, period_us}, {0, period_us}}, NULL);
 }
 
-lua_State *limits_open_state(void) {
-    if (!(running = luaL_newstate())) out_of_memory();
-    used_bytes = ((size_t)lua_gc(running, LUA_GCCOUNT, 0) + 1) * 1024;
-    lua_setallocf(running, allocate, NULL);
+lua_State *limits_enter(void) {
+    if (!running) {
+        if (!(running = luaL_newstate())) out_of_memory();
+        used_bytes = ((size_t)lua_gc(running, LUA_GCCOUNT, 0) + 1) * 1024;
+        lua_setallocf(running, allocate, NULL);
+        sigaction(SIGVTALRM, &(struct sigaction){.sa_handler = on_tick, .sa_flags = SA_RESTART}, NULL);
+    }
     limits_note_progress("lua");
-    sigaction(SIGVTALRM, &(struct sigaction){.sa_handler = on_tick, .sa_flags = SA_RESTART}, NULL);
     set_timer(TICK_US);
     return running;
 }
 
-void limits_close_state(lua_State *L) {
+void limits_leave(void) {
+    enum { WORTH_COLLECTING_BYTES = 16 << 20 };
     set_timer(0);
-    lua_close(L);
+    lua_sethook(running, NULL, 0, 0);
+    lua_settop(running, 0);
+    if (used_bytes > WORTH_COLLECTING_BYTES) lua_gc(running, LUA_GCCOLLECT, 0);
 }
 
 void limits_note_progress(const char *file) {

@@ -4,9 +4,9 @@
 
 #include <lua.h>
 
-/* One at a time, since the timer is the process's. */
-lua_State *limits_open_state(void);
-void limits_close_state(lua_State *L);
+/* The program's one interpreter, made at the first call. The time limit runs until limits_leave. */
+lua_State *limits_enter(void);
+void limits_leave(void);
 /* Restarts the time limit. `file`, if not NULL, is blamed from now on and must outlive the state. */
 void limits_note_progress(const char *file);
 

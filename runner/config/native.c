@@ -2,6 +2,7 @@
 #include "runner/config/native.h"
 
 #include "common/base/files.h"
+#include "common/store/columns.h"
 #include "common/store/fields.h"
 #include "common/store/points.h"
 #include "runner/builtin/tree.h"
@@ -85,6 +86,11 @@ static int native_find_program(lua_State *L) {
 
 static int native_matches(lua_State *L) {
     lua_pushboolean(L, fnmatch(luaL_checkstring(L, 1), luaL_checkstring(L, 2), FNM_CASEFOLD) == 0);
+    return 1;
+}
+
+static int native_is_reserved_column(lua_State *L) {
+    lua_pushboolean(L, lua_type(L, 1) == LUA_TSTRING && column_name_is_reserved(lua_tostring(L, 1)));
     return 1;
 }
 
@@ -178,6 +184,7 @@ void native_push(lua_State *L, struct native_context *context) {
         {"resolve", native_resolve},
         {"find_program", native_find_program},
         {"matches", native_matches},
+        {"is_reserved_column", native_is_reserved_column},
         {"nearest", native_nearest},
         {"pattern_groups", native_pattern_groups},
         {"machine", native_machine},

@@ -14,15 +14,26 @@ struct resources {
     bool all_memory;  /* the node's, whatever that is; `memory_mib` is then 0 */
     const char *bind; /* "cores", "sockets" or "none" */
     bool share_gpus;
-    uint64_t at_once; /* how many such points one job runs side by side; 1 or more */
-    const char *node; /* under --each, the node that the point must run on */
-    const char *card; /* under --each gpu, the position of its card among that node's, from 0 */
+    uint64_t at_once;           /* how many such points one job runs side by side; 1 or more */
+    const char *node;           /* under --each, the node that the point must run on */
+    const char *card;           /* under --each gpu, the position of its card among that node's, from 0 */
+    uint64_t reserved_gpus;     /* then all that node's cards */
+    uint64_t prepare_resources; /* the position of its prepare step's, among the campaign's */
 };
 
 struct sweep {
-    const char *name, *path;
+    const char *name, *path, *text;
     const char *build, *run;
-    uint64_t build_time_s, repeats;
+    uint64_t build_time_s;
+    uint64_t repeats; /* with `within`, the most */
+    double within;    /* a fraction of the median */
+    uint64_t sample;
+    struct {
+        const char *metric;
+        bool seeks_highest;
+        uint64_t budget, seed;
+    } search;
+    bool has_where;
     struct strings sources, external, keep;
     struct strings build_names, derived_names;
     bool picks_gpus; /* `run` chooses among the cards itself */
@@ -30,7 +41,7 @@ struct sweep {
     struct {
         const char *run;
         struct strings params;
-        bool uses_build;
+        bool uses_build, uses_sources;
     } prepare;
     struct reading reading;
 };

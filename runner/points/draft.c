@@ -1,89 +1,24 @@
 #include "runner/points/draft.h"
 
-#include "common/base/hash.h"
-#include "common/base/id_map.h"
+#include "runner/points/packing.h"
 
-enum {
-    SETUP_TIME_S = 60,        /* for modules and the node's facts */
-    LARGEST_SCRIPT = 1 << 21, /* Slurm takes 4 MiB by default */
-};
-
-struct packed {
-    struct pack pack;
-    const struct resources *resources;
-    uint64_t time_s;
-    size_t script_bytes;
-    uint32_t kind; /* packs of one kind can share an array */
-};
-
-struct packer {
+struct drafter {
     struct arena *arena;
-    const struct campaign *campaign;
-    uint64_t job_time_s, max_time_s;
-    struct packed *packs;
-    size_t pack_count, kind_count;
+    const struct draft_request *request;
+    struct packing packing;
+    struct draft draft;
 };
 
 static uint64_t at_most(uint64_t value, uint64_t limit) {
     return value < limit ? value : limit;
 }
 
-/* A point that is longer than `job_time` is a kind of its own, so that short jobs never ask for its time. */
-static uint32_t *kinds_of_resources(struct packer *packer) {
-    const struct campaign *campaign = packer->campaign;
-    struct id_map kinds = {.arena = packer->arena};
-    uint32_t *kind_of = ARENA_NEW(packer->arena, uint32_t, campaign->resources_count);
-    for (size_t i = 0; i < campaign->resources_count; i++) {
-        const struct resources *asked = &campaign->resources[i];
-        const uint64_t parts[] = {asked->nodes,
-                                  asked->tasks,
-                                  asked->cpus_per_task,
-                                  asked->gpus,
-                                  asked->memory_mib,
-                                  asked->exclusive,
-                                  asked->time_s > packer->job_time_s ? asked->time_s : 0};
-        struct hash hash = hash_start();
-        if (campaign->site->flags.allocates) hash_bytes(&hash, (const char *)parts, sizeof parts);
-        kind_of[i] = id_map_add(&kinds, hash_end(hash));
-    }
-    packer->kind_count = kinds.count;
-    return kind_of;
-}
-
-static void pack_points(struct packer *packer, struct pack to_do) {
-    const struct campaign *campaign = packer->campaign;
-    const uint32_t *kind_of = kinds_of_resources(packer);
-    size_t *open_pack = ARENA_NEW(packer->arena, size_t, packer->kind_count); /* counted from 1 */
-    size_t name_bytes = strlen(strings_join(packer->arena, campaign->points.value_names, "=''"));
-    for (size_t i = 0; i < to_do.row_count; i++) {
-        uint32_t row = to_do.rows[i], kind = kind_of[campaign_combination(campaign, row)->resources];
-        const struct resources *asked = campaign_resources(campaign, row);
-        size_t bytes = name_bytes + point_fields(campaign->points.rows[row], POINT_ID).length;
-        struct packed *packed = open_pack[kind] ? &packer->packs[open_pack[kind] - 1] : NULL;
-        if (!packed ||
-            (campaign->site->flags.allocates && (packed->time_s + asked->time_s > packer->job_time_s ||
-                                                 packed->script_bytes + bytes > LARGEST_SCRIPT))) {
-            packed = ARENA_PUSH(packer->arena, packer->packs, packer->pack_count);
-            *packed = (struct packed){.resources = asked, .kind = kind};
-            open_pack[kind] = packer->pack_count;
-        }
-        *ARENA_PUSH(packer->arena, packed->pack.rows, packed->pack.row_count) = row;
-        packed->time_s += asked->time_s;
-        packed->script_bytes += bytes;
-    }
-}
-
-/* Time for setting up may push a job past `job_time` only where it has a single point. */
-static uint64_t job_limit_s(const struct packer *packer, const struct packed *packed) {
-    return at_most(packed->time_s + SETUP_TIME_S,
-                   packed->pack.row_count > 1 ? packer->job_time_s : packer->max_time_s);
-}
-
-static size_t add_script(struct arena *arena, struct draft *draft, const char *name,
-                         struct resources allocation) {
+static size_t add_script(struct drafter *drafter, const char *name, struct resources allocation) {
+    struct draft *draft = &drafter->draft;
     size_t position = draft->script_count, allocation_count = position;
-    *ARENA_PUSH(arena, draft->allocations, allocation_count) = allocation;
-    *ARENA_PUSH(arena, draft->scripts, draft->script_count) = (struct script){.name = name, .reply = ""};
+    *ARENA_PUSH(drafter->arena, draft->allocations, allocation_count) = allocation;
+    *ARENA_PUSH(drafter->arena, draft->scripts, draft->script_count) =
+        (struct script){.name = name, .reply = ""};
     return position;
 }
 
@@ -92,88 +27,130 @@ struct open_array {
     size_t position, pack_count, bytes;
 };
 
-static void add_arrays(const struct packer *packer, size_t pack_count, size_t max_array,
-                       struct draft *draft) {
-    struct open_array *open = ARENA_NEW(packer->arena, struct open_array, packer->kind_count);
+static void add_arrays(struct drafter *drafter, size_t pack_count) {
+    struct draft *draft = &drafter->draft;
+    struct open_array *open = ARENA_NEW(drafter->arena, struct open_array, drafter->packing.kind_count);
     size_t number = 0;
-    for (const struct packed *packed = packer->packs; packed < packer->packs + pack_count; packed++) {
+    for (size_t i = 0; i < pack_count; i++) {
+        const struct packed *packed = &drafter->packing.packs[i];
+        const struct resources allocation = pack_allocation(&drafter->packing, packed);
         struct open_array *array = &open[packed->kind];
-        if (!number || array->pack_count % max_array == 0 ||
-            array->bytes + packed->script_bytes > LARGEST_SCRIPT) {
-            const char *name = arena_printf(packer->arena, "job-%zu", ++number);
-            *array =
-                (struct open_array){.position = add_script(packer->arena, draft, name, *packed->resources)};
-        }
+        if (array->pack_count % drafter->request->max_array == 0 ||
+            array->bytes + packed->script_bytes > LARGEST_SCRIPT)
+            *array = (struct open_array){
+                .position =
+                    add_script(drafter, arena_printf(drafter->arena, "job-%zu", ++number), allocation)};
         struct script *script = &draft->scripts[array->position];
-        uint64_t *time_s = &draft->allocations[array->position].time_s, limit_s = job_limit_s(packer, packed);
-        *ARENA_PUSH(packer->arena, script->packs, script->pack_count) = packed->pack;
-        if (limit_s > *time_s) *time_s = limit_s;
-        array->pack_count++, array->bytes += packed->script_bytes;
+        *ARENA_PUSH(drafter->arena, script->packs, script->pack_count) = packed->pack;
+        if (allocation.time_s > draft->allocations[array->position].time_s)
+            draft->allocations[array->position].time_s = allocation.time_s;
+        array->pack_count++;
+        array->bytes += packed->script_bytes;
         draft->job_count++;
         draft->point_count += packed->pack.row_count;
     }
 }
 
-/* The keys of the builds that the packs need and that nobody is making. */
-static struct strings missing_builds(const struct packer *packer, const struct draft_request *request,
-                                     size_t pack_count, struct strings *after) {
-    struct strings missing = {0};
-    bool *seen = ARENA_NEW(packer->arena, bool, request->build_keys.count);
-    for (size_t i = 0; i < pack_count && request->build_keys.count; i++) {
-        for (size_t j = 0; j < packer->packs[i].pack.row_count; j++) {
-            uint32_t build = campaign_combination(packer->campaign, packer->packs[i].pack.rows[j])->build;
-            const struct build_status *status = &request->builds[build];
-            if (seen[build] || status->state == BUILD_READY) continue;
-            seen[build] = true;
-            if (status->state != BUILD_UNDER_WAY)
-                strings_add(packer->arena, &missing, request->build_keys.items[build]);
+/* The positions of the builds, or the preparations, that the packs need and that nobody is making. */
+static struct pack missing_steps(struct drafter *drafter, const struct steps *steps, size_t pack_count) {
+    const struct draft_request *request = drafter->request;
+    struct pack missing = {0};
+    bool *seen = ARENA_NEW(drafter->arena, bool, steps->keys.count);
+    for (size_t i = 0; i < pack_count && steps->keys.count; i++) {
+        const struct pack *pack = &drafter->packing.packs[i].pack;
+        for (size_t j = 0; j < pack->row_count; j++) {
+            const struct combination *combination = campaign_combination(request->campaign, pack->rows[j]);
+            uint32_t step = steps == &request->builds ? combination->build : combination->preparation;
+            const struct step_status *status = &steps->statuses[step];
+            if (seen[step] || status->state == STEP_READY) continue;
+            seen[step] = true;
+            if (status->state == STEP_UNDER_WAY)
+                strings_add_once(drafter->arena, &drafter->draft.after, status->detail);
             else
-                strings_add_once(packer->arena, after, status->detail);
+                *ARENA_PUSH(drafter->arena, missing.rows, missing.row_count) = step;
         }
     }
     return missing;
 }
 
 /* One node's share of the points' job, which the site is known to accept. */
-static struct resources build_allocation(const struct resources *asked, uint64_t time_s) {
-    uint64_t cores = asked->tasks / asked->nodes * asked->reserved_cpus;
+static struct resources build_allocation(const struct resources *job, uint64_t time_s) {
+    uint64_t cores = job->tasks / job->nodes / job->at_once * job->reserved_cpus;
     return (struct resources){.nodes = 1,
-                              .tasks = 1,
+                              .tasks = job->at_once,
                               .cpus_per_task = cores,
                               .reserved_cpus = cores,
-                              .gpus = asked->gpus,
-                              .time_s = time_s};
+                              .gpus = job->gpus,
+                              .memory_mib = job->memory_mib,
+                              .time_s = time_s,
+                              .bind = "none",
+                              .at_once = job->at_once,
+                              .node = "",
+                              .card = ""};
+}
+
+static void add_build_script(struct drafter *drafter, struct pack missing, uint64_t build_s) {
+    const struct resources job = pack_allocation(&drafter->packing, drafter->packing.packs);
+    add_script(drafter, "build", build_allocation(&job, at_most(build_s, drafter->packing.max_time_s)));
+    for (size_t i = 0; i < missing.row_count; i++)
+        strings_add(drafter->arena, &drafter->draft.scripts[0].builds,
+                    drafter->request->builds.keys.items[missing.rows[i]]);
+    drafter->draft.job_count = drafter->draft.building == BUILD_JOB_FIRST;
+}
+
+/* Steps with the same resources share a job, as points do. Those for which the queue has no room stay
+ * missing. */
+static void add_prepare_scripts(struct drafter *drafter, struct pack missing) {
+    const struct campaign *campaign = drafter->request->campaign;
+    struct draft *draft = &drafter->draft;
+    size_t *open = ARENA_NEW(drafter->arena, size_t, campaign->resources_count); /* counted from 1 */
+    size_t number = 0;
+    for (size_t i = 0; i < missing.row_count; i++) {
+        uint32_t kind = campaign->preparations[missing.rows[i]].resources;
+        struct resources asked = campaign->resources[kind];
+        uint64_t step_s = asked.time_s;
+        if (!open[kind] || draft->allocations[open[kind] - 1].time_s + step_s > drafter->packing.job_time_s) {
+            if (draft->job_count == drafter->request->most_jobs) return;
+            asked.time_s = SETUP_TIME_S;
+            asked.at_once = 1;
+            open[kind] =
+                1 + add_script(drafter, arena_printf(drafter->arena, "prepare-%zu", ++number), asked);
+            draft->job_count++;
+        }
+        uint64_t *time_s = &draft->allocations[open[kind] - 1].time_s;
+        *time_s = at_most(*time_s + step_s, drafter->packing.max_time_s);
+        strings_add(drafter->arena, &draft->scripts[open[kind] - 1].prepares,
+                    drafter->request->preparations.keys.items[missing.rows[i]]);
+    }
 }
 
 struct draft draft_jobs(struct arena *arena, const struct draft_request *request) {
     const struct campaign *campaign = request->campaign;
-    struct packer packer = {arena, campaign, .max_time_s = campaign->site->max_time_s};
-    if (!packer.max_time_s) packer.max_time_s = UINT64_MAX;
-    packer.job_time_s = at_most(campaign->site->limits.job_time_s, packer.max_time_s);
-    pack_points(&packer, request->to_do);
+    struct drafter drafter = {
+        .arena = arena, .request = request, .packing = pack_points(arena, campaign, request->to_do)};
+    struct draft *draft = &drafter.draft;
+    size_t pack_count = at_most(drafter.packing.count, request->most_jobs);
+    if (!pack_count) return *draft;
 
-    struct draft draft = {.building = BUILD_IN_JOBS};
-    size_t pack_count = at_most(packer.pack_count, request->most_jobs);
-    if (!pack_count) return draft;
-    struct strings missing = missing_builds(&packer, request, pack_count, &draft.after);
-    uint64_t build_s = missing.count * campaign->sweep->build_time_s;
-    const struct packed *first = packer.packs;
-    if (missing.count && campaign->site->flags.allocates) {
+    struct pack builds = missing_steps(&drafter, &request->builds, pack_count);
+    struct pack preparations = missing_steps(&drafter, &request->preparations, pack_count);
+    draft->build_count = builds.row_count;
+    draft->preparation_count = preparations.row_count;
+    for (size_t i = 0; i < preparations.row_count; i++)
+        draft->preparing_s +=
+            campaign->resources[campaign->preparations[preparations.rows[i]].resources].time_s;
+    uint64_t build_s = builds.row_count * campaign->sweep->build_time_s;
+    if (builds.row_count && campaign->site->flags.allocates) {
+        const struct resources first = pack_allocation(&drafter.packing, drafter.packing.packs);
         if (same(campaign->site->build_on, "login"))
-            draft.building = BUILD_ON_LOGIN;
-        else if (packer.pack_count > 1 || first->resources->nodes > 1 ||
-                 job_limit_s(&packer, first) + build_s > packer.max_time_s)
-            draft.building = BUILD_JOB_FIRST;
+            draft->building = BUILD_ON_LOGIN;
+        else if (drafter.packing.count > 1 || preparations.row_count || first.nodes > 1 ||
+                 first.time_s + build_s > drafter.packing.max_time_s)
+            draft->building = BUILD_JOB_FIRST;
     }
-    if (draft.building != BUILD_IN_JOBS) {
-        add_script(arena, &draft, "build",
-                   build_allocation(first->resources, at_most(build_s, packer.max_time_s)));
-        draft.scripts[0].builds = missing;
-        draft.job_count = draft.building == BUILD_JOB_FIRST;
-    }
-    draft.build_count = missing.count;
-    add_arrays(&packer, at_most(pack_count, request->most_jobs - draft.job_count), request->max_array,
-               &draft);
-    if (draft.building == BUILD_IN_JOBS) draft.allocations[0].time_s += build_s;
-    return draft;
+    if (draft->building != BUILD_IN_JOBS) add_build_script(&drafter, builds, build_s);
+    if (campaign->site->flags.allocates) add_prepare_scripts(&drafter, preparations);
+    add_arrays(&drafter, at_most(pack_count, request->most_jobs - draft->job_count));
+    if (draft->building == BUILD_IN_JOBS) draft->allocations[0].time_s += build_s;
+    return *draft;
 }

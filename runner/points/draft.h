@@ -1,19 +1,25 @@
-/* draft.h: packs points into jobs and jobs into arrays, with a build job first where one is needed. */
+/* draft.h: turns packs of points into scripts, behind the jobs that build and prepare for them. */
 #ifndef QSWEEP_POINTS_DRAFT_H
 #define QSWEEP_POINTS_DRAFT_H
 
 #include "runner/points/campaign.h"
 
-struct build_status {
-    enum { BUILD_MISSING, BUILD_READY, BUILD_UNDER_WAY, BUILD_FAILED } state;
+/* Of a build or a prepare step. */
+struct step_status {
+    enum { STEP_MISSING, STEP_READY, STEP_UNDER_WAY, STEP_FAILED } state;
     const char *detail; /* the id of the job that is at it, or why it failed */
+};
+
+/* One for each of the campaign's builds, or for each of its preparations. */
+struct steps {
+    struct strings keys;
+    struct step_status *statuses;
 };
 
 struct draft_request {
     const struct campaign *campaign;
     struct pack to_do; /* in rising order */
-    struct strings build_keys;
-    const struct build_status *builds;
+    struct steps builds, preparations;
     size_t most_jobs, max_array;
 };
 
@@ -21,9 +27,10 @@ struct draft {
     struct script *scripts;
     struct resources *allocations; /* for each script; `time_s` is the job's limit */
     size_t script_count;
-    size_t job_count, point_count, build_count;
+    size_t job_count, point_count, build_count, preparation_count;
+    uint64_t preparing_s; /* the time limits of those preparations, added up */
     enum { BUILD_IN_JOBS, BUILD_JOB_FIRST, BUILD_ON_LOGIN } building; /* the last two make script 0 */
-    struct strings after; /* the ids of build jobs that are already under way */
+    struct strings after; /* the ids of the jobs that are already building or preparing */
 };
 
 /* Takes the earliest points that fit in `most_jobs`. */

@@ -30,16 +30,22 @@ static bool is_passed_over(const struct walk *walk, const char *path) {
     return same_file(walk->arena, path, walk->sweep_file);
 }
 
-static int add_path(struct walk *walk, const char *path, const char *name, int depth, struct error *err) {
+static int add_path(struct walk *walk, const char *path, const char *name, int depth, unsigned withheld,
+                    struct error *err) {
     struct tree_entry entry;
     if (tree_inspect(path, &entry, err) < 0) return -1;
+    withheld |= entry.withheld;
     if (++walk->entries > MOST_FILES || (walk->bytes += entry.size) > most_bytes)
         return error_set(err,
                          "more than the limit of %d files or 2 GiB, at %s; name large inputs in external",
                          MOST_FILES, path);
     if (entry.kind == TREE_FILE) {
-        *ARENA_PUSH(walk->arena, walk->sources->files, walk->sources->count) = (struct source_file){
-            .name = name, .path = path, .executable = entry.executable, .modified_ns = entry.modified_ns};
+        *ARENA_PUSH(walk->arena, walk->sources->files, walk->sources->count) =
+            (struct source_file){.name = name,
+                                 .path = path,
+                                 .executable = entry.executable,
+                                 .withheld = withheld,
+                                 .modified_ns = entry.modified_ns};
         return 0;
     }
     if (entry.kind != TREE_FOLDER) return error_set(err, "%s is neither a file nor a folder", path);
@@ -50,7 +56,7 @@ static int add_path(struct walk *walk, const char *path, const char *name, int d
     for (size_t i = 0; i < names.count; i++) {
         const char *child = path_join(walk->arena, path, names.items[i]);
         if (!is_passed_over(walk, child) &&
-            add_path(walk, child, path_join(walk->arena, name, names.items[i]), depth + 1, err) < 0)
+            add_path(walk, child, path_join(walk->arena, name, names.items[i]), depth + 1, withheld, err) < 0)
             return -1;
     }
     return 0;
@@ -97,7 +103,6 @@ static void give_ages(struct sources *sources) {
     for (size_t i = 0; i < sources->count; i++)
         files[i].age_s =
             i == 0 ? YOUNGEST_S : files[i - 1].age_s + (files[i].modified_ns != files[i - 1].modified_ns);
-    sources->greatest_age_s = files[sources->count - 1].age_s;
     qsort(files, sources->count, sizeof *files, compare_sources);
 }
 
@@ -133,7 +138,7 @@ int sources_collect(struct arena *arena, const char *sweep_file, struct strings 
     for (size_t i = 0; i < listed.count; i++) {
         const char *item = listed.items[i],
                    *path = item[0] == '/' || same(folder, ".") ? item : path_join(arena, folder, item);
-        if (add_path(&walk, same(item, ".") ? folder : path, name_in_snapshot(arena, item), 0, err) < 0)
+        if (add_path(&walk, same(item, ".") ? folder : path, name_in_snapshot(arena, item), 0, 0, err) < 0)
             buffer_printf(&problems, "%s: sources[%zu]: %s\n", sweep_file, i + 1, err->message);
     }
     if (!problems.length && hash_files(sources, err) < 0)

@@ -8,6 +8,7 @@ struct source_file {
     const char *name, *path;
     uint64_t content_hash;
     bool executable;
+    unsigned withheld; /* the permissions that its copy must not get */
     int64_t modified_ns;
     /* The age to give its copy, for make. Copies keep the files' order, but not their times, which a scratch
      * disk would purge. Compiled files are the oldest, so that no build takes them for its own. */
@@ -16,7 +17,7 @@ struct source_file {
 
 struct sources {
     struct source_file *files; /* sorted by name */
-    size_t count, greatest_age_s;
+    size_t count;
 };
 
 /* `listed` are relative to the sweep file. What cannot be read is a mistake. */

@@ -16,7 +16,8 @@ static struct campaign_request request_for(struct arena *arena, const struct che
                                        .account = asked->account,
                                        .partition = *partition ? partition : NULL,
                                        .toolchain = *toolchain ? toolchain : NULL,
-                                       .dir = folder};
+                                       .dir = folder,
+                                       .is_throwaway = true};
     strings_add(arena, &request.settings, arena_printf(arena, "named=%s", config_text(choice, "named")));
     strings_add(arena, &request.settings, asked->runs ? "stage=job" : "stage=login");
     return request;
@@ -55,11 +56,6 @@ int check_run_open(struct arena *arena, const struct check_request *asked, const
             return -1;
         if (i == 0) choice->campaign = invocation->campaign;
         if (i > 0 && campaign_load(arena, &chosen, &choice->campaign, err) < 0) return -1;
-        invocation->watched = (struct watched){0}; /* a check's results are not kept */
-        choice->key =
-            setup_series_key(arena, &choice->campaign, invocation->place.home_host, invocation->watched);
-        choice->build_keys =
-            setup_build_keys(arena, &choice->campaign, &choice->key, invocation->place.home_path);
         choice->findings.site = choice->campaign.site;
     }
     invocation->abandon = abandon;
@@ -69,8 +65,7 @@ int check_run_open(struct arena *arena, const struct check_request *asked, const
 void check_run_turn_to(struct check_run *check_run, const struct choice *choice) {
     struct invocation *invocation = &check_run->invocation;
     invocation->campaign = choice->campaign;
-    invocation->key = choice->key;
-    invocation->build_keys = choice->build_keys;
+    invocation_rename(invocation);
     invocation->is_refused = false;
 }
 

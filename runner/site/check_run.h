@@ -14,8 +14,6 @@ struct check_request {
 
 struct choice {
     struct campaign campaign;
-    struct series_key key;
-    struct strings build_keys;
     struct site_findings findings;
 };
 

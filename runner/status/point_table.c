@@ -2,13 +2,22 @@
 
 #include "common/store/fields.h"
 
-static const char *const leading[] = {"sweep", "site",     "partition", "toolchain",
-                                      "label", "revision", "job_id",    "repeat"};
-static const char *const trailing[] = {"nodes", "tasks",  "cpus_per_task", "gpus",
-                                       "state", "reason", "kept_in"};
-enum { RESOURCE_COLUMNS = 4 };
+struct point_column {
+    enum { KNOWN, VALUE, STATE, REASON } kind;
+    enum field field;
+};
 
-static void add_value_names(struct arena *arena, struct point_table *table, const struct ledger *ledger) {
+static void add_column(struct arena *arena, struct point_table *table, const char *name,
+                       struct point_column source) {
+    if (name) strings_add(arena, &table->columns, name);
+    *ARENA_PUSH(arena, table->sources, table->source_count) = source;
+}
+
+static void add_known(struct arena *arena, struct point_table *table, enum field field) {
+    add_column(arena, table, field_names[field], (struct point_column){KNOWN, field});
+}
+
+static void add_values(struct arena *arena, struct point_table *table, const struct ledger *ledger) {
     const struct point_list *previous = NULL;
     for (const struct entry *entry = ledger->entries; entry < ledger->entries + ledger->entry_count;
          entry++) {
@@ -16,11 +25,13 @@ static void add_value_names(struct arena *arena, struct point_table *table, cons
         previous = entry->list;
         for (size_t i = 0; i < previous->value_names.count; i++) {
             const char *name = previous->value_names.items[i];
-            long taken = strings_find((struct strings){(const char **)trailing, COUNT_OF(trailing)}, name);
-            if ((taken >= 0 && taken < RESOURCE_COLUMNS) || strings_find(table->value_names, name) >= 0)
-                continue;
+            enum field field = field_named(name);
+            bool is_resource = field != FIELD_COUNT && known_columns[field].role == ROLE_RESOURCE;
+            if (is_resource || strings_find(table->value_names, name) >= 0) continue;
+            bool is_taken = field == FIELD_KEPT_IN || same(name, "state") || same(name, "reason");
             strings_add(arena, &table->value_names, name);
-            strings_add(arena, &table->columns, taken < 0 ? name : arena_printf(arena, "param.%s", name));
+            add_column(arena, table, is_taken ? arena_printf(arena, "param.%s", name) : name,
+                       (struct point_column){.kind = VALUE});
         }
     }
 }
@@ -28,25 +39,51 @@ static void add_value_names(struct arena *arena, struct point_table *table, cons
 static int take_filter(struct arena *arena, struct point_table *table, struct strings where,
                        struct error *err) {
     if (filter_parse(arena, where, &table->filter, err) < 0) return -1;
-    table->filtered = ARENA_NEW(arena, long, table->filter.count);
+    table->filtered = ARENA_NEW(arena, size_t, table->filter.count);
     for (size_t i = 0; i < table->filter.count; i++) {
         const char *name = table->filter.conditions[i].column;
-        if ((table->filtered[i] = strings_find(table->columns, name)) < 0)
-            return error_mistake(err, "--where %s: there is no such column among %s", name,
-                                 strings_join(arena, table->columns, ", "));
+        long shown = strings_find(table->columns, name);
+        enum field field = field_named(name);
+        table->filtered[i] = shown >= 0 ? (size_t)shown : table->source_count;
+        if (shown >= 0) continue;
+        if (field == FIELD_COUNT || known_columns[field].source == FROM_FILE)
+            return error_mistake(err, "--where %s: there is no such column among %s, host, gpu, %s", name,
+                                 strings_join(arena, table->columns, ", "),
+                                 strings_join(arena, columns_to_add(arena), ", "));
+        add_column(arena, table, NULL, (struct point_column){KNOWN, field});
+        point_columns_want(&table->known, field);
+        table->needs_records |= column_needs_record(field);
     }
     return 0;
 }
 
 int point_table_open(struct arena *arena, struct strings where, const struct view_ledger *ledgers,
                      size_t count, struct point_table *table, struct error *err) {
-    *table = (struct point_table){0};
-    for (size_t i = 0; i < COUNT_OF(leading); i++) strings_add(arena, &table->columns, leading[i]);
-    for (size_t i = 0; i < count; i++) add_value_names(arena, table, &ledgers[i].ledger);
-    for (size_t i = 0; i < COUNT_OF(trailing); i++) strings_add(arena, &table->columns, trailing[i]);
-    table->cells = ARENA_NEW(arena, struct text, table->columns.count);
-    table->positions = ARENA_NEW(arena, long, table->value_names.count + RESOURCE_COLUMNS);
-    return take_filter(arena, table, where, err);
+    *table = (struct point_table){.known = point_columns_make(arena), .file.window.arena = arena};
+    for (enum field field = 0; field < FIELD_COUNT; field++)
+        if (column_is_of_series(field) && known_columns[field].shown == SHOWN_ALWAYS)
+            add_known(arena, table, field);
+    add_known(arena, table, FIELD_JOB_ID);
+    add_known(arena, table, FIELD_REPEAT);
+    table->first_value = table->source_count;
+    for (size_t i = 0; i < count; i++) add_values(arena, table, &ledgers[i].ledger);
+    for (enum field field = 0; field < FIELD_COUNT; field++)
+        if (known_columns[field].role == ROLE_RESOURCE) add_known(arena, table, field);
+    add_column(arena, table, "state", (struct point_column){.kind = STATE});
+    add_column(arena, table, "reason", (struct point_column){.kind = REASON});
+    add_known(arena, table, FIELD_KEPT_IN);
+    point_columns_want(&table->known, FIELD_KEPT_IN);
+    if (take_filter(arena, table, where, err) < 0) return -1;
+    table->cells = ARENA_NEW(arena, struct text, table->source_count);
+    table->positions = ARENA_NEW(arena, long, table->value_names.count + FIELD_COUNT);
+    return 0;
+}
+
+int point_table_close(struct point_table *table, struct error *err) {
+    attempt_file_close(&table->file);
+    int rc = table->failure.message ? error_set(err, "%s", table->failure.message) : 0;
+    error_clear(&table->failure);
+    return rc;
 }
 
 /* "" if there is none yet. */
@@ -64,23 +101,22 @@ static void fill_values(struct arena *scratch, struct point_table *table, const 
     for (size_t i = 0; i < names.count && table->mapped != entry->list; i++)
         table->positions[i] = strings_find(table->value_names, names.items[i]);
     table->mapped = entry->list;
-    struct text *values = table->cells + COUNT_OF(leading), *resources = values + table->value_names.count;
-    struct text fields = point_fields(entry->row, POINT_REPEAT);
-    values[-1] = text_cut(&fields, '\t');
-    for (size_t i = 0; i < RESOURCE_COLUMNS; i++) resources[i] = text_cut(&fields, '\t');
-    for (size_t i = 0; i < table->value_names.count; i++) values[i] = text_of("");
-    fields = point_fields(entry->row, POINT_FIRST_VALUE);
+    struct text fields = point_fields(entry->row, POINT_FIRST_VALUE);
     for (size_t i = 0; i < names.count; i++) {
         struct text value = field_next(scratch, &fields);
-        if (table->positions[i] >= 0) values[table->positions[i]] = value;
+        if (table->positions[i] >= 0) table->cells[table->first_value + (size_t)table->positions[i]] = value;
     }
 }
 
-static const char *kept_in(struct arena *scratch, const struct entry *entry) {
-    const struct plan *plan = entry->attempt && entry->job ? entry->job->plan : NULL;
-    /* The names are sorted, and only `plan` follows `keep`. */
-    if (!plan || plan->files.count < 2 || !same(plan->files.items[plan->files.count - 2], "keep")) return "";
-    return arena_printf(scratch, "%s/keep/%u", plan->path, (unsigned)entry->job_row);
+static struct text cell_of(struct arena *scratch, const struct point_table *table, struct point_column source,
+                           const struct entry *entry, const struct verdict *verdict) {
+    if (source.kind == STATE) return text_of(state_names[verdict->state]);
+    if (source.kind == REASON) return text_of(verdict->reason);
+    if (source.kind == VALUE) return text_of("");
+    struct text value = table->known.values[source.field];
+    return source.field == FIELD_JOB_ID && !value.length && entry->job
+               ? text_of(job_id_of(scratch, entry->job))
+               : value;
 }
 
 bool point_table_row(struct arena *scratch, struct point_table *table, const struct view_ledger *from,
@@ -88,20 +124,12 @@ bool point_table_row(struct arena *scratch, struct point_table *table, const str
     uint64_t only_plan = from->view->only_plan;
     if (!state_matters(entry) || (only_plan && (!entry->job || entry->job->plan->number != only_plan)))
         return false;
-    const struct store *store = from->ledger.store;
-    const struct series_key *key = &from->ledger.series->key;
     *verdict = state_of(scratch, &from->ledger, entry);
-    const char *first[] = {store->sweep,
-                           store->site,
-                           key->partition,
-                           key->toolchain,
-                           key->label,
-                           key->revision,
-                           entry->job ? job_id_of(scratch, entry->job) : ""};
-    const char *last[] = {state_names[verdict->state], verdict->reason, kept_in(scratch, entry)};
-    for (size_t i = 0; i < COUNT_OF(first); i++) table->cells[i] = text_of(first[i]);
-    for (size_t i = 0; i < COUNT_OF(last); i++)
-        table->cells[table->columns.count - COUNT_OF(last) + i] = text_of(last[i]);
+    point_columns_take(&table->known, &from->ledger, entry);
+    if (table->needs_records && point_columns_fetch(&table->known, &table->file, &table->failure) < 0)
+        return false;
+    for (size_t i = 0; i < table->source_count; i++)
+        table->cells[i] = cell_of(scratch, table, table->sources[i], entry, verdict);
     fill_values(scratch, table, entry);
     for (size_t i = 0; i < table->filter.count; i++)
         if (!condition_holds(&table->filter.conditions[i], table->cells[table->filtered[i]])) return false;

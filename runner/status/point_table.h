@@ -2,18 +2,26 @@
 #ifndef QSWEEP_STATUS_POINT_TABLE_H
 #define QSWEEP_STATUS_POINT_TABLE_H
 
+#include "common/store/columns.h"
+#include "common/store/state.h"
 #include "common/table/filter.h"
 #include "runner/status/views.h"
 
 struct point_table {
-    struct strings columns;
-    struct text *cells; /* the last row that was made */
+    struct strings columns; /* those that are shown */
+    struct text *cells;     /* the last row that was made */
     /* Private: */
+    struct point_column *sources; /* of the shown columns, then of those that only --where names */
+    size_t source_count, first_value;
     struct strings value_names;
     struct filter filter;
-    long *filtered;                  /* the column of each condition */
+    size_t *filtered;                /* the column of each condition */
     const struct point_list *mapped; /* the list that `positions` is for */
     long *positions;
+    struct point_columns known;
+    bool needs_records;
+    struct attempt_file file;
+    struct error failure;
 };
 
 /* An unknown column in --where is a mistake. */
@@ -23,5 +31,7 @@ int point_table_open(struct arena *arena, struct strings where, const struct vie
  */
 bool point_table_row(struct arena *scratch, struct point_table *table, const struct view_ledger *from,
                      const struct entry *entry, struct verdict *verdict);
+/* Fails if a record that --where needed could not be read. */
+int point_table_close(struct point_table *table, struct error *err);
 
 #endif

@@ -1,23 +1,8 @@
 #include "runner/status/reasons.h"
 
-#include "common/base/shell.h"
 #include "common/store/fields.h"
 
 enum { MOST_REASONS = 8 };
-
-const char *describe_point(struct arena *arena, const struct entry *entry) {
-    struct buffer words = {.arena = arena};
-    struct text values = point_fields(entry->row, POINT_FIRST_VALUE),
-                repeat = point_fields(entry->row, POINT_REPEAT);
-    for (size_t i = 0; i < entry->list->value_names.count; i++) {
-        buffer_printf(&words, "%s=", entry->list->value_names.items[i]);
-        shell_quote(&words, text_cut(&values, '\t')); /* left escaped, so that it stays on one line */
-        buffer_add(&words, " ");
-    }
-    repeat = text_cut(&repeat, '\t');
-    buffer_printf(&words, "repeat=%.*s", TEXT_ARGS(repeat));
-    return words.data;
-}
 
 void note_reasons(const struct ledger *ledger, size_t count, const char *prefix) {
     struct {
@@ -29,7 +14,7 @@ void note_reasons(const struct ledger *ledger, size_t count, const char *prefix)
     struct arena arena = {0};
     for (const struct entry *entry = ledger->entries; entry < ledger->entries + count; entry++) {
         struct verdict verdict = state_of(&arena, ledger, entry);
-        if (!*verdict.reason) continue;
+        if (!*verdict.reason || entry->ruled_out) continue;
         size_t i = 0;
         while (i < reason_count && !(reasons[i].verdict.state == verdict.state &&
                                      same(reasons[i].verdict.reason, verdict.reason)))

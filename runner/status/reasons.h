@@ -2,10 +2,9 @@
 #ifndef QSWEEP_STATUS_REASONS_H
 #define QSWEEP_STATUS_REASONS_H
 
+#include "common/store/describe.h"
 #include "common/store/state.h"
 
-/* Such as "bytes=1024 block=128 repeat=2". */
-const char *describe_point(struct arena *arena, const struct entry *entry);
 /* A line for each of the commonest reasons among the first `count` entries, behind `prefix`. */
 void note_reasons(const struct ledger *ledger, size_t count, const char *prefix);
 

@@ -76,8 +76,13 @@ static int find_absence(struct arena *arena, const struct asker *asker, const st
     if (*absence || !*plan->cluster || *plan->clusters) return 0;
     struct queue_answer *here = answer_to(arena, asker, STRINGS("cluster", plan->scheduler));
     if (!here->cluster &&
-        scheduler_cluster(arena, asker->place->host, plan_address(asker, plan), &here->cluster, err) < 0)
-        return -1;
+        scheduler_cluster(arena, asker->place->host, plan_address(asker, plan), &here->cluster, err) < 0) {
+        *absence = arena_strdup(arena, err->message);
+        here->cluster = NULL;
+        if (asker->place->host->dropped) return -1;
+        error_clear(err);
+        return 0;
+    }
     if (*here->cluster && !same(here->cluster, plan->cluster))
         *absence = arena_printf(arena, "its jobs are on the cluster %s, and this is %s; ask there",
                                 plan->cluster, here->cluster);
@@ -85,11 +90,10 @@ static int find_absence(struct arena *arena, const struct asker *asker, const st
 }
 
 static const struct queue *ask(struct arena *arena, const struct asker *asker, struct queue_address address,
-                               bool has_queue, struct error *err) {
-    /* Without a queue, each store lists its own jobs. */
+                               bool is_shared, struct error *err) {
     struct queue_answer *answer = answer_to(arena, asker,
                                             STRINGS("queue", address.scheduler, address.clusters,
-                                                    address.user, has_queue ? "" : asker->place->home_path));
+                                                    address.user, is_shared ? "" : asker->place->home_path));
     if (answer->queue) return answer->queue;
     struct queue *queue = ARENA_NEW(arena, struct queue, 1);
     if (scheduler_ask(arena, asker->place, address, queue, err) < 0) return NULL;
@@ -106,7 +110,8 @@ static int add_other(struct arena *arena, const struct asker *asker, const struc
         return 0;
     struct queue *silent = ARENA_NEW(arena, struct queue, 1);
     silent->silence = absence;
-    const struct queue *answer = absence ? silent : ask(arena, asker, address, plan->flags.has_queue, err);
+    const struct queue *answer =
+        absence ? silent : ask(arena, asker, address, plan->flags.has_queue && !plan->flags.per_store, err);
     if (!answer) return -1;
     *ARENA_PUSH(arena, queue->others, queue->other_count) = (struct other_queue){plan, answer};
     if (!absence && answer->now < queue->now) queue->now = answer->now;

@@ -49,7 +49,7 @@ static void warn_of_busy_gpu(struct invocation *invocation) {
 }
 
 static bool has_faltered(const struct invocation *invocation, const struct round *round) {
-    if (round->standing.counts[STATE_DONE] == invocation->campaign.points.row_count) return false;
+    if (sweep_is_settled(invocation, &round->standing)) return false;
     /* A limit on the queue clears as jobs end, but only if there are any. */
     return round->standing.queue.silence ||
            (round->setback && !(round->over_limit && round->standing.queue.live_count));
@@ -76,8 +76,11 @@ int submit_persistently(struct arena *arena, struct invocation *invocation, stru
             pause_for(smaller(poll_s, 1 << (try - 1)));
             continue;
         }
+        if (rc == 0 && round->standing.unread)
+            note("%zu finished point%s only a setting in the sweep file to be read, and will not run again",
+                 round->standing.unread, round->standing.unread == 1 ? " needs" : "s need");
         if (rc == 0 && round->standing.spared)
-            note("the changed reading refuses the output of %zu finished point%s; mend it, or give this "
+            note("the changed reading refuses the output of %zu finished point%s; fix it, or give this "
                  "command again to rerun them",
                  round->standing.spared, plural(round->standing.spared));
         if (rc == 0)
@@ -207,6 +210,7 @@ int follow_campaign(struct arena *arena, struct invocation *invocation, struct r
     const struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESETHAND};
     sigaction(SIGINT, &action, NULL);
     sigaction(SIGTERM, &action, NULL);
+    invocation->remembers = true;
     struct follower follower = {.invocation = invocation,
                                 .progress = {.shown_at = monotonic_seconds()},
                                 .poll_s = (double)invocation->campaign.site->limits.poll_s};

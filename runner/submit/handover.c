@@ -42,11 +42,14 @@ static void count_accepted(struct arena *arena, const struct plan *plan, const s
 int hand_over(struct arena *arena, const struct invocation *invocation, const struct plan *plan,
               const struct draft *draft, struct queue *queue, struct handover *handover, struct error *err) {
     *handover = (struct handover){0};
-    struct strings after = draft->after;
+    struct strings after = draft->after, after_builds = after;
     struct submit_reply instead = {.outcome = OUTCOME_NONE}; /* for the scripts that are no longer tried */
     for (const struct script *script = plan->scripts; script < plan->scripts + plan->script_count; script++) {
         struct submit_reply reply = instead;
-        struct strings waits_for = script->builds.count ? (struct strings){0} : after;
+        bool serves_others = !script->pack_count;
+        struct strings waits_for = script->builds.count ? (struct strings){0}
+                                   : serves_others      ? after_builds
+                                                        : after;
         if ((instead.outcome == OUTCOME_NONE &&
              scheduler_submit(arena, invocation->place.host, site_address(invocation->campaign.site),
                               plan_home(arena, invocation, plan), arena_printf(arena, "%s.sh", script->name),
@@ -55,14 +58,16 @@ int hand_over(struct arena *arena, const struct invocation *invocation, const st
             return -1;
         if (reply.outcome == OUTCOME_ACCEPTED) {
             count_accepted(arena, plan, script, reply.text, queue, handover);
-            if (script->builds.count) strings_add(arena, &after, reply.text);
+            if (serves_others) strings_add(arena, &after, reply.text);
+            if (script->builds.count) after_builds = after;
         } else if (reply.outcome == OUTCOME_REFUSED) {
             /* One array that is refused says nothing of the others, which ask for other resources. */
-            if (script->builds.count) instead = reply;
+            if (serves_others) instead = reply;
             if (!handover->refusal) handover->refusal = reply.text;
             handover->refused_points += points_in(script);
         } else if (instead.outcome == OUTCOME_NONE) {
-            handover->setback = reply, handover->setback_jobs = script->pack_count;
+            handover->setback = reply;
+            handover->setback_jobs = script->pack_count;
             instead = (struct submit_reply){.outcome = OUTCOME_DEFERRED, .text = reply.text};
         }
     }

@@ -10,6 +10,10 @@ struct plan plan_of_draft(struct arena *arena, const struct invocation *invocati
                           const struct sweep_status *standing, const struct draft *draft);
 /* All but its plan, script and allocation. */
 struct script_request script_request_of(const struct invocation *invocation);
+/* Makes the file `store` again, where a purge has taken it from a store on this machine. */
+int restore_identity(struct arena *arena, const struct invocation *invocation, struct error *err);
+/* The campaign's point list, if it is missing. */
+int publish_list(struct arena *arena, const struct invocation *invocation, struct error *err);
 /* The store and the snapshot, where they are missing. */
 int publish_sources(struct arena *arena, const struct invocation *invocation, struct error *err);
 struct text plan_script_text(struct arena *arena, const struct invocation *invocation,

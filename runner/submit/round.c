@@ -1,7 +1,9 @@
 #include "runner/submit/round.h"
 
 #include "common/base/files.h"
+#include "common/base/text_id.h"
 #include "runner/host/mirror.h"
+#include "runner/scheduler/operations.h"
 #include "runner/submit/handover.h"
 #include "runner/submit/publish.h"
 #include "runner/submit/withdraw.h"
@@ -15,43 +17,60 @@ static const struct job *job_of(const struct sweep_status *standing, size_t posi
     return standing->ledger.entries[standing->to_do.rows[position]].job;
 }
 
-/* A job that was killed leaves its points' folders, and a failed build gets one more try. */
-static int tidy_earlier_failures(struct arena *arena, const struct invocation *invocation,
+static void add_failure_marks(struct arena *arena, struct invocation *invocation, const char *folder,
+                              struct strings keys, struct strings *paths) {
+    for (size_t i = 0; i < keys.count; i++)
+        if (id_is_new(&invocation->tidied, text_id(text_of(keys.items[i]))))
+            strings_add(
+                arena, paths,
+                arena_printf(arena, "%s/%s/%s.failed", invocation->place.home_path, folder, keys.items[i]));
+}
+
+/* A job that was killed leaves its points' folders, and a failed build or prepare step gets one more try. */
+static int tidy_earlier_failures(struct arena *arena, struct invocation *invocation,
                                  const struct sweep_status *standing, struct error *err) {
     struct strings paths = {0};
-    for (size_t i = 0; i < invocation->build_keys.count; i++)
-        strings_add(arena, &paths,
-                    arena_printf(arena, "%s/build/%s.failed", invocation->place.home_path,
-                                 invocation->build_keys.items[i]));
+    add_failure_marks(arena, invocation, "build", invocation->build_keys, &paths);
+    add_failure_marks(arena, invocation, "prepared", invocation->prepare_keys, &paths);
     const struct job *previous = NULL;
-    for (size_t i = 0; i < standing->to_do.row_count; i++) {
+    for (size_t i = 0; i < standing->to_do.row_count && !invocation->has_tidied_folders; i++) {
         const struct job *job = job_of(standing, i);
         if (!job || job == previous || job_is_live(job)) continue;
         previous = job;
         for (const struct attempt *try = job->attempts; try < job->attempts + job->attempt_count; try++)
-            if (!try->stop_reason)
+            if (!try->stop_reason && !try->writer)
                 strings_add(arena, &paths,
                             arena_printf(arena, "%s/%s.%zu.%" PRIu64 ".tmp",
                                          plan_home(arena, invocation, job->plan), job->script->name,
                                          job->task, try->number));
     }
-    struct answer ignored;
-    return paths.count && standing->store.id
-               ? host_run(arena, invocation->place.host, "remove_all", paths, &ignored, err)
-               : 0;
+    invocation->has_tidied_folders = true;
+    struct answer ignored; /* another user's leftovers may stay */
+    if (!paths.count || !standing->store.id) return 0;
+    return host_run(arena, invocation->place.host, "remove_all", paths, &ignored, err);
 }
 
-/* Points whose build has just failed are recorded as refused, which spares the queue their jobs. */
-static int refuse_unbuildable(struct arena *arena, struct invocation *invocation, struct round *round,
-                              const struct build_status *builds, struct error *err) {
+static const struct step_status *failed_step(const struct draft_request *request, uint32_t row) {
+    const struct combination *combination = campaign_combination(request->campaign, row);
+    if (request->builds.keys.count && request->builds.statuses[combination->build].state == STEP_FAILED)
+        return &request->builds.statuses[combination->build];
+    if (request->preparations.keys.count &&
+        request->preparations.statuses[combination->preparation].state == STEP_FAILED)
+        return &request->preparations.statuses[combination->preparation];
+    return NULL;
+}
+
+/* Points whose build or prepare step has just failed are recorded as refused, which spares the queue their
+ * jobs. */
+static int refuse_unprepared(struct arena *arena, struct invocation *invocation, struct round *round,
+                             const struct draft_request *request, struct error *err) {
     const struct sweep_status *standing = &round->standing;
-    const struct build_status *failed = NULL;
+    const struct step_status *failed = NULL;
     struct pack rows = {0};
-    for (size_t i = 0; i < standing->to_do.row_count && invocation->build_keys.count; i++) {
-        const struct build_status *build =
-            &builds[campaign_combination(&invocation->campaign, standing->to_do.rows[i])->build];
-        if (build->state != BUILD_FAILED || (failed && failed != build)) continue;
-        failed = build;
+    for (size_t i = 0; i < standing->to_do.row_count; i++) {
+        const struct step_status *step = failed_step(request, standing->to_do.rows[i]);
+        if (!step || (failed && failed != step)) continue;
+        failed = step;
         *ARENA_PUSH(arena, rows.rows, rows.row_count) = standing->to_do.rows[i];
     }
     if (!failed) return 0;
@@ -77,8 +96,9 @@ static int build_on_login(struct arena *arena, struct invocation *invocation,
     const struct submit_reply reply = {.outcome = OUTCOME_ACCEPTED, .text = "login"};
     struct answer answer;
     if (record_outcome(arena, invocation, &plan, plan.scripts, reply, err) < 0 ||
-        host_run(arena, invocation->place.host, "build_here", STRINGS(plan_home(arena, invocation, &plan)),
-                 &answer, err) < 0)
+        scheduler_run_outside_job(arena, invocation->place.host,
+                                  STRINGS("build_here", plan_home(arena, invocation, &plan)), &answer,
+                                  err) < 0)
         return -1;
     if (answer.status == 0) return AGAIN;
     return error_set(err, "the build on the login node stopped: %s",
@@ -98,7 +118,7 @@ static bool changes_request(struct arena *arena, const struct sweep_status *stan
 static size_t room_in_queue(const struct invocation *invocation, const struct sweep_status *standing) {
     size_t limit = invocation->campaign.site->limits.max_jobs, live = standing->queue.live_count;
     size_t room = limit > live ? limit - live : 0;
-    return room < invocation->most_at_once ? room : invocation->most_at_once;
+    return room < invocation->most_jobs_at_once ? room : invocation->most_jobs_at_once;
 }
 
 /* A limit that the site file does not know is found by halving what was refused. */
@@ -111,7 +131,7 @@ static int learn_from(struct invocation *invocation, const struct handover *hand
     }
     if (setback.outcome == OUTCOME_NONE) return 0;
     if (setback.outcome == OUTCOME_DEFERRED && handover->setback_jobs > 1) {
-        *(setback.array_too_large ? &invocation->max_array : &invocation->most_at_once) =
+        *(setback.array_too_large ? &invocation->max_array : &invocation->most_jobs_at_once) =
             handover->setback_jobs / 2;
         return AGAIN;
     }
@@ -123,12 +143,13 @@ static int learn_from(struct invocation *invocation, const struct handover *hand
 /* A job may take a change from before its own plan for its node's own copy. */
 static int check_watched_files(struct arena *arena, struct invocation *invocation, struct error *err) {
     struct watched now;
-    if (!invocation->watched.marks.count || !*invocation->shell_process) return 0;
-    if (setup_watched_files(arena, &invocation->campaign, &invocation->place, &now, err) < 0)
-        return err->mistake = false, -1;
-    if (same(setup_series_key(arena, &invocation->campaign, invocation->place.home_host, now).setup,
-             invocation->key.setup))
-        return 0;
+    struct strings marks = invocation->setup.watched.marks;
+    if (!marks.count || !*invocation->shell_process) return 0;
+    if (setup_watched_files(arena, &invocation->campaign, &invocation->place, &now, err) < 0) {
+        err->mistake = false;
+        return -1;
+    }
+    if (same(strings_join(arena, now.marks, "\n"), strings_join(arena, marks, "\n"))) return 0;
     return error_set(err, "a file in external or scripts has changed, which makes a new setup; give the "
                           "command again to run that");
 }
@@ -144,7 +165,8 @@ static int submit_draft(struct arena *arena, struct invocation *invocation, stru
     if (taken != 0) return taken;
     struct handover handover;
     if (hand_over(arena, invocation, &plan, draft, &standing->queue, &handover, err) < 0) return -1;
-    round->jobs += handover.jobs, round->points += handover.points;
+    round->jobs += handover.jobs;
+    round->points += handover.points;
     round->failed += handover.refused_points;
     round->left -= handover.points + handover.refused_points;
     if (mirror_update(&invocation->place, NULL, err) < 0) return -1;
@@ -156,28 +178,25 @@ static int try_round(struct arena *arena, struct invocation *invocation, struct 
     struct sweep_status *standing = &round->standing;
     if (sweep_status_take(arena, invocation, standing, err) < 0) return -1;
     round->left = standing->to_do.row_count;
-    bool is_settled = standing->counts[STATE_DONE] == invocation->campaign.points.row_count;
-    if (standing->queue.silence && !is_settled) return 0;
-    if (round->left && !invocation->has_tidied && tidy_earlier_failures(arena, invocation, standing, err) < 0)
-        return -1;
-    invocation->has_tidied |= round->left > 0;
-
+    if (standing->queue.silence && !sweep_is_settled(invocation, standing)) return 0;
+    if (round->left && tidy_earlier_failures(arena, invocation, standing, err) < 0) return -1;
     cancel_withdrawn(arena, invocation, &standing->ledger);
     int step = withdraw_scripts(arena, invocation, standing, err);
     if (step != 0) return step;
-    const struct build_status *builds = sweep_status_builds(arena, invocation, standing, true, err);
-    if (!builds) return -1;
-    if ((step = refuse_unbuildable(arena, invocation, round, builds, err)) != 0) return step;
-    struct draft draft =
-        sweep_status_draft(arena, invocation, standing, builds, room_in_queue(invocation, standing));
+    struct draft_request request;
+    if (sweep_status_request(arena, invocation, standing, true, &request, err) < 0) return -1;
+    if ((step = refuse_unprepared(arena, invocation, round, &request, err)) != 0) return step;
+    request.most_jobs = room_in_queue(invocation, standing);
+    struct draft draft = draft_jobs(arena, &request);
     if (draft.building == BUILD_ON_LOGIN) return build_on_login(arena, invocation, standing, draft, err);
     return submit_draft(arena, invocation, round, &draft, err);
 }
 
 int submit_round(struct arena *arena, struct invocation *invocation, struct round *round, struct error *err) {
     *round = (struct round){0};
-    invocation->most_at_once = SIZE_MAX;
-    for (size_t try = 0; try < MOST_TRIES + invocation->build_keys.count; try++) {
+    invocation->most_jobs_at_once = SIZE_MAX;
+    for (size_t try = 0; try < MOST_TRIES + invocation->build_keys.count + invocation->prepare_keys.count;
+         try++) {
         arena_free(arena);
         int step = try_round(arena, invocation, round, err);
         if (step != AGAIN) return step;

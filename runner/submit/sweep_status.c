@@ -1,33 +1,61 @@
 #include "runner/submit/sweep_status.h"
 
+#include "common/base/text_id.h"
 #include "runner/host/mirror.h"
 #include "runner/status/store_queue.h"
 
 #include <time.h>
 
-static int open_store(struct arena *arena, const struct invocation *invocation, struct sweep_status *standing,
+/* A point whose conditions were broken is run this often before it counts as failed. */
+enum { TRIES_WHEN_DISTURBED = 3 };
+
+static int open_store(struct arena *arena, struct invocation *invocation, struct sweep_status *standing,
                       struct error *err) {
-    *standing = (struct sweep_status){.store = {.path = invocation->place.path}, .waiting = ""};
+    const char *path = invocation->place.path;
+    *standing = (struct sweep_status){.store = {.path = path}, .waiting = ""};
     if (!invocation->offline && mirror_update(&invocation->place, NULL, err) < 0) return -1;
-    return store_at(arena, invocation->place.path)
-               ? store_open(arena, invocation->place.path, &standing->store, err)
-               : 0;
+    if (!store_at(arena, path)) return 0;
+    return store_reopen(arena, path, invocation->remembers ? &invocation->known_plans : NULL,
+                        &standing->store, err);
 }
 
-static int read_ledger(struct arena *arena, const struct invocation *invocation, bool has_queue,
+static int read_ledger(struct arena *arena, struct invocation *invocation, bool has_queue,
                        struct sweep_status *standing, struct error *err) {
-    const struct point_list *points = &invocation->campaign.points;
     const struct ledger_request request = {.store = &standing->store,
                                            .series = store_series(&standing->store, &invocation->key),
                                            .queue = has_queue ? &standing->queue : NULL,
-                                           .points = points,
-                                           .reading = &invocation->campaign.sweep->reading};
-    if (ledger_read(arena, &request, &standing->ledger, err) < 0) return -1;
-    size_t last = points->row_count - 1;
-    if (standing->ledger.entry_count > last && standing->ledger.entries[last].row == points->rows[last])
-        return 0;
-    return error_set(err,
-                     "two points have the same hash; add any parameter with one value to tell them apart");
+                                           .points = &invocation->campaign.points,
+                                           .reading = &invocation->campaign.sweep->reading,
+                                           .point_source = invocation->source.kind->name,
+                                           .cache = invocation->remembers ? &invocation->digests : NULL};
+    return ledger_read(arena, &request, &standing->ledger, err);
+}
+
+static int advance_source(struct arena *arena, struct invocation *invocation, bool has_queue,
+                          struct sweep_status *standing, struct error *err) {
+    for (;;) {
+        enum advance advance = point_source_advance(&invocation->source, &standing->ledger, err);
+        if (advance != ADVANCE_OTHER_POINTS) return advance == ADVANCE_FAILED ? -1 : 0;
+        invocation_rename(invocation);
+        invocation->remembers = true;
+        if (read_ledger(arena, invocation, has_queue, standing, err) < 0) return -1;
+    }
+}
+
+static bool has_ended_for_good(const struct job *job) {
+    const struct attempt *last = job_last_attempt(job);
+    if (job_is_live(job) || plan_is_rendered_only(job->plan)) return false;
+    if (!last) return job->script->outcome == OUTCOME_DEFERRED;
+    return last->stop_code && !attempt_stopped_as(last, STOP_INTERRUPTED);
+}
+
+static void close_ended_plans(struct invocation *invocation, const struct ledger *ledger) {
+    for (size_t first = 0, end = 0; first < ledger->job_count; first = end) {
+        bool has_ended = true;
+        for (; end < ledger->job_count && ledger->jobs[end].plan == ledger->jobs[first].plan; end++)
+            has_ended &= has_ended_for_good(&ledger->jobs[end]);
+        if (has_ended) known_plans_close(&invocation->known_plans, ledger->jobs[first].plan);
+    }
 }
 
 static void count_job(struct sweep_status *standing, const struct job *job) {
@@ -37,17 +65,27 @@ static void count_job(struct sweep_status *standing, const struct job *job) {
     standing->open_jobs |= !last || !last->stop_reason;
 }
 
+/* For a point that has failed. */
+static bool gets_another_try(const struct invocation *invocation, const struct entry *entry,
+                             struct sweep_status *standing) {
+    standing->ruled_out += entry->ruled_out;
+    standing->unread += entry->needs_setting;
+    if (entry->ruled_out || entry->needs_setting) return false;
+    if (entry->job->plan->number > invocation->last_earlier_plan)
+        return entry->disturbed && entry->disturbances % TRIES_WHEN_DISTURBED != 0;
+    bool is_spared = entry->unreadable && invocation->has_new_reading;
+    standing->spared += is_spared;
+    return !is_spared;
+}
+
 static void count_states(struct arena *arena, const struct invocation *invocation,
                          struct sweep_status *standing) {
     for (uint32_t row = 0; row < invocation->campaign.points.row_count; row++) {
         const struct entry *entry = &standing->ledger.entries[row];
         struct verdict verdict = state_of(NULL, &standing->ledger, entry);
         standing->counts[verdict.state]++;
-        bool is_spared = entry->unreadable && invocation->has_new_reading;
-        standing->spared += is_spared && entry->job->plan->number <= invocation->last_earlier_plan;
         if (verdict.state == STATE_NEW ||
-            (verdict.state == STATE_FAILED && entry->job->plan->number <= invocation->last_earlier_plan &&
-             !is_spared))
+            (verdict.state == STATE_FAILED && gets_another_try(invocation, entry, standing)))
             *ARENA_PUSH(arena, standing->to_do.rows, standing->to_do.row_count) = row;
         if (verdict.state == STATE_UNKNOWN ? standing->counts[STATE_UNKNOWN] == 1
                                            : verdict.state == STATE_QUEUED && !*standing->waiting)
@@ -103,12 +141,16 @@ int sweep_status_take(struct arena *arena, struct invocation *invocation, struct
                  mirror_update(&invocation->place, NULL, err) < 0))
         return -1;
     if (read_ledger(arena, invocation, asks, standing, err) < 0) return -1;
-    if (!invocation->has_asked)
-        invocation->last_earlier_plan = store->plan_count ? store->plans[store->plan_count - 1].number : 0;
-    if (!invocation->has_asked)
+    if (advance_source(arena, invocation, asks, standing, err) < 0) return -1;
+    if (!invocation->has_asked) {
+        invocation->last_earlier_plan = store->last_number;
         invocation->has_new_reading = is_new_reading(arena, invocation, standing->ledger.series);
-    if (asks && !standing->queue.silence)
-        watch_for_vanished_jobs(invocation, standing), invocation->has_asked = true;
+    }
+    if (asks && !standing->queue.silence) {
+        watch_for_vanished_jobs(invocation, standing);
+        close_ended_plans(invocation, &standing->ledger);
+        invocation->has_asked = true;
+    }
     count_states(arena, invocation, standing);
     return 0;
 }
@@ -123,58 +165,71 @@ int sweep_status_glance(struct arena *arena, struct invocation *invocation, cons
     return 0;
 }
 
-static void mark_build(const struct invocation *invocation, struct build_status *builds, const char *key,
-                       struct build_status status) {
-    long build = strings_find(invocation->build_keys, key);
-    if (build >= 0 && builds[build].state != BUILD_READY) builds[build] = status;
+bool sweep_is_settled(const struct invocation *invocation, const struct sweep_status *standing) {
+    return standing->counts[STATE_DONE] + standing->ruled_out == invocation->campaign.points.row_count;
 }
 
-struct build_status *sweep_status_builds(struct arena *arena, const struct invocation *invocation,
-                                         const struct sweep_status *standing, bool heed_failures,
-                                         struct error *err) {
-    struct build_status *builds = ARENA_NEW(arena, struct build_status, invocation->build_keys.count);
-    if (!invocation->build_keys.count || !standing->to_do.row_count || !standing->store.id ||
-        invocation->offline)
-        return builds;
+static void mark_step(struct steps *steps, const struct id_map *positions, struct text key,
+                      struct step_status status) {
+    uint32_t step = id_map_find(positions, text_id(key));
+    if (step != NO_POSITION && steps->statuses[step].state != STEP_READY) steps->statuses[step] = status;
+}
+
+/* `folder` is "build" or "prepared". */
+static int find_steps(struct arena *arena, const struct invocation *invocation,
+                      const struct sweep_status *standing, const char *folder, bool heed_failures,
+                      struct steps *steps, struct error *err) {
+    steps->statuses = ARENA_NEW(arena, struct step_status, steps->keys.count);
+    if (!steps->keys.count || !standing->to_do.row_count || !standing->store.id || invocation->offline)
+        return 0;
     struct strings words = {0};
-    strings_add(arena, &words, invocation->place.home_path);
-    strings_add_all(arena, &words, invocation->build_keys);
+    struct id_map positions = {.arena = arena};
+    strings_add_all(arena, &words, STRINGS(invocation->place.home_path, folder));
+    strings_add_all(arena, &words, steps->keys);
+    for (size_t i = 0; i < steps->keys.count; i++)
+        id_map_add(&positions, text_id(text_of(steps->keys.items[i])));
     struct text lines;
-    if (host_do(arena, invocation->place.host, "list_builds", words, &lines, err) < 0) return NULL;
-    for (const struct job *job = standing->ledger.jobs;
-         job < standing->ledger.jobs + standing->ledger.job_count; job++)
-        for (size_t i = 0; i < job->script->builds.count && job_is_live(job) && !job->script->withdrawn; i++)
-            mark_build(invocation, builds, job->script->builds.items[i],
-                       (struct build_status){BUILD_UNDER_WAY, job->queued->id});
-    while (lines.length) {
-        struct text reason = text_cut(&lines, '\n');
-        const char *key = text_string(arena, text_cut(&reason, ' '));
-        if (!reason.length || heed_failures)
-            mark_build(invocation, builds, key,
-                       (struct build_status){reason.length ? BUILD_FAILED : BUILD_READY,
-                                             text_string(arena, reason)});
+    if (host_do(arena, invocation->place.host, "list_made", words, &lines, err) < 0) return -1;
+    for (size_t i = 0; i < standing->ledger.job_count; i++) {
+        const struct job *job = &standing->ledger.jobs[i];
+        struct strings made = same(folder, "build") ? job->script->builds : job->script->prepares;
+        for (size_t j = 0; j < made.count && job_is_live(job) && !job->script->withdrawn; j++)
+            mark_step(steps, &positions, text_of(made.items[j]),
+                      (struct step_status){STEP_UNDER_WAY, job->queued->id});
     }
-    return builds;
+    while (lines.length) {
+        struct text reason = text_cut(&lines, '\n'), key = text_cut(&reason, ' ');
+        if (!reason.length || heed_failures)
+            mark_step(
+                steps, &positions, key,
+                (struct step_status){reason.length ? STEP_FAILED : STEP_READY, text_string(arena, reason)});
+    }
+    return 0;
 }
 
-struct draft sweep_status_draft(struct arena *arena, const struct invocation *invocation,
-                                const struct sweep_status *standing, const struct build_status *builds,
-                                size_t most_jobs) {
-    return draft_jobs(arena,
-                      &(struct draft_request){&invocation->campaign, standing->to_do, invocation->build_keys,
-                                              builds, most_jobs, invocation->max_array});
+int sweep_status_request(struct arena *arena, const struct invocation *invocation,
+                         const struct sweep_status *standing, bool heed_failures,
+                         struct draft_request *request, struct error *err) {
+    *request = (struct draft_request){.campaign = &invocation->campaign,
+                                      .to_do = standing->to_do,
+                                      .builds.keys = invocation->build_keys,
+                                      .preparations.keys = invocation->prepare_keys,
+                                      .most_jobs = SIZE_MAX,
+                                      .max_array = invocation->max_array};
+    if (find_steps(arena, invocation, standing, "build", heed_failures, &request->builds, err) < 0) return -1;
+    return find_steps(arena, invocation, standing, "prepared", heed_failures, &request->preparations, err);
 }
 
 int sweep_status_take_and_draft(struct arena *arena, struct invocation *invocation,
                                 struct sweep_status *standing, struct draft *draft, struct error *err) {
-    const struct build_status *builds;
+    struct draft_request request;
     if (sweep_status_take(arena, invocation, standing, err) < 0 ||
-        !(builds = sweep_status_builds(arena, invocation, standing, false, err)))
+        sweep_status_request(arena, invocation, standing, false, &request, err) < 0)
         return -1;
-    size_t unknown = standing->counts[STATE_UNKNOWN],
-           live = standing->counts[STATE_QUEUED] + standing->counts[STATE_RUNNING];
+    size_t unknown = standing->counts[STATE_UNKNOWN];
+    size_t live = standing->counts[STATE_QUEUED] + standing->counts[STATE_RUNNING];
     if (live) note("left out: %zu point%s in the queue", live, plural(live));
     if (unknown) note("left out: %zu point%s unknown: %s", unknown, plural(unknown), standing->waiting);
-    *draft = sweep_status_draft(arena, invocation, standing, builds, SIZE_MAX);
+    *draft = draft_jobs(arena, &request);
     return 0;
 }

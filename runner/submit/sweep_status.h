@@ -12,6 +12,8 @@ struct sweep_status {
     struct ledger ledger; /* entry N is row N of the campaign's points */
     size_t counts[STATE_COUNT];
     struct pack to_do;   /* new, or failed before this command began */
+    size_t ruled_out;    /* failed, and so a result of the search */
+    size_t unread;       /* failed only for want of a setting, so that running them again would not help */
     size_t spared;       /* failed only by a reading that this command is the first to use */
     const char *waiting; /* the reason of the first unknown point, else of the first queued one, else "" */
     /* Of the jobs that have the campaign's points or were submitted since this command began: */
@@ -19,22 +21,22 @@ struct sweep_status {
     bool open_jobs; /* live, and without a last word */
 };
 
-/* Reads the plans, asks the queue once, and then reads the results. */
+/* Reads the plans, asks the queue once, and then reads the results. Where those lead the point source on, the
+ * campaign has other points afterwards. */
 int sweep_status_take(struct arena *arena, struct invocation *invocation, struct sweep_status *standing,
                       struct error *err);
 /* Reads the files again and asks no scheduler. It is good for showing progress, and not for submitting. */
 int sweep_status_glance(struct arena *arena, struct invocation *invocation, const struct queue *earlier,
                         struct sweep_status *standing, struct error *err);
-/* The jobs for the earliest points to do that fit in `most_jobs`. */
-struct draft sweep_status_draft(struct arena *arena, const struct invocation *invocation,
-                                const struct sweep_status *standing, const struct build_status *builds,
-                                size_t most_jobs);
-/* A standing, and the jobs that all its points to do would take, however full the queue is. */
+/* True if each point is done, or has been ruled out by the search. */
+bool sweep_is_settled(const struct invocation *invocation, const struct sweep_status *standing);
+/* A request for the jobs of all points to do, with the state of each build and prepare step. A failure of one
+ * counts only if `heed_failures`. */
+int sweep_status_request(struct arena *arena, const struct invocation *invocation,
+                         const struct sweep_status *standing, bool heed_failures,
+                         struct draft_request *request, struct error *err);
+/* The status, and the jobs that all its points to do would take, however full the queue is. */
 int sweep_status_take_and_draft(struct arena *arena, struct invocation *invocation,
                                 struct sweep_status *standing, struct draft *draft, struct error *err);
-/* For each of the campaign's builds. A failure counts only if `heed_failures`. */
-struct build_status *sweep_status_builds(struct arena *arena, const struct invocation *invocation,
-                                         const struct sweep_status *standing, bool heed_failures,
-                                         struct error *err);
 
 #endif

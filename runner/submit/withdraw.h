@@ -7,7 +7,7 @@
 /* Returns 1 if it withdrew any, after which the store must be surveyed again; else 0, or -1. */
 int withdraw_scripts(struct arena *arena, const struct invocation *invocation,
                      const struct sweep_status *standing, struct error *err);
-/* One that turned up after all would wait in the queue to run nothing. */
-void cancel_withdrawn(struct arena *arena, const struct invocation *invocation, const struct ledger *ledger);
+/* One that turned up after all would wait in the queue to run nothing, and so would one that is stuck. */
+void cancel_withdrawn(struct arena *arena, struct invocation *invocation, const struct ledger *ledger);
 
 #endif

@@ -16,7 +16,8 @@ _qsweep_candidates() {
     case $3 in
         --site) _qsweep_names "$1" site && return 1 ;;
         --from) [ "$command" = 'sweep new' ] && _qsweep_names "$1" sweep ;;
-        --format) printf '%s\n' csv table markdown jsonl excel ;;
+        --format) _qsweep_words --format | tr ' ' '\n' ;;
+        --each) printf '%s\n' node gpu ;;
         --profile) printf '%s\n' nsys nvprof ncu ;;
         *)
             case $command:$2 in
