@@ -98,7 +98,7 @@ END
     each_point_once 14
 }
 
-@test "status gives the reason for pending with one query, and cancel empties the queue" {
+@test "status gives the reason for pending with one query a scheduler, and cancel empties the queue" {
     echo 'return { extends = "lab", directives = { "--hold" } }' >sites/held.lua
     echo 'return { extends = "tgcc", directives = { "--hold" } }' >sites/held_ccc.lua
     counting_sweep 3 'resources = { time = "1h" },'
@@ -108,13 +108,13 @@ END
     expect 0 status
     has_columns 'site queued' 'held 3' 'held_ccc 3'
     says '3 queued: JobHeldUser'
-    equals "$(wc -l <squeue.calls)" 1
+    equals "$(wc -l <squeue.calls)" 2
 
     cp -a runs copy
     expect 1 status copy
     says 'this is a copy'
     expect 1 cancel copy
-    equals "$(wc -l <squeue.calls)" 1
+    equals "$(wc -l <squeue.calls)" 2
 
     expect 0 cancel runs
     queue_is_empty

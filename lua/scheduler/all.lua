@@ -26,6 +26,7 @@ local all = {}
 ---@field exclusive boolean?
 ---@field time_s integer
 ---@field node string? the one node to run on
+---@field has_terminal boolean? for `interactive`
 
 ---@class SubmitReply
 ---@field outcome "accepted"|"refused"|"deferred"|"uncertain"

@@ -20,7 +20,7 @@ end
 ---@return Job
 local function job_of(call)
   local job = { name = call.name, log_stem = call.log_stem, node = call.node,
-    all_memory = call.all_memory ~= nil, exclusive = call.exclusive ~= nil }
+    all_memory = call.all_memory ~= nil, exclusive = call.exclusive ~= nil, has_terminal = call.has_terminal ~= nil }
   for _, key in ipairs({ "array_size", "nodes", "tasks", "cpus_per_task", "gpus", "memory_mib", "time_s" }) do
     job[key] = integer(call[key])
   end

@@ -102,6 +102,27 @@ function bridge.directives(job, site)
   }, without_overruled(site, job, (per_node or per_core) ~= nil))
 end
 
+---With -K, ccc_mprun passes on no option of Slurm's, and so none of the site's directives.
+---@param job Job
+---@param site table
+---@return string[]
+function bridge.interactive(job, site)
+  local _, per_core = slurm.memory_of(job, site, site.memory_request == "none" and "none" or "core")
+  local options = directives.lines("", {
+    { "-p%s", site.partition },
+    { "-A%s", site.account },
+    { "-Q%s", site.qos },
+    { "-m%s", table.concat(site.filesystems or {}, ",") },
+    { "-N%d", job.nodes },
+    { "-n%d", job.tasks },
+    { "-c%d", job.cpus_per_task },
+    { "-M%d", per_core },
+    { "-x", job.exclusive },
+    { "-T%d", job.time_s },
+  })
+  return slurm.on_first_node(job, { "ccc_mprun", "-K", table.unpack(options) })
+end
+
 ---@param cluster Cluster
 ---@param row table<string, string> of ccc_mpinfo, where the second of two columns named TOTAL counts nodes
 local function read_partition_row(cluster, row)

@@ -219,6 +219,51 @@ function slurm.directives(job, site)
   return table.move(more, 1, #more, #lines + 1, lines)
 end
 
+---Options that only a batch job takes.
+local BATCH_ONLY = { "^%-%-requeue", "^%-%-no%-requeue", "^%-%-export", "^%-%-open%-mode", "^%-%-ignore%-pbs",
+  "^%-%-propagate", "^%-%-batch", "^%-%-input", "^%-%-get%-user%-env" }
+
+---Splits a directive as sbatch does.
+---@param line string
+---@param words string[]
+local function add_words(line, words)
+  local word, quote, is_escaped = nil, nil, false
+  for character in line:gmatch(".") do
+    if not is_escaped and character == "\\" then
+      is_escaped = true
+    elseif not is_escaped and (character == quote or not quote and character:find("[\"']")) then
+      word, quote = word or "", not quote and character or nil
+    elseif not is_escaped and not quote and character:find("%s") then
+      words[#words + 1], word = word, nil
+    else
+      word, is_escaped = (word or "") .. character, false
+    end
+  end
+  words[#words + 1] = word
+end
+
+---An interactive step takes none of the job's resources, so the steps of `launch` can have them.
+---@param job Job
+---@param words string[] of a command that runs the words after it in an allocation
+---@return string[] words
+function slurm.on_first_node(job, words)
+  add_words("srun --interactive --preserve-env --mpi=none" .. (job.has_terminal and " --pty" or ""), words)
+  return words
+end
+
+---@param job Job
+---@param site table
+---@return string[]
+function slurm.interactive(job, site)
+  local words = { "salloc" }
+  for _, line in ipairs(resource_options(job, site, "")) do
+    if not directives.matches(line, BATCH_ONLY) then
+      add_words(line, words)
+    end
+  end
+  return slurm.on_first_node(job, words)
+end
+
 -- Replies
 
 local SUBMIT_PHRASES = {
@@ -271,7 +316,10 @@ end
 ---@return string? silence
 function slurm.read_queue(output, add)
   local now = count(output:sub(-40):match("now=(%d+)%s*$"))
-  if not now or output:find("slurm_load_jobs error", 1, true) then
+  local hidden_user = output:sub(-300):match("%f[%w]hidden=([^|%s]+)%s*$")
+  if hidden_user then
+    return ("this cluster does not show you the jobs of %s (PrivateData)"):format(hidden_user)
+  elseif not now or replies.mentions(output, { "slurm_load_jobs error", "error: Invalid user" }) then
     return ""
   end
   for line in replies.lines(output) do

@@ -20,7 +20,7 @@ static const char *log_stem(struct arena *arena, const struct job_request *reque
 
 /* The site and the resources have been checked, so a failure here is a fault of the scheduler's file. */
 static struct strings words_for_job(struct arena *arena, const char *function, const struct site *site,
-                                    const struct job_request *request) {
+                                    const struct job_request *request, bool has_terminal) {
     const struct resources *job = request->allocation;
     const struct lua_argument arguments[] = {
         {.name = "scheduler", .text = site->scheduler},
@@ -37,6 +37,7 @@ static struct strings words_for_job(struct arena *arena, const char *function, c
         {.name = "time_s", .text = count_or_nil(arena, job->time_s)},
         {.name = "all_memory", .text = job->all_memory ? "yes" : NULL},
         {.name = "exclusive", .text = job->exclusive || job->whole_nodes ? "yes" : NULL},
+        {.name = "has_terminal", .text = has_terminal ? "yes" : NULL},
         {.name = "node", .text = job->node && *job->node ? job->node : NULL},
         {0},
     };
@@ -52,7 +53,7 @@ static struct strings words_for_job(struct arena *arena, const char *function, c
 const char *scheduler_directives(struct arena *arena, const struct site *site,
                                  const struct job_request *request) {
     if (!site->flags.has_queue) return "";
-    struct strings lines = words_for_job(arena, "scheduler.calls.directives", site, request);
+    struct strings lines = words_for_job(arena, "scheduler.calls.directives", site, request, false);
     return arena_printf(arena, "%s\n", strings_join(arena, lines, "\n"));
 }
 
@@ -72,4 +73,18 @@ const char *scheduler_job_functions(struct arena *arena, const struct site *site
     scheduler_add_part(&script, site->scheduler, "launcher");
     if (site->launcher.count) add_site_launcher(&script, site->launcher);
     return buffer_string(&script);
+}
+
+const char *scheduler_interactive_command(struct arena *arena, const struct site *site,
+                                          const struct job_request *job, const char *script_path,
+                                          bool has_terminal) {
+    struct buffer command = {.arena = arena};
+    scheduler_add_leaving_job(&command);
+    if (site->flags.has_queue) {
+        struct strings words = words_for_job(arena, "scheduler.calls.interactive", site, job, has_terminal);
+        if (!words.count) return NULL;
+        shell_quote_all(&command, words);
+    }
+    shell_quote_all(&command, STRINGS("bash", script_path));
+    return command.data;
 }

@@ -65,6 +65,11 @@ static void add_variable_removal(struct buffer *script) {
     buffer_add(script, "}\n");
 }
 
+void scheduler_add_leaving_job(struct buffer *script) {
+    add_variable_removal(script);
+    buffer_add(script, "forget_enclosing_job\n");
+}
+
 static void assign(struct buffer *script, const char *name, const char *value) {
     buffer_printf(script, "%s=%s\n", name, shell_word(script->arena, value ? value : ""));
 }
@@ -88,8 +93,7 @@ int scheduler_call(struct arena *arena, struct host *host, const struct schedule
 int scheduler_run_outside_job(struct arena *arena, struct host *host, struct strings words,
                               struct answer *answer, struct error *err) {
     struct buffer script = {.arena = arena};
-    add_variable_removal(&script);
-    buffer_add(&script, "forget_enclosing_job\n");
+    scheduler_add_leaving_job(&script);
     shell_quote_all(&script, words);
     return host_run(arena, host, "eval", STRINGS(script.data), answer, err);
 }

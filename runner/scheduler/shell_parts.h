@@ -15,6 +15,9 @@ bool scheduler_exists(struct arena *arena, const char *name);
 /* Appends what follows the line "# part: PART", after the defaults that it does not replace. */
 void scheduler_add_part(struct buffer *script, const char *scheduler, const char *part);
 
+/* Appends lines that unset the variables of a job that qsweep itself runs in. */
+void scheduler_add_leaving_job(struct buffer *script);
+
 struct scheduler_call {
     struct queue_address address;
     const char *function;

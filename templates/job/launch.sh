@@ -1,9 +1,34 @@
-# shellcheck shell=bash disable=SC2154
-# launch [--no-gpu-bind] PROGRAM...: for a point's commands.
-launch() {
-    local binding=bind profile='' count=1
-    [[ ${1-} != --no-gpu-bind ]] || { binding=share && shift; }
-    (($#)) || { echo 'launch: name a program to start' >&2 && return 2; }
+# shellcheck shell=bash disable=SC2034,SC2153,SC2154
+# launch [--no-gpu-bind] PROGRAM...: for a point's commands. Its work is in a file, so that a point which does
+# not call it pays nothing for it.
+launch() (
+    set +eu
+    # shellcheck source=/dev/null
+    source "$QSWEEP_RANK" launch_ranks "$@"
+)
+
+prepare_launch() {
+    export -f launch
+    export QSWEEP_RANK=$qs_plan/$qs_work/rank
+    {
+        echo qs_cpu_folder=/sys/devices/system/cpu
+        declare -f start_profiler
+        ! declare -F gpu_print_binding_functions >/dev/null || gpu_print_binding_functions
+        declare -f launch_ranks start_tasks start_with find_mpi add_open_mpi_options add_hydra_options \
+            list_job_hosts add_mpirun_options prepare_rank start_rank bind_gpus read_allowed_cpus read_cores \
+            choose_cores launcher_must_bind && echo '"$@"'
+    } >"$qs_work/rank"
+}
+
+launch_ranks() {
+    local gpu_binding=bind profile='' count=1
+    [[ ${1-} != --no-gpu-bind ]] || { gpu_binding=share && shift; }
+    (($#)) || { echo 'launch: error: name a program to start' >&2 && return 2; }
+    if [[ $1 == -* ]]; then
+        echo "launch: error: $1 is no option of launch; to pin ranks, set resources.bind;" \
+            "other options belong in the site's launcher" >&2
+        return 2
+    fi
     if [[ -n $QSWEEP_PROFILER ]]; then
         mkdir -p "$QSWEEP_KEEP" || return
         until profile=$QSWEEP_KEEP/$QSWEEP_PROFILER-$count && mkdir "$profile" 2>/dev/null; do
@@ -11,70 +36,13 @@ launch() {
             count=$((count + 1))
         done
     fi
-    if ((GPUS > 0)) || [[ -n $profile ]]; then
-        set -- bash "$QSWEEP_RANK" "$binding" "$GPUS" "$profile" "$@"
-    fi
-    start_tasks "$@"
+    # As words, since a site's launcher need not pass the environment on.
+    start_tasks bash "$QSWEEP_RANK" start_rank "gpu_binding=$gpu_binding" "gpus=$GPUS" "cards=$QSWEEP_CARDS" \
+        "bind=${QSWEEP_BIND:-cores}" "ranks=$((TASKS / NODES))" "width=$CPUS_PER_TASK" "slots=${QSWEEP_SLOTS:-1}" \
+        "slot_cores=${QSWEEP_CORES// //}" "own_node=$QSWEEP_OWN_NODES" "cpu_file=$QSWEEP_CPU_FILE" \
+        "profile=$profile" "$@"
 }
 
-# start_with LAUNCHER... --- PROGRAM...: starts the ranks with a command that takes -n.
-start_with() {
-    local launcher=() options=() mpi='' hosts=() name
-    while [[ $1 != --- ]]; do
-        launcher+=("$1")
-        shift
-    done
-    shift
-    if [[ ${launcher[0]##*/} == @(mpirun|mpiexec)* ]]; then
-        case $("${launcher[0]}" --version 2>&1) in
-            *'(Open MPI) '[1-4].* | *OpenRTE*) mpi=openmpi4 ;;
-            *'Open MPI'*) mpi=openmpi5 ;;
-            *HYDRA* | *Intel*) mpi=hydra ;;
-        esac
-        mapfile -t hosts < <(list_job_hosts)
-    fi
-    if [[ $mpi == openmpi* ]]; then
-        [[ ${launcher[*]} == *-bind-to* ]] || options+=(--bind-to none)
-        ((NODES == 1)) || [[ ${launcher[*]} == *-map-by* ]] || options+=(--map-by "ppr:$((TASKS / NODES)):node")
-        if ((${#hosts[@]})); then
-            options+=(--host "$(IFS=, && echo "${hosts[*]/%/:$((TASKS / NODES))}")")
-        fi
-        if ((NODES > 1)); then
-            for name in $(compgen -e); do
-                [[ $name == @(HOST*|TMPDIR|PWD|OLDPWD|SHLVL|_|OMPI_MCA_*|PRTE_MCA_*|PMIX_*|*_VISIBLE_DEVICES) ]] ||
-                    options+=(-x "$name")
-            done
-        fi
-    elif [[ $mpi == hydra ]]; then
-        ((NODES == 1)) || options+=(-ppn "$((TASKS / NODES))")
-        ((${#hosts[@]} == 0)) || options+=(-hosts "$(IFS=, && echo "${hosts[*]}")")
-    fi
-    [[ -z $mpi ]] || add_mpirun_options "$mpi"
-    "${launcher[@]}" ${options[@]+"${options[@]}"} -n "$TASKS" "$@"
-}
-export -f start_with list_job_hosts add_mpirun_options prepare_rank
+#@include job/launch_mpirun.sh@
 
-prepare_launch() {
-    export -f launch start_tasks
-    export QSWEEP_RANK=$qs_plan/$qs_work/rank
-    { declare -f start_profiler; declare -f prepare_rank start_rank && echo 'start_rank "$@"'; } >"$qs_work/rank"
-}
-
-# start_rank bind|share GPUS PROFILE_FOLDER PROGRAM...: runs once for each rank, on its node.
-# The scheduler's variables come last, because under mpirun they describe its daemon and not the rank.
-start_rank() {
-    local rank='' rank_on_node='' given=()
-    ! declare -F prepare_rank >/dev/null || prepare_rank
-    local on_node=${OMPI_COMM_WORLD_LOCAL_RANK:-${MPI_LOCALRANKID:-${PALS_LOCAL_RANKID:-${rank_on_node:-0}}}}
-    rank=${OMPI_COMM_WORLD_RANK:-${PMI_RANK:-${PALS_RANKID:-${rank:-0}}}}
-    (($2 == 0)) || IFS=, read -r -a given <<<"${CUDA_VISIBLE_DEVICES-$(seq -s, 0 $(($2 - 1)))}"
-    if ((${#given[@]})); then
-        given=("${given[@]:0:$2}")
-        [[ $1 != bind ]] || given=("${given[on_node % ${#given[@]}]}")
-        CUDA_VISIBLE_DEVICES=$(IFS=, && echo "${given[*]}")
-        export CUDA_VISIBLE_DEVICES CUDA_DEVICE_ORDER=PCI_BUS_ID
-    fi
-    [[ -n $3 ]] || exec "${@:4}"
-    export PROFILE=$3/rank-$rank
-    start_profiler "${@:4}"
-}
+#@include job/launch_rank.sh@

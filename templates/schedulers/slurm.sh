@@ -43,6 +43,11 @@ test_job() { timeout 120 sbatch --test-only "$1"; }
 
 # Prints ID|STATE|SUBMITTED|END|NODES|REASON|NAME for each job, then the time.
 list_jobs() {
+    local others_are_hidden='PrivateData *= [a-z,]*jobs' config
+    if [[ -n $qs_user && $qs_user != "$(id -un)" && $EUID != 0 ]]; then
+        config=$(timeout 120 scontrol show config) || return
+        [[ ! $config =~ $others_are_hidden ]] || { echo "hidden=$qs_user" && return; }
+    fi
     SLURM_TIME_FORMAT=%s SLURM_BITSTR_LEN=0 timeout 120 squeue --noheader --all --array --states=all \
         --user="${qs_user:-$(id -un)}" ${qs_clusters:+"--clusters=$qs_clusters"} --format='%i|%T|%V|%e|%N|%r|%j' &&
         printf 'now=%(%s)T\n' -1
@@ -82,12 +87,28 @@ join_queue() {
         printf '%s\taccepted\t%s\n' "$qs_script" "${qs_job_id%_*}" >>ids
 }
 
+# With a grace time, Slurm signals the steps and not the script. It tells of a job that cannot be preempted only
+# by leaving the field out.
+was_preempted() {
+    local job
+    [[ -z ${qs_is_never_preempted-} && -n ${SLURM_JOB_ID-} ]] || return
+    job=$(SLURM_TIME_FORMAT=%s timeout 60 scontrol --oneliner show job "$qs_job_id" 2>/dev/null) || return
+    [[ $job == *' PreemptTime='* ]] || qs_is_never_preempted=yes
+    [[ $job == *' PreemptTime='[0-9]* ]]
+}
+
 # part: ranks
 prepare_rank() { rank=${SLURM_PROCID-} rank_on_node=${SLURM_LOCALID-}; }
 
 # part: launcher
-# Some releases of srun do not inherit --cpus-per-task from the job.
+# Some releases of srun do not inherit --cpus-per-task from the job. Points that run side by side each get a step
+# with all of the job's cores, in which their ranks pin themselves. --mem=0 is all of the job's memory.
 start_tasks() {
-    srun --nodes="$NODES" --ntasks="$TASKS" --cpus-per-task="$CPUS_PER_TASK" --kill-on-bad-exit=1 \
-        --export=ALL "$@"
+    local slots=${QSWEEP_SLOTS:-1} binding=${QSWEEP_BIND:-cores}
+    ((slots == 1)) || binding=none
+    [[ -z $QSWEEP_HOSTS && $slots == 1 ]] || export SLURM_OVERLAP=1
+    unset SLURM_MEM_PER_CPU SLURM_MEM_PER_GPU
+    export SLURM_NTASKS_PER_NODE=$((TASKS / NODES))
+    srun --nodes="$NODES" --ntasks="$TASKS" --cpus-per-task=$((CPUS_PER_TASK * slots)) --cpu-bind="$binding" \
+        --mem=0 --kill-on-bad-exit=1 --export=ALL ${QSWEEP_HOSTS:+"--nodelist=$QSWEEP_HOSTS"} "$@"
 }
