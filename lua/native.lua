@@ -21,6 +21,7 @@
 ---@field nearest fun(word: string, known: string[]): string?
 ---@field pattern_groups fun(pattern: string): integer?, string?
 ---@field machine fun(): Machine
+---@field describe_allocation fun(scheduler: string): string what its shell function prints; "" outside a job
 ---@field working_on fun(file: string) names the file in case it never ends, and restarts its time limit
 ---@field note_progress fun() restarts the time limit
 ---@field add_combination fun(resource_class?: integer, values?: (string|integer)[]) with none, only shows progress

@@ -9,6 +9,7 @@ local all = {}
 ---@field per_host boolean? jobs run on the machine that submits them, and can be seen only there
 ---@field multi_node boolean?
 ---@field arrays boolean?
+---@field per_store boolean? its queue lists the jobs of one store only
 ---@field gpus_follow_cores boolean? a job gets GPUs by reserving their share of the cores
 
 ---All that one job asks for. What it does not ask for is nil.
@@ -92,9 +93,13 @@ for _, file in ipairs(native.list("built-in:lua/schedulers")) do
   all.names[#all.names + 1] = file:match("^(.*)%.lua$")
 end
 
----@param name string one of `names`
+---@param name string one of `names`, or INNER:OUTER for one that runs inside the jobs of another
 ---@return Scheduler
 function all.get(name)
+  local inner, outer = name:match("^(.*):(.*)$")
+  if inner then
+    return require("schedulers." .. inner).within(all.get(outer))
+  end
   return require("schedulers." .. name)
 end
 

@@ -174,8 +174,9 @@ end
 
 ---The site that --site names, or else the one that this machine implies.
 ---@param option string?
+---@param here? any set for --here
 ---@return LoadedSite?
-function files.select(option)
+function files.select(option, here)
   local variable = os.getenv("QSWEEP_SITE")
   if option or (variable and variable ~= "") then
     return files.load(option or variable --[[@as string]], { file = option and "--site" or "QSWEEP_SITE" })
@@ -183,6 +184,9 @@ function files.select(option)
   local site = site_of_this_host()
   if site then
     return site
+  elseif here then
+    local name = require("site.allocation").scheduler()
+    return { name = name, path = "the allocation", lineage = { name }, files = {}, keys = { scheduler = name } }
   end
   local scheduler, command = scheduler_on_path()
   if scheduler then

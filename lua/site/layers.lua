@@ -178,7 +178,6 @@ end
 ---@param path string
 local function complete(site, path)
   local flags = schedulers.get(site.scheduler).flags
-  refuse_other_schedulers_keys(site, path)
   let_env_name_compilers(site)
   if site.detect and not site.ssh and not flags.has_queue then
     site.may_oversubscribe = site.cores == nil
@@ -202,6 +201,17 @@ local function complete(site, path)
   end
 end
 
+---@param allocation Allocation
+---@param options Options
+---@return string?
+local function partition_of(allocation, options)
+  if options.partition and allocation.partition and options.partition ~= allocation.partition then
+    mistakes.add({ file = "--partition" }, "with --here, jobs run on the allocation's partition, which is %s",
+      allocation.partition)
+  end
+  return allocation.partition
+end
+
 ---The merged site, with `name`, `partition` and `toolchain`.
 ---@param loaded LoadedSite
 ---@param overrides table<string, table> a sweep's `sites`
@@ -214,7 +224,9 @@ function layers.apply(loaded, overrides, options)
     seen[name] = true
   end
   local all_choices = schema.merge(keys.site, loaded.keys, override)
-  local partition = choose("partition", all_choices, loaded.path, options.partition)
+  local allocation = options.here and require("site.allocation").of_site(loaded)
+  local partition = allocation and partition_of(allocation, options)
+    or choose("partition", all_choices, loaded.path, options.partition)
   local toolchain = choose("toolchain", all_choices, loaded.path, options.toolchain)
 
   local site = {}
@@ -226,6 +238,10 @@ function layers.apply(loaded, overrides, options)
   site.account = options.account and schema.word.check(options.account, { file = "--account" }) or site.account
   site.name, site.path, site.partition, site.toolchain = loaded.name, loaded.path, partition, toolchain
   site.files = loaded.files
+  refuse_other_schedulers_keys(site, loaded.path)
+  if allocation then
+    require("site.allocation").apply(site, allocation)
+  end
   complete(site, loaded.path)
   return site
 end

@@ -8,6 +8,7 @@
 #include "runner/builtin/tree.h"
 #include "runner/config/limits.h"
 #include "runner/host/machine.h"
+#include "runner/scheduler/shell_parts.h"
 
 #include <fnmatch.h>
 #include <lauxlib.h>
@@ -148,6 +149,23 @@ static int native_machine(lua_State *L) {
     return 1;
 }
 
+static int native_describe_allocation(lua_State *L) {
+    const struct scheduler_call call = {.address.scheduler = luaL_checkstring(L, 1),
+                                        .function = "describe_allocation",
+                                        .in_enclosing_job = true};
+    struct error err = {0};
+    struct host host = {0};
+    struct answer answer;
+    int rc = scheduler_call(context_of(L)->arena, &host, &call, &answer, &err);
+    host_close(&host);
+    if (rc < 0) {
+        push_failure(L, &err);
+        return lua_error(L);
+    }
+    lua_pushstring(L, answer.status == 0 ? answer.output.data : "");
+    return 1;
+}
+
 static int native_working_on(lua_State *L) {
     limits_note_progress(arena_strdup(context_of(L)->arena, luaL_checkstring(L, 1)));
     return 0;
@@ -188,6 +206,7 @@ void native_push(lua_State *L, struct native_context *context) {
         {"nearest", native_nearest},
         {"pattern_groups", native_pattern_groups},
         {"machine", native_machine},
+        {"describe_allocation", native_describe_allocation},
         {"working_on", native_working_on},
         {"note_progress", native_note_progress},
         {"add_combination", native_add_combination},

@@ -11,6 +11,7 @@ struct site {
     struct strings files; /* `path`, and the files that it extends */
     const char *scheduler;
     struct scheduler_flags flags;
+    bool is_here; /* jobs run in the allocation that qsweep was started in */
     const char *clusters, *account;
     const char *for_scheduler; /* its keys as Lua source, to hand back to the scheduler's file */
     uint64_t cores, gpus, memory_bytes, max_time_s;
@@ -26,6 +27,7 @@ struct site {
     const char *build_on, *scratch;
     struct {
         uint64_t max_jobs, max_array, job_time_s, poll_s, file_lag_s;
+        uint64_t min_jobs; /* under --here, how many jobs it takes to use every node */
     } limits;
     struct {
         const char *host, *jump, *dir;

@@ -79,6 +79,14 @@ const char *scheduler_interactive_command(struct arena *arena, const struct site
                                           const struct job_request *job, const char *script_path,
                                           bool has_terminal) {
     struct buffer command = {.arena = arena};
+    if (site->is_here) {
+        const struct scheduler_call call = {.address.scheduler = site->scheduler,
+                                            .function = "run_interactively",
+                                            .arguments =
+                                                STRINGS(count_or_nil(arena, job->allocation->nodes),
+                                                        script_path, has_terminal ? "terminal" : "")};
+        return scheduler_call_text(arena, &call);
+    }
     scheduler_add_leaving_job(&command);
     if (site->flags.has_queue) {
         struct strings words = words_for_job(arena, "scheduler.calls.interactive", site, job, has_terminal);

@@ -17,8 +17,8 @@ struct job_request {
 const char *scheduler_directives(struct arena *arena, const struct site *site, const struct job_request *job);
 /* The variables and functions that templates/job needs from a scheduler. */
 const char *scheduler_job_functions(struct arena *arena, const struct site *site);
-/* Shell text for the store's host. It gets the job's allocation, and runs `bash SCRIPT` on its first node with
- * stdin, stdout and the exit status passed through. NULL if the scheduler cannot do that. */
+/* Shell text for the store's host. It gets the job's allocation, and runs `bash SCRIPT` on its first node
+ * with stdin, stdout and the exit status passed through. NULL if the scheduler cannot do that. */
 const char *scheduler_interactive_command(struct arena *arena, const struct site *site,
                                           const struct job_request *job, const char *script_path,
                                           bool has_terminal);

@@ -17,25 +17,36 @@ struct strings scheduler_names(struct arena *arena) {
 }
 
 bool scheduler_exists(struct arena *arena, const char *name) {
-    return strings_find(scheduler_names(arena), name) >= 0;
+    struct strings parts = strings_split(arena, name, ':');
+    for (size_t i = 0; i < parts.count; i++)
+        if (strings_find(scheduler_names(arena), parts.items[i]) < 0) return false;
+    return parts.count > 0;
 }
 
+/* In INNER:OUTER, the file is that of INNER. */
 static const char *file_of(struct arena *arena, struct text scheduler) {
-    return arena_printf(arena, "schedulers/%.*s.sh", TEXT_ARGS(scheduler));
+    struct text inner = text_cut(&scheduler, ':');
+    return arena_printf(arena, "schedulers/%.*s.sh", TEXT_ARGS(inner));
 }
 
-static void add_own_lines(struct buffer *script, const char *file, const char *part) {
+/* `enclosing` is the OUTER of INNER:OUTER, or NULL. */
+static void add_own_lines(struct buffer *script, const char *file, const char *part, const char *enclosing) {
     struct buffer filled = {.arena = script->arena};
     template_fill(&filled, file, NULL);
     bool is_inside = false;
     for (struct text lines = buffer_text(&filled); lines.length;) {
         struct text line = text_cut(&lines, '\n');
-        if (text_skip(&line, "# part: "))
-            is_inside = text_is(line, part);
-        else if (is_inside && text_skip(&line, "# as in: "))
-            add_own_lines(script, file_of(script->arena, line), part);
-        else if (is_inside)
+        struct text words = text_trim(line);
+        if (text_skip(&words, "# part: "))
+            is_inside = text_is(words, part);
+        else if (!is_inside)
+            continue;
+        else if (!text_skip(&words, "# as in: "))
             buffer_printf(script, "%.*s\n", TEXT_ARGS(line));
+        else if (!text_is(words, "enclosing"))
+            add_own_lines(script, file_of(script->arena, words), part, enclosing);
+        else if (enclosing)
+            scheduler_add_part(script, enclosing, part);
     }
 }
 
@@ -43,9 +54,10 @@ void scheduler_add_part(struct buffer *script, const char *scheduler, const char
     struct arena *arena = script->arena;
     struct buffer own = {.arena = arena};
     struct buffer defaults = {.arena = arena};
+    const char *colon = strchr(scheduler, ':');
     buffer_add(&own, "\n");
-    add_own_lines(&own, file_of(arena, text_of(scheduler)), part);
-    add_own_lines(&defaults, "scheduler/defaults.sh", part);
+    add_own_lines(&own, file_of(arena, text_of(scheduler)), part, colon ? colon + 1 : NULL);
+    add_own_lines(&defaults, "scheduler/defaults.sh", part, NULL);
     for (struct text lines = buffer_text(&defaults); lines.length;) {
         struct text line = text_cut(&lines, '\n');
         struct text rest = line;
@@ -61,7 +73,7 @@ static void add_variable_removal(struct buffer *script) {
     struct strings names = scheduler_names(script->arena);
     buffer_add(script, "forget_enclosing_job() {\nlocal name\n");
     for (size_t i = 0; i < names.count; i++)
-        add_own_lines(script, file_of(script->arena, text_of(names.items[i])), "variables");
+        add_own_lines(script, file_of(script->arena, text_of(names.items[i])), "variables", NULL);
     buffer_add(script, "}\n");
 }
 
@@ -74,8 +86,7 @@ static void assign(struct buffer *script, const char *name, const char *value) {
     buffer_printf(script, "%s=%s\n", name, shell_word(script->arena, value ? value : ""));
 }
 
-int scheduler_call(struct arena *arena, struct host *host, const struct scheduler_call *call,
-                   struct answer *answer, struct error *err) {
+const char *scheduler_call_text(struct arena *arena, const struct scheduler_call *call) {
     struct buffer script = {.arena = arena};
     assign(&script, "qs_clusters", call->address.clusters);
     assign(&script, "qs_user", call->address.user);
@@ -87,7 +98,12 @@ int scheduler_call(struct arena *arena, struct host *host, const struct schedule
     if (call->folder) buffer_printf(&script, "cd -- %s && ", shell_word(arena, call->folder));
     buffer_add(&script, call->function);
     shell_quote_all(&script, call->arguments);
-    return host_run(arena, host, "eval", STRINGS(script.data), answer, err);
+    return script.data;
+}
+
+int scheduler_call(struct arena *arena, struct host *host, const struct scheduler_call *call,
+                   struct answer *answer, struct error *err) {
+    return host_run(arena, host, "eval", STRINGS(scheduler_call_text(arena, call)), answer, err);
 }
 
 int scheduler_run_outside_job(struct arena *arena, struct host *host, struct strings words,

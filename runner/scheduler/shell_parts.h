@@ -28,6 +28,8 @@ struct scheduler_call {
     bool in_enclosing_job; /* keep the variables of a job that qsweep itself runs in */
 };
 
+/* The shell text that calls a function of the part `login`. */
+const char *scheduler_call_text(struct arena *arena, const struct scheduler_call *call);
 /* Runs a function of the part `login`. It fails only if the host cannot be reached. */
 int scheduler_call(struct arena *arena, struct host *host, const struct scheduler_call *call,
                    struct answer *answer, struct error *err);

@@ -9,7 +9,8 @@ start_with() {
     shift
     find_mpi
     if [[ -n $mpi ]]; then
-        mapfile -t -n "$NODES" hosts < <(list_job_hosts)
+        IFS=, read -r -a hosts <<<"$QSWEEP_HOSTS"
+        ((${#hosts[@]})) || mapfile -t -n "$NODES" hosts < <(list_job_hosts)
         if [[ $mpi == hydra ]]; then add_hydra_options; else add_open_mpi_options; fi
         add_mpirun_options "$mpi"
     fi

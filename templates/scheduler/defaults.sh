@@ -7,6 +7,8 @@ test_job() { return 99; }
 list_nodes() { return 99; }
 probe_scheduler() { :; }
 describe_allocation() { return 1; }
+reaches_nodes() { return 1; }
+run_on_node() { "${@:2}"; }
 
 # part: job
 join_queue() { :; }

@@ -39,10 +39,10 @@ probe_scheduler() {
 # reserved cores would get only their share of the job's memory, unless it asks for 0, which is all.
 start_tasks() {
     local slots=${QSWEEP_SLOTS:-1}
-    export SLURM_CPU_BIND=${QSWEEP_BIND:-cores} SLURM_MEM_PER_NODE=0 SLURM_NTASKS_PER_NODE=$((TASKS / NODES))
+    export SLURM_CPU_BIND=${QSWEEP_BIND:-cores} BRIDGE_MPRUN_MAXMEM=0 SLURM_NTASKS_PER_NODE=$((TASKS / NODES))
     ((slots == 1)) || SLURM_CPU_BIND=none
     [[ -z $QSWEEP_HOSTS && $slots == 1 ]] || export SLURM_OVERLAP=1
-    unset SLURM_MEM_PER_CPU BRIDGE_MPRUN_MAXMEM
+    unset SLURM_MEM_PER_CPU SLURM_MEM_PER_NODE
     ccc_mprun -N "$NODES" -n "$TASKS" -c $((CPUS_PER_TASK * slots)) ${QSWEEP_HOSTS:+-E} \
         ${QSWEEP_HOSTS:+"--nodelist=$QSWEEP_HOSTS"} "$@"
 }

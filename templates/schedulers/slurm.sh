@@ -57,6 +57,47 @@ cancel_jobs() { timeout 120 scancel "$@"; }
 
 list_nodes() { timeout 120 sinfo --noheader --Node ${1:+"--partition=$1"} --format='%P|%N|%T|%G|%E'; }
 
+# A line of the job's record is: Nodes=n[1-2] CPU_IDs=0-3,8 Mem=4000 GRES=gpu:a100:2(IDX:0-1)
+describe_allocation() {
+    local job line range cpus gpus gres node total threads
+    local nodes='^Nodes=([^ ]+) CPU_IDs=([0-9,-]+) Mem=([0-9]+) GRES[A-Z_]*=(.*)' gpu='(^|,)gpu(:[^:,(]+)?:([0-9]+)(.*)'
+    [[ -n ${SLURM_JOB_ID-} ]] || return
+    unset "${!SINFO_@}" "${!SCONTROL_@}"
+    job=$(timeout 120 scontrol --details show job "$SLURM_JOB_ID") || return
+    [[ $job != *" ArrayJobId=$SLURM_JOB_ID "* ]] ||
+        job=$(timeout 120 scontrol --details show job "${SLURM_JOB_ID}_$SLURM_ARRAY_TASK_ID")
+    [[ $job == *JobState=RUNNING* && $job =~ Partition=([^ ]+) ]] || return
+    printf '%s\n' "job ${SLURM_ARRAY_JOB_ID:-$SLURM_JOB_ID}${SLURM_ARRAY_TASK_ID:+_$SLURM_ARRAY_TASK_ID}" \
+        "partition ${BASH_REMATCH[1]}"
+    while read -r line; do
+        [[ $line =~ $nodes ]] || continue
+        set -- "${BASH_REMATCH[@]:1}"
+        cpus=0 gpus=0 gres=$4
+        for range in ${2//,/ }; do cpus=$((cpus + ${range#*-} - ${range%-*} + 1)); done
+        while [[ $gres =~ $gpu ]]; do gpus=$((gpus + BASH_REMATCH[3])) gres=${BASH_REMATCH[4]}; done
+        echo "memory $3"
+        timeout 120 sinfo --noheader --all --Node --nodes="$1" --format='%N %c %Z' | uniq |
+            while read -r node total threads; do
+                echo "node $node $((cpus > threads ? cpus / threads : 1)) $gpus"
+                [[ $cpus -ge $total || $job == *OverSubscribe=NO* ]] || echo shared
+            done
+    done <<<"$job"
+}
+
+reaches_nodes() { :; }
+
+# The step has all that the job has on the node. The script then forgets the step, as a batch script knows of none.
+run_on_node() {
+    unset "${!SRUN_@}" "${!SLURM_CPU_BIND@}" "${!SLURM_NTASKS_PER_@}" "${!SLURM_GPUS_PER_TASK@}" SLURM_CPUS_PER_TASK \
+        SLURM_TRES_PER_TASK SLURM_MEM_PER_CPU SLURM_MEM_PER_GPU SLURM_GPUS SLURM_HINT
+    # shellcheck disable=SC2016 # for the shell on the node
+    SLURM_OVERLAP=1 srun --nodes=1 --ntasks=1 --nodelist="$1" --mem=0 --cpu-bind=none --mpi=none --export=ALL \
+        --preserve-env ${qs_has_terminal:+--pty} bash -c '
+            unset "${!SLURM_STEP@}" "${!SLURM_CPU_BIND@}" "${!SLURM_SRUN_@}" SLURM_MPI_TYPE
+            [[ -z $1 ]] || export SLURM_MPI_TYPE=$1
+            SLURM_THREADS_PER_CORE=1 exec "${@:2}"' step "${SLURM_MPI_TYPE-}" "${@:2}"
+}
+
 probe_slurm() {
     local config nodes
     config=$(ask config scontrol show config)
