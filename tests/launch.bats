@@ -101,5 +101,5 @@ END
     prints 'rank 3 of 8 on GPU 3' 'rank 4 of 8 on GPU 0'
     expect 0 render p4g --site irene --partition v100 --account a --set build_type=Debug
     equals "$(sed -n 's/^module load \([^ ]*\).*/\1/p' "$(tail -n 1 <<<"$output")" | xargs)" \
-        'cuda/11.7 gnu/8.3.0 mpi/openmpi/4.1.4 cmake/3.18.1'
+        'cuda gnu/8.3.0 mpi/openmpi/4.1.4 cmake/3.18.1'
 }

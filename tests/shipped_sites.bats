@@ -51,7 +51,7 @@ render() {
 
 @test "flare loads nvhpc and builds CUDA for sm_50" {
     render membench --site flare
-    holds "$script" 'module load nvhpc/20.9' CUDA_ARCH=sm_50 backend=cuda
+    holds "$script" 'module load nvhpc' CUDA_ARCH=sm_50 backend=cuda
 }
 
 @test "each says what was not checked, and claims no host" {

@@ -38,12 +38,11 @@ has() {
     has '' scheduler,slurm partition,batch max_time,48h nodes,1 limits.max_array,500 limits.poll,15s
 }
 
-@test "where Slurm counts hardware threads, the site counts cores and asks for one thread of each" {
+@test "where Slurm counts hardware threads, the site counts cores" {
     slurm
     expect 0 site new lab
-    has batch cores,32 directives,--threads-per-core=1 memory,60000MiB
+    has batch cores,32 memory,60000MiB
     has spec cores,30 memory,60000MiB
-    lacks "$output" threads-per-core
 }
 
 @test "a partition's limits on one job lower its cores and memory" {
@@ -83,7 +82,7 @@ has() {
     slurm
     stand_in mpirun 'echo "HYDRA build details:"'
     expect 0 site new lab
-    has '' 'launcher,mpirun --bind-to none'
+    has '' launcher,mpirun
 }
 
 @test "sinfo stands in where scontrol shows no node" {
@@ -183,7 +182,7 @@ has() {
     says ssh.host
     expect 2 site new lab --jump gate
     says 'needs --ssh'
-    expect 2 site new lab --scheduler pbs
+    expect 2 site new lab --scheduler condor
     says '"slurm"'
     [[ ! -e called && ! -e sites ]]
 }

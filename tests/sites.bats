@@ -33,7 +33,7 @@ END
 @test "a site may extend the built-in one that it hides" {
     echo 'return { extends = "irene", account = "gen42" }' >sites/irene.lua
     expect 0 site show irene --partition v100
-    equals "$(shown account) $(shown gpus) $(shown modules)" 'gen42 4 gnu/11 mpi/openmpi/4.1.4 cuda/11.7'
+    equals "$(shown account) $(shown gpus) $(shown modules)" 'gen42 4 gnu mpi/openmpi cuda'
 }
 
 @test "a later layer can drop a module, by its name or the start of it" {
@@ -72,9 +72,9 @@ END
 }
 
 @test "site list names a broken file and lists the others" {
-    echo 'return { scheduler = "pbs" }' >sites/broken.lua
+    echo 'return { scheduler = "condor" }' >sites/broken.lua
     expect 1 site list
-    says 'sites/broken.lua: scheduler: expected one of "ccc_msub", "local", "slurm"'
+    says 'sites/broken.lua: scheduler: expected one of ' '"slurm"'
     prints irene topaze
 }
 

@@ -9,6 +9,7 @@ local all = {}
 ---@field per_host boolean? jobs run on the machine that submits them, and can be seen only there
 ---@field multi_node boolean?
 ---@field arrays boolean?
+---@field no_memory boolean? a job cannot ask for memory
 ---@field per_store boolean? its queue lists the jobs of one store only
 ---@field gpus_follow_cores boolean? a job gets GPUs by reserving their share of the cores
 

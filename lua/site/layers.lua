@@ -108,7 +108,8 @@ local function without_dropped_modules(listed)
   for _, name in ipairs(listed) do
     local dropped = name:match("^%-(.*)")
     for i = dropped and #modules or 0, 1, -1 do
-      if (modules[i] .. "/"):sub(1, #dropped + 1) == dropped .. "/" then
+      local shorter = math.min(#modules[i], #dropped) + 1 -- either may lack the version
+      if (modules[i] .. "/"):sub(1, shorter) == (dropped .. "/"):sub(1, shorter) then
         table.remove(modules, i)
       end
     end

@@ -146,7 +146,7 @@ local function write_machine(out, told)
   out:set("cores", math.tointeger(tonumber(told.cores or "")) or false, "physical ones")
   out:set("memory", whole_size(told.memory))
   out:set("gpus", math.tointeger(tonumber(told.gpus or "0")),
-    not told.gpus and told.nvidia_smi and "NOT FOUND: nvidia-smi shows no card; see `qsweep gpus`" or nil)
+    not told.gpus and told.gpu_tool and "NOT FOUND: the GPU maker's tool shows no card; see `qsweep gpus`" or nil)
   out:set("gpu_memory", whole_size(told.gpu_memory))
 end
 

@@ -31,6 +31,12 @@ local function write_compilers(out, told)
       out:not_found("compilers.%s. Add the module that has it.", key)
     end
   end
+  for _, key in ipairs({ "fc", "mpicxx", "mpifc" }) do
+    -- A wrapper for Fortran is often there without a compiler.
+    if told[key] and not told[key]:find("%c") and (key ~= "mpifc" or told.fc) then
+      table.move({ key, page.unexpanded(told[key]) }, 1, 2, #fields + 1, fields)
+    end
+  end
   out:set("compilers", fields)
   if told.sycl then
     out:comment('To build kernels with SYCL, add sycl = "%s" to the compilers.', told.sycl)

@@ -19,10 +19,34 @@ tell_first() {
 
 #@include probes/toolkit.sh@
 
+# The loaded modules, in an order in which they load again. The module system lists a module before one that loaded
+# it, even if it can be found only through that one.
+list_modules() (
+    local waiting=() failed name loaded=''
+    [[ -n ${LOADEDMODULES-} ]] || return
+    IFS=: read -r -d '' -a waiting < <(printf %s "$LOADEDMODULES")
+    # shellcheck source=/dev/null
+    { type module || source "${MODULESHOME-}/init/bash"; } >/dev/null 2>&1 && module purge >/dev/null 2>&1
+    while ((${#waiting[@]})); do
+        failed=()
+        for name in "${waiting[@]}"; do
+            if [[ $name != -* ]] && module load "$name" >/dev/null 2>&1 && [[ :$LOADEDMODULES: == *":$name:"* ]]; then
+                loaded+=$name:
+            else
+                failed+=("$name")
+            fi
+        done
+        ((${#failed[@]} < ${#waiting[@]})) || break
+        waiting=("${failed[@]}")
+    done
+    IFS=:
+    echo "$loaded${waiting[*]}"
+)
+
 probe_software() {
     local nvcc
     tell host "$(uname -n)"
-    tell modules "${LOADEDMODULES-}"
+    tell modules "$(list_modules)"
     tell_first cc "${CC-}" gcc clang cc
     tell_first cxx "${CXX-}" g++ clang++ c++
     tell_first mpicc "${MPICC-}" mpicc mpiicx mpiicc
@@ -30,7 +54,7 @@ probe_software() {
     tell_first mpicxx "${MPICXX-}" mpicxx mpiicpx mpiicpc
     tell_first mpifc "${MPIFC-}" mpifort mpif90 mpiifx mpiifort
     tell_first sycl acpp syclcc 'icpx -fsycl' dpcpp
-    tell_first nvidia_smi nvidia-smi
+    ! gpu_ask has_tool || tell gpu_tool yes
     for nvcc in nvcc "${CUDA_PATH:-${CUDA_HOME:-/usr/local/cuda}}/bin/nvcc"; do
         nvcc=$(command -v "$nvcc") && tell nvcc "$nvcc" && break
     done

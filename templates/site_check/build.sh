@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Proves each compiler, and leaves ./ranks where MPI works. A compiler may come with options, so it is split.
+# Checks each compiler, and leaves ./ranks where MPI works. A compiler may come with options, so it is split.
 # shellcheck disable=SC2086,SC2154 source-path=SCRIPTDIR
 source "$SRC/findings.sh"
 
@@ -20,10 +20,10 @@ compiles() {
     return 1
 }
 
-prove() { compiles "$@" && finding ok "compilers.$1" "$($2 --version 2>/dev/null | grep -am 1 . || echo "$2")"; }
+check_compiler() { compiles "$@" && finding ok "compilers.$1" "$($2 --version 2>/dev/null | grep -am 1 . || echo "$2")"; }
 
 # A login node's own card says nothing of the compute nodes'.
-prove_nvcc() {
+check_nvcc() {
     local arch=$site_arch release known
     [[ -n $arch || $stage == login || $CUDA_ARCH == native ]] || arch=$CUDA_ARCH
     echo '__global__ void kernel() {} int main() { kernel<<<1, 1>>>(); }' >probe.cu
@@ -46,11 +46,24 @@ if [[ $stage == job && $on_compute_node == true ]]; then
 fi
 
 echo 'int main(void) { return 0; }' >probe.c
-prove cc "$CC" probe.c -o probe
+check_compiler cc "$CC" probe.c -o probe
 echo '#include <vector>
 int main() { return std::vector<int>().size(); }' >probe.cpp
-prove cxx "$CXX" probe.cpp -o probe
-prove mpicc "$MPICC" "$SRC/ranks.c" -o ranks
+check_compiler cxx "$CXX" probe.cpp -o probe
+check_compiler mpicc "$MPICC" "$SRC/ranks.c" -o ranks
+if is_named mpicxx; then
+    echo '#include <mpi.h>
+int main() { return MPI_Init(nullptr, nullptr); }' >probe.cpp
+    check_compiler mpicxx "$MPICXX" probe.cpp -o probe
+fi
+if is_named fc; then
+    printf '%s\n' 'program probe' 'end program' >probe.f90
+    check_compiler fc "$FC" probe.f90 -o probe
+fi
+if is_named mpifc; then
+    printf '%s\n' 'program probe' 'use mpi' 'integer :: status' 'call MPI_Init(status)' 'end program' >probe.f90
+    check_compiler mpifc "$MPIFC" probe.f90 -o probe
+fi
 if [[ -n $SYCLCC ]]; then
     echo '#if __has_include(<sycl/sycl.hpp>)
 #include <sycl/sycl.hpp>
@@ -59,7 +72,7 @@ if [[ -n $SYCLCC ]]; then
 namespace sycl = cl::sycl;
 #endif
 int main() { sycl::queue().submit([](sycl::handler &h) { h.single_task<class probe>([] {}); }); }' >probe.cpp
-    prove sycl "$SYCLCC" -std=c++17 probe.cpp -o probe
+    check_compiler sycl "$SYCLCC" -std=c++17 probe.cpp -o probe
 fi
-if is_named nvcc || ((site_gpus > 0)); then prove_nvcc; fi
+if is_named nvcc || ((site_gpus > 0)); then check_nvcc; fi
 exit 0

@@ -1,13 +1,20 @@
 #!/usr/bin/env bash
-# Compares what this job got with the site's figures, and proves that MPI ranks see each other.
+# Compares what this job got with the site's figures, and checks that MPI ranks see each other.
 # shellcheck disable=SC2154 source-path=SCRIPTDIR
 source "$SRC/findings.sh"
 
-# Prints the physical cores among the CPUs that this process may use, then those CPUs.
+for maker in nvidia amd intel; do
+    # shellcheck source=/dev/null
+    source "$SRC/probes/gpu_$maker.sh"
+done
+# shellcheck source=/dev/null
+source "$SRC/probes/gpus.sh"
+
+# count_cores [LIST]: prints the physical cores among these CPUs, or those of this process, then the CPUs.
 count_cores() {
     local range cpu cpus=0 siblings ranges
     local -A cores=()
-    IFS=$', \t' read -r -a ranges < <(grep Cpus_allowed_list /proc/self/status | cut -d : -f 2)
+    IFS=$', \t' read -r -a ranges <<<"${1-$(grep Cpus_allowed_list /proc/self/status | cut -d : -f 2)}"
     for range in "${ranges[@]}"; do
         for ((cpu = ${range%-*}; cpu <= ${range#*-}; cpu++)); do
             [[ -d /sys/devices/system/cpu/cpu$cpu ]] || continue
@@ -38,37 +45,58 @@ compare_cores() {
     fi
 }
 
-# Without nvidia-smi, the scheduler's word is all there is.
-compare_gpus() {
-    local given=() got listed=''
-    if command -v nvidia-smi >/dev/null; then
-        timeout 30 nvidia-smi -L >cards 2>&1
-        listed=$(($(grep -c 'UUID: GPU-' cards) + $(grep -c 'UUID: MIG-' cards)))
-        ((listed > 0)) || {
-            finding failed gpus "nvidia-smi shows no card: $(cause_in cards)" 'have the driver mended, or write gpus = 0'
-            return 1
-        }
-    fi
-    IFS=, read -r -a given <<<"${CUDA_VISIBLE_DEVICES-}"
-    got=${#given[@]}
-    [[ ${given[0]-} != @(-1|NoDevFiles) ]] || got=0
-    [[ -n ${CUDA_VISIBLE_DEVICES+set} ]] && ((got <= ${listed:-$got})) || got=${listed:-0}
-    if ((got < site_gpus)); then
-        finding failed gpus "the job got $got, and the file says $site_gpus" \
-            "write gpus = $got$gpus_advice"
+# Each rank must have a core for each of its threads, and no core of another rank.
+check_threads() {
+    local available lists=() list own together advice='remove the options that bind ranks from launcher and env'
+    timeout -k 5 60 bash -c 'launch grep Cpus_allowed_list /proc/self/status' >bound 2>&1
+    mapfile -t lists < <(grep ^Cpus_allowed_list bound | cut -f 2)
+    if ((${#lists[@]} != TASKS)); then
+        finding failed launcher "it does not start $TASKS ranks: $(cause_in bound)" 'correct launcher, or add its module'
         return 1
     fi
-    finding ok gpus "the job asked for $site_gpus and got $got"
+    read -r available _ < <(count_cores)
+    for list in "${lists[@]}"; do
+        read -r own _ < <(count_cores "$list")
+        ((own < CPUS_PER_TASK && own < available / TASKS)) || continue
+        finding failed threads "a rank of $CPUS_PER_TASK threads got only the CPUs $list" "$advice"
+        return 0
+    done
+    read -r together _ < <(count_cores "${lists[*]}")
+    if ((together >= TASKS * CPUS_PER_TASK && TASKS > 1 && own > CPUS_PER_TASK)); then
+        finding warning threads "the ranks are not pinned; they got the CPUs ${lists[*]}" \
+            "ask for taskset on the nodes, or use a launcher that tells ranks their numbers"
+    elif ((together < TASKS * CPUS_PER_TASK && together < available)); then
+        finding failed threads "the ranks share the CPUs ${lists[0]}" "$advice"
+    else
+        finding ok threads "the ranks got the CPUs ${lists[*]}"
+    fi
+}
+
+# Without a maker's tool, the scheduler's word is all there is.
+compare_gpus() {
+    local got
+    gpu_find_visible
+    got=${#qs_visible_gpus[@]}
+    if ((got == 0)) && gpu_ask has_tool && ! gpu_read_cards; then
+        list_gpus >cards
+        finding failed gpus "no card is listed: $(cause_in cards)" 'have the driver fixed, or write gpus = 0'
+    elif ((got < site_gpus)); then
+        finding failed gpus "the job got $got, and the file says $site_gpus" "write gpus = $got$gpus_advice"
+    else
+        finding ok gpus "the job asked for $site_gpus and got $got"
+        return 0
+    fi
+    return 1
 }
 
 # Code for an older architecture is compiled again by the driver; code for a newer one does not load.
 compare_architecture() {
-    local card=${CUDA_VISIBLE_DEVICES:-0} capability
-    capability=$(timeout 30 nvidia-smi --query-gpu=compute_cap --format=csv,noheader -i "${card%%,*}" 2>/dev/null)
-    [[ $capability =~ ^[0-9]+\.[0-9]$ && $site_arch =~ ^sm_([1-9][0-9]*) ]] || return 0
-    ((BASH_REMATCH[1] <= ${capability/./})) ||
-        finding failed cuda.arch "the card is sm_${capability/./}, and cannot run code for $site_arch" \
-            "write cuda = { arch = \"sm_${capability/./}\" }"
+    local oldest
+    oldest=$(gpu_architectures "${qs_visible_gpus[@]}" | sort -V | head -n 1)
+    [[ $oldest =~ ^sm_[0-9]+$ && $site_arch =~ ^sm_([1-9][0-9]*) ]] || return 0
+    ((BASH_REMATCH[1] <= ${oldest#sm_})) ||
+        finding failed cuda.arch "the card is $oldest, and cannot run code for $site_arch" \
+            "write cuda = { arch = \"$oldest\" }"
 }
 
 ranks_meet() {
@@ -77,7 +105,7 @@ ranks_meet() {
         [[ $(grep -c '^one of 2 ranks' ranks) == 2 ]]
 }
 
-prove_mpi() {
+check_mpi() {
     local cause setting advice='give a launcher that belongs to this MPI, as in launcher = { "mpirun" }'
     ranks_meet && finding ok launcher 'two MPI ranks see each other' && return
     cause=$(cause_in ranks)
@@ -92,5 +120,5 @@ prove_mpi() {
 
 compare_cores
 if ((site_gpus > 0)); then compare_gpus && compare_architecture; fi
-if [[ -x $BUILD/ranks ]] && ((TASKS == 2)); then prove_mpi; fi
+if check_threads && [[ -x $BUILD/ranks ]] && ((TASKS == 2)); then check_mpi; fi
 exit 0

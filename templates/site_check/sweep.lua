@@ -1,7 +1,7 @@
--- The proofs of `site check`, as a sweep of one point, so that they get just the environment that any job gets.
--- Neither script fails over a failed proof: each prints its findings.
+-- The steps of `site check`, as a sweep of one point, so that they get just the environment that any job gets.
+-- Neither script fails over a failed step: each prints its findings.
 return {
-  sources = { "findings.sh", "build.sh", "run.sh", "ranks.c" },
+  sources = { "findings.sh", "build.sh", "run.sh", "ranks.c", "probes" },
   build_params = {
     named = { "named:" }, -- the compilers that the file names, as in named:cc:nvcc:
     stage = { "login" }, -- or "job"
@@ -21,7 +21,8 @@ return {
   },
   resources = function(_, site)
     local tasks = math.min(site.cores or 2, 2)
-    return { tasks = tasks, cpus_per_task = (site.cores or 2) // tasks, gpus = site.gpus,
+    return { tasks = tasks, cpus_per_task = (site.cores or 2) // tasks, gpus = site.gpus, share_gpus = true,
+      memory = not site.flags.no_memory and math.min(site.memory or size("2GiB"), size("2GiB")) or nil,
       time = math.min(site.max_time or 240, 240) .. "s" }
   end,
   run = [[
