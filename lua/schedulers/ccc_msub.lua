@@ -66,9 +66,9 @@ local function without_overruled(site, job, states_memory)
   for _, line in ipairs(site.directives) do
     local extra = line:match('^%-E "(.*)"$')
     if extra then
-      extra = slurm.without_overruled({ extra }, job, states_memory)[1]
+      extra = slurm.without_overruled({ extra }, job, site, states_memory)[1]
       kept[#kept + 1] = extra and ('-E "%s"'):format(extra)
-    elseif not (states_memory and line:find("^%-M ")) then
+    elseif not (states_memory and line:find("^%-M ") or site.account_is_given and line:find("^%-A ")) then
       kept[#kept + 1] = line
     end
   end

@@ -132,29 +132,37 @@ end
 ---@return integer? per_node
 ---@return integer? per_core
 function slurm.memory_of(job, site, request)
+  local cores = job.tasks_per_node * job.cpus_per_task
   if request == "none" then
     return nil, nil
-  elseif request == "node" then
-    return job.all_memory and 0 or job.memory_mib, nil
-  end
-  local cores = job.tasks_per_node * job.cpus_per_task
-  if job.memory_mib then
+  elseif job.memory_mib and request == "node" then
+    return job.memory_mib, nil
+  elseif job.memory_mib then
     return nil, directives.share(job.memory_mib, cores)
+  elseif not job.all_memory then
+    return nil, nil
   end
   -- Slurm counts every core of a node that it gives whole.
   local counted = job.exclusive and site.cores or not job.exclusive and cores
-  return nil, job.all_memory and site.memory and counted and (site.memory >> 20) // counted or nil
+  if request == "core" and site.memory and counted then
+    return nil, (site.memory >> 20) // counted
+  end
+  return site.memory_request ~= "core" and 0 or nil, nil
 end
 
 ---A site's directives are defaults: they give way to what the plan states.
 ---@param lines string[]
 ---@param job Job
+---@param site table
 ---@param states_memory boolean
 ---@return string[]
-function slurm.without_overruled(lines, job, states_memory)
+function slurm.without_overruled(lines, job, site, states_memory)
   local overruled = {}
   if states_memory then
     overruled = { "%-%-mem[= ]+%w+", "%-%-mem%-per%-[cg]%a*[= ]+%w+" }
+  end
+  if site.account_is_given then
+    table.move({ "%-%-account[= ]+%S+", "%-A *%S+" }, 1, 2, #overruled + 1, overruled)
   end
   if job.exclusive then
     table.move({ "%-%-overs%a*", "%-s", "%-%-exclusive=%a+" }, 1, 3, #overruled + 1, overruled)
@@ -196,7 +204,7 @@ local function resource_options(job, site, prefix)
     { "--mem-per-cpu=%dM", per_core },
     { "--exclusive", job.exclusive },
     { "--time=%s", directives.clock(job.time_s) },
-  }, slurm.without_overruled(site.directives, job, (per_node or per_core) ~= nil))
+  }, slurm.without_overruled(site.directives, job, site, (per_node or per_core) ~= nil))
 end
 
 ---No directive can hold some paths. The job writes its log itself, so only Slurm's own words are then lost.

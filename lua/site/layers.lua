@@ -237,6 +237,7 @@ function layers.apply(loaded, overrides, options)
     site = schema.merge(keys.site, site, (source.toolchains or {})[toolchain])
   end
   site.account = options.account and schema.word.check(options.account, { file = "--account" }) or site.account
+  site.account_is_given = options.account ~= nil
   site.name, site.path, site.partition, site.toolchain = loaded.name, loaded.path, partition, toolchain
   site.files = loaded.files
   refuse_other_schedulers_keys(site, loaded.path)
