@@ -255,7 +255,8 @@ end
 ---@param words string[] of a command that runs the words after it in an allocation
 ---@return string[] words
 function slurm.on_first_node(job, words)
-  add_words("srun --interactive --preserve-env --mpi=none" .. (job.has_terminal and " --pty" or ""), words)
+  add_words("srun --interactive --preserve-env" .. (job.has_terminal and " --pty" or ""), words)
+  add_words("env -u SLURM_STEP_ID -u SLURM_STEPID", words) -- or an MPI program would take itself for a rank of it
   return words
 end
 
