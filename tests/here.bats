@@ -1,5 +1,5 @@
 # --here: sweeps inside an allocation of a real Slurm.
-# shellcheck disable=SC2016 # the sweeps' commands expand later
+# shellcheck disable=SC2016,SC2154 # the sweeps' commands expand later; bats sets stderr
 load helpers
 load sweeps
 load cluster

@@ -78,7 +78,7 @@ function here.read_nodes(output)
   return (here.read_allocation(output) or {}).nodes or {}
 end
 
----The lines of each dispatcher's record: "job HOST PROCESS ALLOCATION TASKS NAME", then "start TASK" and "end TASK".
+---Each dispatcher has the lines "job HOST PROCESS ALLOCATION TASKS NAME", then "start TASK" and "end TASK".
 ---@param output string
 ---@return table[]
 local function read_dispatchers(output)
@@ -108,7 +108,8 @@ local function read_queue(enclosing, output, add)
     is_live[entry.id] = is_live[entry.id] or entry.phase ~= "ended"
   end)
   for _, dispatcher in ipairs(read_dispatchers(own or output)) do
-    local tasks = (not dispatcher.allocation or is_live[dispatcher.allocation:match("^[^_]*")]) and dispatcher.tasks or 0
+    local has_ended = dispatcher.allocation and not is_live[dispatcher.allocation:match("^[^_]*")]
+    local tasks = has_ended and 0 or dispatcher.tasks
     for task = 0, tasks - 1 do
       local entry = { id = dispatcher.id, name = dispatcher.name, first_task = task, phase = "running",
         state = "RUNNING", started = true }

@@ -50,6 +50,7 @@ list_nodes() { uname -n; }
 qs_task=
 qs_job_id=$$
 qs_nodes=
+unset QSWEEP_HOSTS
 
 #@include host/process.sh@
 
