@@ -33,6 +33,8 @@ struct command {
 
 extern const struct command *const commands[];
 extern const size_t command_count;
+/* The heading of the group of commands that starts with this one, or NULL. */
+const char *command_heading(const struct command *command);
 /* -o and --format, for every command that prints a table. */
 extern const struct cli_option table_options[];
 

@@ -45,21 +45,33 @@ static int run_command(struct arena *arena, const struct args *args, struct erro
     return status;
 }
 
-static int dispatch(struct arena *arena, struct strings words, struct error *err) {
-    if (words.count == 0) return help_overview(stderr, ""), 2;
-    if (same(words.items[0], "--version")) return puts("qsweep " QSWEEP_VERSION), 0;
-    bool help = asks_for_help(words);
-    if (same(words.items[0], "help") && (words.count == 1 || words.items[1][0] != '-'))
-        help = true, words = drop_words(words, 1);
-    if (help && (words.count == 0 || words.items[0][0] == '-')) return help_overview(stdout, ""), 0;
+static int print_overview(FILE *stream, int status) {
+    help_overview(stream, "");
+    return status;
+}
 
+static int dispatch(struct arena *arena, struct strings words, struct error *err) {
+    if (words.count == 0) return print_overview(stderr, 2);
+    if (same(words.items[0], "--version")) {
+        puts("qsweep " QSWEEP_VERSION);
+        return 0;
+    }
+    bool help = asks_for_help(words);
+    if (same(words.items[0], "help") && (words.count == 1 || words.items[1][0] != '-')) {
+        help = true;
+        words = drop_words(words, 1);
+    }
+    if (help && (words.count == 0 || words.items[0][0] == '-')) return print_overview(stdout, 0);
     const char *two_words =
         words.count > 1 ? arena_printf(arena, "%s %s", words.items[0], words.items[1]) : "";
     for (size_t i = 0; i < command_count; i++) {
         const struct command *command = commands[i];
         size_t taken = same(command->name, two_words) ? 2 : same(command->name, words.items[0]);
         if (!taken) continue;
-        if (help) return help_for_command(arena, command), 0;
+        if (help) {
+            help_for_command(arena, command);
+            return 0;
+        }
         struct args args;
         if (args_parse(arena, command, drop_words(words, taken), &args, err) < 0) return -1;
         return run_command(arena, &args, err);
@@ -81,7 +93,8 @@ int main(int argc, char **argv) {
     reserve_standard_streams();
 #ifdef M_MMAP_THRESHOLD
     /* Left to itself glibc raises this, and large blocks that one thread frees then serve no other. */
-    mallopt(M_MMAP_THRESHOLD, 4 << 20), mallopt(M_TRIM_THRESHOLD, 8 << 20);
+    mallopt(M_MMAP_THRESHOLD, 4 << 20);
+    mallopt(M_TRIM_THRESHOLD, 8 << 20);
 #endif
     signal(SIGXFSZ, SIG_IGN); /* a write past the file size limit then fails like any other */
     int status = dispatch(&arena, (struct strings){(const char **)argv + 1, (size_t)argc - 1}, &err);

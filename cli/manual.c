@@ -55,6 +55,35 @@ static const struct style roff = {
     .escape = escape_roff,
 };
 
+/* The commands that take this group of options. */
+static struct strings commands_with(struct arena *arena, const struct cli_option *group) {
+    struct strings names = {0};
+    for (size_t i = 0; i < command_count; i++)
+        for (size_t j = 0; j < OPTION_GROUPS; j++)
+            if (commands[i]->options[j] == group) strings_add(arena, &names, commands[i]->name);
+    return names;
+}
+
+static void print_options(struct arena *arena, const struct style *style, const struct cli_option *group) {
+    for (const struct cli_option *option = group; option->name; option++)
+        printf(style->option, style->escape(arena, help_option_usage(arena, option)),
+               style->escape(arena, option->help));
+}
+
+static void print_shared_options(struct arena *arena, const struct style *style) {
+    printf(style->section, "Shared options");
+    for (size_t i = 0; i < command_count; i++) {
+        for (size_t j = 0; j < OPTION_GROUPS && commands[i]->options[j]; j++) {
+            struct strings names = commands_with(arena, commands[i]->options[j]);
+            if (names.count < 2 || !same(names.items[0], commands[i]->name)) continue;
+            const char *users = arena_printf(arena, "For `%s`:", strings_join(arena, names, "`, `"));
+            printf(style->paragraph, style->escape(arena, users));
+            fputs(style->options_start, stdout);
+            print_options(arena, style, commands[i]->options[j]);
+        }
+    }
+}
+
 static void print_command(struct arena *arena, const struct style *style, const struct command *command) {
     const char *usage =
         command->operands ? arena_printf(arena, "%s %s", command->name, command->operands) : command->name;
@@ -64,12 +93,22 @@ static void print_command(struct arena *arena, const struct style *style, const 
     printf(style->paragraph, style->escape(arena, summary));
     if (command->details) printf(style->paragraph, style->escape(arena, command->details));
     printf(style->example, style == &roff ? escape_roff(arena, command->example) : command->example);
-    const struct cli_option *option;
-    for (size_t i = 0; (option = command_option(command, i)); i++) {
-        if (i == 0) fputs(style->options_start, stdout);
-        printf(style->option, style->escape(arena, help_option_usage(arena, option)),
-               style->escape(arena, option->help));
+    struct strings shared = {0};
+    bool has_table = false;
+    for (size_t i = 0; i < OPTION_GROUPS && command->options[i]; i++) {
+        const struct cli_option *group = command->options[i];
+        if (commands_with(arena, group).count > 1) {
+            for (const struct cli_option *option = group; option->name; option++)
+                strings_add(arena, &shared, option->name);
+            continue;
+        }
+        if (!has_table) fputs(style->options_start, stdout);
+        has_table = true;
+        print_options(arena, style, group);
     }
+    if (!shared.count) return;
+    const char *list = arena_printf(arena, "Shared options: `--%s`.", strings_join(arena, shared, "`, `--"));
+    printf(style->paragraph, style->escape(arena, list));
 }
 
 static void print_keys(struct arena *arena, const struct style *style, const char *title,
@@ -85,14 +124,23 @@ static void print_keys(struct arena *arena, const struct style *style, const cha
 
 static void print_manual(struct arena *arena, const struct style *style, const struct config_value *keys) {
     fputs(style->start, stdout);
-    printf(style->section, "Commands");
-    for (size_t i = 0; i < command_count; i++) print_command(arena, style, commands[i]);
+    for (size_t i = 0; i < command_count; i++) {
+        if (command_heading(commands[i])) printf(style->section, command_heading(commands[i]));
+        print_command(arena, style, commands[i]);
+    }
+    print_shared_options(arena, style);
     print_keys(arena, style, "Keys of a site file", config_at(keys, "site"));
     print_keys(arena, style, "Keys of a sweep file", config_at(keys, "sweep"));
     printf(style->section, "Exit status");
-    printf(style->paragraph,
-           "0: all is well. 1: a point failed or is missing, a file could not be read, or compare found a\n"
-           "regression. 2: a mistake in the call or in a Lua file, and nothing was done.");
+    static const char *const statuses[][2] = {
+        {"0", "All is well."},
+        {"1",
+         "A point failed or is missing, a file could not be read, or a regression or an outlier was found."},
+        {"2", "The call or a Lua file has a mistake. Nothing was done."},
+        {"3", "compare could not tell whether a result became worse. Run more repeats."},
+    };
+    fputs(style == &markdown ? "\n| Status | Meaning |\n|---|---|\n" : "", stdout);
+    for (size_t i = 0; i < COUNT_OF(statuses); i++) printf(style->key, statuses[i][0], statuses[i][1]);
 }
 
 void manual_print_markdown(struct arena *arena, const struct config_value *keys) {

@@ -18,8 +18,10 @@ static int help(struct arena *arena, const struct args *args, struct error *err)
     const char *form = args_value(args, "as");
     if (!form || strings_find(STRINGS("man", "markdown", "bash", "zsh", "lua"), form) < 0)
         return error_mistake(err, "--as: expected man, markdown, bash, zsh or lua");
-    if (same(form, "bash")) return completion_print(arena, "completion/bash.sh"), 0;
-    if (same(form, "zsh")) return completion_print(arena, "completion/zsh"), 0;
+    if (same(form, "bash") || same(form, "zsh")) {
+        completion_print(arena, same(form, "bash") ? "completion/bash.sh" : "completion/zsh");
+        return 0;
+    }
     const struct config_value *keys = call_lua(arena, "reference.all", NULL, NULL, err);
     if (!keys) return -1;
     if (same(form, "man")) manual_print_roff(arena, keys);

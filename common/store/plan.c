@@ -79,8 +79,8 @@ static bool key_at(size_t position, struct plan_key *key) {
 static const struct {
     const char *name;
     size_t offset;
-} flag_keys[] = {FLAG(has_queue), FLAG(allocates),  FLAG(per_host),
-                 FLAG(per_store), FLAG(multi_node), FLAG(arrays)};
+} flag_keys[] = {FLAG(has_queue),          FLAG(allocates),  FLAG(per_host), FLAG(per_store),
+                 FLAG(forgets_ended_jobs), FLAG(multi_node), FLAG(arrays)};
 
 static bool *flag_at(const struct plan *plan, size_t position) {
     return (bool *)((char *)&plan->flags + flag_keys[position].offset);

@@ -49,11 +49,12 @@ static inline bool script_is_unprepared(const struct script *script) {
 
 /* What a scheduler can do. Plans record it, so that no reader of a store needs to know a scheduler. */
 struct scheduler_flags {
-    bool has_queue;  /* jobs wait in a queue, which is polled, and outlive the command */
-    bool allocates;  /* a job gets the resources that it asks for; otherwise one job runs every point */
-    bool per_host;   /* jobs run on the machine that submits them, and can be seen only there */
-    bool per_store;  /* its queue lists only the jobs of one store */
-    bool multi_node; /* a job can have several nodes */
+    bool has_queue; /* jobs wait in a queue, which is polled, and outlive the command */
+    bool allocates; /* a job gets the resources that it asks for; otherwise one job runs every point */
+    bool per_host;  /* jobs run on the machine that submits them, and can be seen only there */
+    bool per_store; /* its queue lists only the jobs of one store */
+    bool forgets_ended_jobs; /* at once, so the time of a job's end cannot be told */
+    bool multi_node;         /* a job can have several nodes */
     bool arrays;
 };
 

@@ -10,6 +10,8 @@ const struct config_field site_fields[] = {
     CONFIG_FIELD(struct site, flags.has_queue),
     CONFIG_FIELD(struct site, flags.allocates),
     CONFIG_FIELD(struct site, flags.per_host),
+    CONFIG_FIELD(struct site, flags.per_store),
+    CONFIG_FIELD(struct site, flags.forgets_ended_jobs),
     CONFIG_FIELD(struct site, flags.multi_node),
     CONFIG_FIELD(struct site, flags.arrays),
     CONFIG_FIELD_AS(struct site, is_here, "allocation"),

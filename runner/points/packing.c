@@ -46,21 +46,39 @@ static bool has_room(const struct packing *packing, const struct packed *packed,
             length_s(packed->total_s + asked->time_s, longest_s, asked->at_once) <= packing->job_time_s);
 }
 
+/* The packs that take the next points of one kind. */
+struct kind {
+    size_t *lanes; /* the position of a pack, counted from 1 */
+    uint64_t repeat, points_of_repeat;
+};
+
+static size_t *open_pack_for(struct arena *arena, const struct site *site, struct kind *kind,
+                             const struct resources *asked, uint64_t repeat) {
+    bool may_move = site->flags.allocates && site->flags.has_queue && !*asked->node;
+    uint64_t lanes = may_move ? INDEPENDENT_REPEATS : 1, lane = repeat - 1;
+    if (may_move && site->limits.min_jobs) {
+        /* The nodes are paid for already, so each gets work, and each repeat of a combination another node.
+         */
+        lanes = site->limits.min_jobs > asked->nodes ? site->limits.min_jobs / asked->nodes : 1;
+        kind->points_of_repeat = kind->repeat == repeat ? kind->points_of_repeat + 1 : 0;
+        kind->repeat = repeat;
+        lane += kind->points_of_repeat;
+    }
+    if (!kind->lanes) kind->lanes = ARENA_NEW(arena, size_t, lanes);
+    return &kind->lanes[lane % lanes];
+}
+
 struct packing pack_points(struct arena *arena, const struct campaign *campaign, struct pack to_do) {
     const struct site *site = campaign->site;
     struct packing packing = {.max_time_s = site->max_time_s ? site->max_time_s : UINT64_MAX};
     packing.job_time_s = at_most(site->limits.job_time_s, packing.max_time_s);
     const uint32_t *kind_of = kinds_of_resources(arena, campaign, &packing);
-    size_t *open_packs =
-        ARENA_NEW(arena, size_t, packing.kind_count * INDEPENDENT_REPEATS); /* counted from 1 */
+    struct kind *kinds = ARENA_NEW(arena, struct kind, packing.kind_count);
     size_t name_bytes = strlen(strings_join(arena, campaign->points.value_names, "=''"));
     for (size_t i = 0; i < to_do.row_count; i++) {
         uint32_t row = to_do.rows[i], kind = kind_of[campaign_combination(campaign, row)->resources];
         const struct resources *asked = campaign_resources(campaign, row);
-        bool may_move = site->flags.allocates && site->flags.has_queue && !*asked->node;
-        size_t *open =
-            &open_packs[(size_t)kind * INDEPENDENT_REPEATS +
-                        (may_move ? (campaign_repeat(campaign, row) - 1) % INDEPENDENT_REPEATS : 0)];
+        size_t *open = open_pack_for(arena, site, &kinds[kind], asked, campaign_repeat(campaign, row));
         size_t bytes = name_bytes + point_fields(campaign->points.rows[row], POINT_ID).length;
         if (!*open ||
             (site->flags.allocates && !has_room(&packing, &packing.packs[*open - 1], asked, bytes))) {

@@ -19,7 +19,7 @@ enum {
 static const double final_margin = 0.25;
 
 struct search {
-    struct numbers pool, tried; /* the second is sorted, and is what the campaign has expanded */
+    struct numbers pool, tried; /* the second is in the order of choosing, which is the campaign's */
     bool has_read_store;
     struct numbers finalists; /* none until the budget is spent */
 };
@@ -35,7 +35,6 @@ struct costs {
 static enum advance list_points(struct point_source *source, struct error *err) {
     struct search *search = source->state;
     struct campaign *campaign = source->campaign;
-    numbers_sort(search->tried);
     if (campaign_expand(source->arena, source->arena, campaign, &search->tried, err) < 0)
         return ADVANCE_FAILED;
     uint32_t *repeats = ARENA_NEW(source->arena, uint32_t, search->tried.count);

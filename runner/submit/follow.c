@@ -1,7 +1,6 @@
 #include "runner/submit/follow.h"
 
 #include "common/base/shell.h"
-#include "runner/host/machine.h"
 #include "runner/scheduler/operations.h"
 #include "runner/status/views.h"
 #include "runner/submit/progress.h"
@@ -36,18 +35,6 @@ static void pause_for(double seconds) {
     nanosleep(&(struct timespec){whole, (long)((seconds - (double)whole) * 1e9)}, NULL);
 }
 
-static void warn_of_busy_gpu(struct invocation *invocation) {
-    if (invocation->campaign.site->flags.has_queue || !invocation->campaign.uses_gpus) return;
-    struct arena scratch = {0};
-    struct error err = {0};
-    struct machine machine;
-    if (machine_probe(&scratch, &invocation->host, &machine, &err) == 0 && machine.gpu_busy_mib)
-        note("warning: the GPU is already busy, with %" PRIu64 " MiB in use, and timings may suffer",
-             machine.gpu_busy_mib);
-    error_clear(&err);
-    arena_free(&scratch);
-}
-
 static bool has_faltered(const struct invocation *invocation, const struct round *round) {
     if (sweep_is_settled(invocation, &round->standing)) return false;
     /* A limit on the queue clears as jobs end, but only if there are any. */
@@ -61,11 +48,19 @@ static void note_submitted(const struct round *round) {
              plural(round->jobs));
 }
 
+/* How long until the files of a job that has vanished must be there. Where the scheduler forgets ended jobs,
+ * the next command would have to watch just as long. */
+static double files_lag_left_s(const struct invocation *invocation, const struct round *round) {
+    const struct site *site = invocation->campaign.site;
+    int64_t watched_s = round->standing.queue.watched_s;
+    if (!site->flags.forgets_ended_jobs || !round->standing.counts[STATE_UNKNOWN] || watched_s < 0) return 0;
+    return (double)site->limits.file_lag_s - (double)watched_s;
+}
+
 int submit_persistently(struct arena *arena, struct invocation *invocation, struct round *round,
                         struct error *err) {
     double poll_s = (double)invocation->campaign.site->limits.poll_s;
     size_t failed = 0;
-    warn_of_busy_gpu(invocation);
     for (int try = 1;; try++) {
         int rc = submit_round(arena, invocation, round, err);
         note_submitted(round);
@@ -74,6 +69,12 @@ int submit_persistently(struct arena *arena, struct invocation *invocation, stru
         if (again && try < QUICK_TRIES && !caught_signal) {
             error_clear(err);
             pause_for(smaller(poll_s, 1 << (try - 1)));
+            continue;
+        }
+        if (rc == 0 && try < QUICK_TRIES && !caught_signal && files_lag_left_s(invocation, round) > 0) {
+            note("a job has gone without a last word; waiting %.0f s, in case its files are late",
+                 files_lag_left_s(invocation, round));
+            pause_for(files_lag_left_s(invocation, round));
             continue;
         }
         if (rc == 0 && round->standing.unread)
@@ -193,7 +194,11 @@ static int next_round(struct arena *arena, struct follower *follower, struct rou
     if (round->left) progress_clear(&follower->progress);
     int rc = submit_round(arena, invocation, round, err);
     if (!invocation->campaign.site->flags.has_queue) follower->reading_s = monotonic_seconds() - start;
-    if (round->jobs) progress_clear(&follower->progress), note_submitted(round), follower->early_polls = 0;
+    if (round->jobs) {
+        progress_clear(&follower->progress);
+        note_submitted(round);
+        follower->early_polls = 0;
+    }
     bool lost = rc < 0 && (invocation->host.dropped || invocation->host.is_unreachable);
     follower->failed_polls =
         lost || (rc == 0 && has_faltered(invocation, round)) ? follower->failed_polls + 1 : 0;
@@ -220,12 +225,13 @@ int follow_campaign(struct arena *arena, struct invocation *invocation, struct r
     while (rc == 0 && !hopeless && !caught_signal && !is_over(&follower, round)) {
         /* Where all that was left has been refused, the next round only reads that back. */
         bool waits = !round->failed || round->jobs || round->left || unsettled(&round->standing);
-        if (waits)
-            (invocation->campaign.site->flags.has_queue ? await_poll : await_local_job)(&follower, round);
+        if (waits && invocation->campaign.site->flags.has_queue) await_poll(&follower, round);
+        if (waits && !invocation->campaign.site->flags.has_queue) await_local_job(&follower, round);
         if (!caught_signal) rc = next_round(arena, &follower, round, err);
     }
     progress_clear(&follower.progress);
     if (caught_signal) stop_following(arena, invocation);
-    signal(SIGINT, SIG_DFL), signal(SIGTERM, SIG_DFL);
+    signal(SIGINT, SIG_DFL);
+    signal(SIGTERM, SIG_DFL);
     return rc;
 }

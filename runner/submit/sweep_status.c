@@ -105,7 +105,8 @@ static void watch_for_vanished_jobs(struct invocation *invocation, struct sweep_
         const struct attempt *last = job_last_attempt(job);
         vanished += !job->queued && (last ? !last->stop_reason : job->script->outcome == OUTCOME_ACCEPTED);
     }
-    if (invocation->has_asked && vanished > invocation->vanished_jobs)
+    bool may_have_just_ended = invocation->has_asked || invocation->campaign.site->flags.forgets_ended_jobs;
+    if (may_have_just_ended && vanished > invocation->vanished_jobs)
         invocation->vanished_at = standing->queue.now;
     invocation->vanished_jobs = vanished;
     if (invocation->vanished_at) standing->queue.watched_s = standing->queue.now - invocation->vanished_at;
