@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2016 # stand-ins and wrappers expand their own variables
 load helpers
 load cluster
 load ssh
@@ -52,7 +53,7 @@ queue_has_job() { ! queue_is_empty; }
     is_tidy
 }
 
-@test "a remote workstation is described and proved" {
+@test "a remote workstation is described and checked" {
     enter_ssh
     expect 0 site new away --ssh far --jump gate --scheduler local
     expect 0 site check away
@@ -113,7 +114,7 @@ queue_has_job() { ! queue_is_empty; }
     expect 0 site check tgcc --partition gpu --run
     prints gpus,ok launcher,ok
     CCC_CORES_PER_GPU=4 expect 1 site check tgcc --partition gpu --run
-    says 'the job got 2, and the file says 4' 'write gpus = 2'
+    says 'gpus: the point needs 4' 'shows it 2' 'lower gpus' 'correct cores'
 }
 
 @test "a job that a ccc_msub queues in spite of the test is cancelled" {
@@ -137,7 +138,33 @@ queue_has_job() { ! queue_is_empty; }
     says 'each ran as a program of its own'
 }
 
-@test "compilers are proved in each toolchain's own environment" {
+@test "a launcher that puts a rank's threads on one core fails" {
+    (($(nproc) >= 2)) || skip 'hardware: it needs two cores'
+    # shellcheck disable=SC2016
+    stand_in narrow 'read -r cpu < <(grep -o "[0-9]*$" <(grep Cpus_allowed_list /proc/self/status))
+        taskset -c "$cpu" "${@:3}" && taskset -c "$cpu" "${@:3}"'
+    site 'scheduler = "local", cores = 2, launcher = { "narrow" }'
+    expect 1 site check mine --run
+    prints threads,failed
+    site 'scheduler = "local", cores = 2, launcher = { "mpirun", "--oversubscribe" }'
+    expect 0 site check mine --run
+    prints threads,ok
+}
+
+@test "the check's job asks for memory" {
+    wrap sbatch <<<'grep -h -e --mem "${!#}" >>"$HOME/asked"; real "$@"'
+    expect 0 site check lab --partition cpu --run
+    holds "$(<"$HOME/asked")" --mem=2048M
+}
+
+@test "a Fortran compiler is checked if the file names it" {
+    stand_in myfc 'echo "error: no licence" && exit 1'
+    site 'scheduler = "local", compilers = { fc = "myfc" }'
+    expect 1 site check mine
+    says 'compilers.fc: myfc does not compile: error: no licence'
+}
+
+@test "compilers are checked in each toolchain's own environment" {
     mkdir -p modules/tools "$HOME/tools" && ln -s "$(command -v cc)" "$HOME/tools/mycc"
     printf '#%%Module\nprepend-path PATH %s\n' "$HOME/tools" >modules/tools/1
     export MODULEPATH=$PWD/modules
@@ -169,10 +196,13 @@ queue_has_job() { ! queue_is_empty; }
 
 @test "a workstation with fewer cores or GPUs than its file, or an older card, fails" {
     # shellcheck disable=SC2016
-    stand_in nvidia-smi '[[ $1 == -L ]] && echo "GPU 0: Tesla T4 (UUID: GPU-a)" || echo 7.5'
-    site 'scheduler = "local", cores = 4096, gpus = 2'
+    stand_in nvidia-smi 'case $* in -L) echo "GPU 0: Tesla T4 (UUID: GPU-a)" ;; *compute_cap*) echo 7.5 ;; esac'
+    site 'scheduler = "local", cores = 4096'
     expect 1 site check mine --run
-    says 'the file says 4096 cores; write cores = ' 'write gpus = 1'
+    says 'the file says 4096 cores; write cores = '
+    site 'scheduler = "local", cores = 1, gpus = 2'
+    expect 1 site check mine --run
+    says 'shows it 1; lower gpus'
     site 'scheduler = "local", cores = 1, gpus = 1, cuda = { arch = "sm_80" }'
     expect 1 site check mine --run
     says 'write cuda = { arch = "sm_75" }'

@@ -131,6 +131,17 @@ has() {
     prints name,lab
 }
 
+@test "a module comes after the one that adds its folder" {
+    mkdir -p modules/outer inner
+    printf '#%%Module\nsetenv INNER 1\n' >inner/mpi
+    printf '#%%Module\nprepend-path MODULEPATH %s/inner\nmodule load mpi\n' "$PWD" >modules/outer/1
+    source /usr/share/modules/init/bash
+    module use "$PWD/modules"
+    module load outer/1
+    expect 0 site new lab --scheduler local
+    has '' 'modules,outer/1 mpi'
+}
+
 @test "a second site does not claim the host too" {
     expect 0 site new one --scheduler local
     expect 0 site new two --scheduler local

@@ -113,6 +113,26 @@ END
     has_columns gpu unknown
 }
 
+@test "a site names the Fortran and MPI compilers, and keeps those of its environment where it does not" {
+    echo 'return { scheduler = "local", compilers = { fc = "myfc -O2", mpifc = "mympifc" }, env = { MPICXX = "own" } }' >sites/f.lua
+    sweep s <<'END'
+run = [[echo "$FC|$MPICXX|$MPIFC"]], extract = { found = "(.+)" },
+END
+    expect 0 run s.lua --site f
+    expect 0 aggregate runs
+    has_columns found 'myfc -O2|own|mympifc'
+}
+
+@test "no built-in site names a module's version" {
+    run -1 grep -E 'modules = .*"[^"]*/[0-9]' "$ROOT"/sites/*.lua
+}
+
+@test "choosing a site by its host lists each folder of the search path once" {
+    for name in a b c d; do echo 'return { scheduler = "local" }' >sites/$name.lua; done
+    ASAN_OPTIONS=detect_leaks=0 strace -o calls -e trace=openat "$QSWEEP" site show >/dev/null 2>&1 || true
+    equals "$(grep -c '"sites", .*O_DIRECTORY' calls)" 1
+}
+
 @test "a file saved with a byte order mark and CRLF gives the same revision" {
     printf 'return {\n run = [[\necho a\necho b]],\n}\n' >unix.lua
     { printf '\xef\xbb\xbf' && sed 's/$/\r/' unix.lua; } >windows.lua

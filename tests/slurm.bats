@@ -197,3 +197,57 @@ END
     says 'cancelled 1 job'
     [[ $(squeue -h -t pending,running -o %j) == renamed ]]
 }
+
+@test "a job that Slurm does not cancel is an error" {
+    echo 'return { extends = "lab", directives = { "--hold" } }' >sites/held.lua
+    counting_sweep 1
+    expect 0 submit count.lua --site held
+    wrap scancel <<<'echo "scancel: error: Kill job error on job id $1: Access/permission denied" >&2'
+    expect 1 cancel
+    says 'cannot cancel' 'Access/permission denied'
+}
+
+@test "the cluster's name is recorded without a question to the controller" {
+    echo 'return { extends = "lab", directives = { "--hold" } }' >sites/held.lua
+    counting_sweep 1
+    wrap scontrol <<<'real "$@"'
+    expect 0 submit count.lua --site held
+    grep -qx $'cluster\ttestbed' runs/count/held/1/plan
+    [[ ! -s scontrol.calls ]]
+}
+
+@test "SLURM_CLUSTERS is recorded like --clusters, and later commands ask that cluster" {
+    counting_sweep 1
+    wrap sbatch <<<'echo "7;$SLURM_CLUSTERS"'
+    wrap squeue <<<':'
+    SLURM_CLUSTERS=other expect 0 submit count.lua --site lab
+    : >squeue.calls
+    run qsweep status
+    holds "$(<squeue.calls)" --clusters=other
+}
+
+@test "where Slurm hides other users' jobs, their points are unknown and are not submitted again" {
+    echo 'return { extends = "lab", directives = { "--hold" } }' >sites/held.lua
+    counting_sweep 1
+    expect 0 submit count.lua --site held
+    sed -i 's/^user\t.*/user\tdaemon/' runs/count/held/1/plan
+    wrap scontrol <<<'real "$@" | sed "s/^PrivateData.*/PrivateData             = events,jobs/"'
+    states_are unknown
+    wrap sbatch <<<'real "$@"'
+    run qsweep submit count.lua --site held
+    holds "$output" 'does not show you the jobs of daemon'
+    [[ ! -s sbatch.calls ]]
+}
+
+@test "points that run side by side keep their own GPUs under srun and ccc_mprun" {
+    sweep s <<'END'
+params = { n = { 1, 2 } }, resources = { gpus = 1, cpus_per_task = 1, at_once = 2 }, extract = { card = "card (.*)" },
+run = [[launch bash -c 'touch "$HOME/$SLURM_JOB_ID.$n"; until [ -e "$HOME/$SLURM_JOB_ID.$((3 - n))" ]; do sleep 0.1; done
+  echo "card $CUDA_VISIBLE_DEVICES"']],
+END
+    for site in lab tgcc; do
+        expect 0 run s.lua --site $site --partition gpu
+        expect 0 aggregate runs/s/$site
+        has_columns card 0 1
+    done
+}

@@ -7,7 +7,7 @@
 #include <stdio.h>
 
 static const struct cli_option options[] = {
-    {.name = "run", .help = "prove it in a short job, and compare the cores and GPUs that the job gets"},
+    {.name = "run", .help = "check it in a short job, and compare the cores and GPUs that the job gets"},
     {.name = "site", .value = "SITE", .help = "the same as the operand"},
     {.name = "partition", .value = "NAME", .help = "check this partition only"},
     {.name = "toolchain", .value = "NAME", .help = "check this toolchain only"},
@@ -21,7 +21,8 @@ static void on_signal(int signal_number) {
     caught_signal = signal_number;
 }
 
-/* The step under way ends, so that the check_run can be removed. A second signal ends the program at once. */
+/* The step under way ends, so that the check's folder can be removed. A second signal ends the program at
+ * once. */
 static void defer_signals(void) {
     const struct sigaction action = {.sa_handler = on_signal, .sa_flags = SA_RESETHAND};
     sigaction(SIGINT, &action, NULL);
@@ -55,11 +56,11 @@ static int compare_with_listings(struct arena *arena, const struct args *args, s
     if (!listed) return -1;
     for (size_t i = 0; i < listed->count && i < check_run->choice_count; i++) {
         const struct config_value *found = config_at(&listed->items[i], "findings");
-        for (const struct config_value *item = found->items; item < found->items + found->count; item++)
-            site_findings_add(arena, &check_run->choices[i].findings,
-                              (struct site_finding){config_text(item, "result"), config_text(item, "key"),
-                                                    config_text(item, "detail"),
-                                                    config_text(item, "advice")});
+        for (size_t j = 0; j < found->count; j++) {
+            struct site_finding finding;
+            config_decode(arena, &found->items[j], site_finding_fields, &finding);
+            site_findings_add(arena, &check_run->choices[i].findings, finding);
+        }
     }
     return 0;
 }
@@ -124,7 +125,7 @@ static int conclude(struct arena *arena, const struct args *args, const struct c
         note("%s fails the check", path);
     else
         note("%s passes%s", path,
-             args_value(args, "run") ? "" : "; --run also proves cores, GPUs and MPI in a job");
+             args_value(args, "run") ? "" : "; --run also checks cores, GPUs and MPI in a job");
     return has_failed;
 }
 
@@ -132,21 +133,24 @@ static int site_check(struct arena *arena, const struct args *args, struct error
     const struct config_value *listed = list_choices(arena, args, "", err);
     if (!listed || table_target_check(arena, args_table_target(args), err) < 0) return -1;
     struct check_run check_run;
-    const struct check_request request = {site_named(args), args_value(args, "account"),
-                                          args_value(args, "run")};
+    const struct check_request request = {
+        .site = site_named(args), .account = args_value(args, "account"), .runs = args_value(args, "run")};
     int rc = check_run_open(arena, &request, listed, &check_run, err);
     if (rc == 0) rc = check_all(arena, args, &check_run, err);
     check_run_close(arena, &check_run);
-    if (caught_signal) signal(caught_signal, SIG_DFL), raise(caught_signal);
+    if (caught_signal) {
+        signal(caught_signal, SIG_DFL);
+        raise(caught_signal);
+    }
     return rc < 0 ? -1 : conclude(arena, args, &check_run, err);
 }
 
 const struct command site_check_command = {
     .name = "site check",
     .operands = "[SITE]",
-    .summary = "validate a site file, and prove its modules, compilers and directives",
+    .summary = "check a site file, with its modules, compilers and directives",
     .details =
-        "It covers every partition and toolchain, or those named. The proofs run in a job's environment: on "
+        "It covers every partition and toolchain, or those named. The checks run in a job's environment: on "
         "the login node, or with --run in a short job that takes one node of each partition. Each failure "
         "says what to change, and nothing is left behind.",
     .example = "qsweep site check lab --run",

@@ -15,6 +15,7 @@ const struct config_field site_fields[] = {
     CONFIG_FIELD(struct site, flags.multi_node),
     CONFIG_FIELD(struct site, flags.arrays),
     CONFIG_FIELD_AS(struct site, is_here, "allocation"),
+    CONFIG_FIELD_AS(struct site, gpus_advice, "check_hints.gpus_advice"),
     CONFIG_FIELD(struct site, clusters),
     CONFIG_FIELD(struct site, account),
     CONFIG_FIELD(struct site, for_scheduler),

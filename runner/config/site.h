@@ -11,7 +11,8 @@ struct site {
     struct strings files; /* `path`, and the files that it extends */
     const char *scheduler;
     struct scheduler_flags flags;
-    bool is_here; /* jobs run in the allocation that qsweep was started in */
+    bool is_here;            /* jobs run in the allocation that qsweep was started in */
+    const char *gpus_advice; /* the scheduler's, for a job that got too few */
     const char *clusters, *account;
     const char *for_scheduler; /* its keys as Lua source, to hand back to the scheduler's file */
     uint64_t cores, gpus, memory_bytes, max_time_s;

@@ -1,4 +1,4 @@
-/* checks.h: the steps of `site check`, for the choice that the check_run is turned to. A proof that fails is
+/* checks.h: the steps of `site check`, for the choice that the check is turned to. A step that fails is
  * a finding, and no error. */
 #ifndef QSWEEP_SITE_CHECKS_H
 #define QSWEEP_SITE_CHECKS_H

@@ -83,15 +83,20 @@ static int find_culprit(struct tester *tester, struct request whole, struct site
         struct request request;
         const char *key, *advice;
     } steps[] = {
-        {{whole.cores, least.gpus, 0}, "cores", "lower cores to what one job can have of a node"},
-        {{whole.cores, whole.gpus, 0},
-         "gpus",
-         "lower gpus to what one job can have of a node, or correct gpu_type"},
+        {.request = {.cores = whole.cores, .gpus = least.gpus},
+         .key = "cores",
+         .advice = "lower cores to what one job can have of a node"},
+        {.request = {.cores = whole.cores, .gpus = whole.gpus},
+         .key = "gpus",
+         .advice = "lower gpus to what one job can have of a node, or correct gpu_type"},
     };
-    finding->key = "memory", finding->advice = "lower memory to what one job can have of a node";
+    finding->key = "memory";
+    finding->advice = "lower memory to what one job can have of a node";
     for (size_t i = 0; i < COUNT_OF(steps); i++) {
-        if ((accepted = is_accepted(tester, steps[i].request, err)) > 0) continue;
-        finding->key = steps[i].key, finding->advice = steps[i].advice;
+        accepted = is_accepted(tester, steps[i].request, err);
+        if (accepted > 0) continue;
+        finding->key = steps[i].key;
+        finding->advice = steps[i].advice;
         return accepted;
     }
     return 0;
@@ -100,27 +105,32 @@ static int find_culprit(struct tester *tester, struct request whole, struct site
 int check_directives(struct arena *arena, struct check_run *check_run, struct site_findings *findings,
                      struct error *err) {
     const struct site *site = findings->site;
-    const struct request whole = {site->cores ? site->cores : 1, site->gpus, site->memory_bytes >> 20};
+    const struct request whole = {
+        .cores = site->cores ? site->cores : 1, .gpus = site->gpus, .memory_mib = site->memory_bytes >> 20};
     struct tester tester = {.arena = arena, .invocation = &check_run->invocation};
     int accepted = is_accepted(&tester, whole, err);
     if (accepted < 0) return -1;
     if (tester.answer.status == SCHEDULER_LACKS_FUNCTION) return 0;
-    const char *name = site->scheduler, *job = describe(arena, whole);
+    const char *job = describe(arena, whole);
     struct site_finding finding = {
-        "failed", "directives",
-        arena_printf(arena, "%s refuses a job of %s: %s", name, job, tester.reply.text), ""};
+        .result = "failed",
+        .key = "directives",
+        .detail = arena_printf(arena, "%s refuses a job of %s: %s", site->scheduler, job, tester.reply.text)};
+    bool will_pass =
+        tester.reply.outcome == OUTCOME_DEFERRED || (*tester.reply.advice && !*tester.reply.blamed_key);
     if (accepted) {
-        finding.result = "ok", finding.detail = arena_printf(arena, "%s accepts a job of %s", name, job);
-    } else if (tester.answer.status == NO_SUCH_COMMAND) {
-        finding = (struct site_finding){
-            "failed", "scheduler", tester.reply.text,
-            "correct scheduler, or run this on the login node, or add ssh = { host = \"NAME\" }"};
-    } else if (tester.reply.outcome == OUTCOME_UNCERTAIN) {
-        finding =
-            (struct site_finding){"failed", "scheduler", tester.reply.text, "try again when it answers"};
-    } else if (tester.reply.outcome == OUTCOME_DEFERRED ||
-               (*tester.reply.advice && !*tester.reply.blamed_key)) {
-        finding.result = "warning", finding.advice = "that should pass, so try again later";
+        finding.result = "ok";
+        finding.detail = arena_printf(arena, "%s accepts a job of %s", site->scheduler, job);
+    } else if (tester.answer.status == NO_SUCH_COMMAND || tester.reply.outcome == OUTCOME_UNCERTAIN) {
+        finding.key = "scheduler";
+        finding.detail = tester.reply.text;
+        finding.advice =
+            tester.answer.status == NO_SUCH_COMMAND
+                ? "correct scheduler, or run this on the login node, or add ssh = { host = \"NAME\" }"
+                : "try again when it answers";
+    } else if (will_pass) {
+        finding.result = "warning";
+        finding.advice = *tester.reply.advice ? tester.reply.advice : "that should pass, so try again later";
     } else if (find_culprit(&tester, whole, &finding, err) < 0) {
         return -1;
     }

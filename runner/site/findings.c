@@ -1,5 +1,13 @@
 #include "runner/site/findings.h"
 
+const struct config_field site_finding_fields[] = {
+    CONFIG_FIELD(struct site_finding, result),
+    CONFIG_FIELD(struct site_finding, key),
+    CONFIG_FIELD(struct site_finding, detail),
+    CONFIG_FIELD(struct site_finding, advice),
+    {0},
+};
+
 void site_findings_add(struct arena *arena, struct site_findings *findings, struct site_finding finding) {
     *ARENA_PUSH(arena, findings->items, findings->count) = finding;
     findings->has_failed |= same(finding.result, "failed");
@@ -18,9 +26,11 @@ void site_findings_read(struct arena *arena, struct site_findings *findings, str
         if (!text_skip(&line, "finding\t")) continue;
         struct strings fields = strings_split(arena, text_string(arena, line), '\t');
         if (fields.count == 4)
-            site_findings_add(
-                arena, findings,
-                (struct site_finding){fields.items[0], fields.items[1], fields.items[2], fields.items[3]});
+            site_findings_add(arena, findings,
+                              (struct site_finding){.result = fields.items[0],
+                                                    .key = fields.items[1],
+                                                    .detail = fields.items[2],
+                                                    .advice = fields.items[3]});
     }
 }
 

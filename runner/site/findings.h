@@ -1,4 +1,4 @@
-/* findings.h: what `site check` has proved or failed to prove, for one partition and toolchain. */
+/* findings.h: what `site check` has found, for one partition and toolchain. */
 #ifndef QSWEEP_SITE_FINDINGS_H
 #define QSWEEP_SITE_FINDINGS_H
 
@@ -17,6 +17,9 @@ struct site_findings {
     size_t count;
     bool has_failed;
 };
+
+/* For a finding that Lua made. */
+extern const struct config_field site_finding_fields[];
 
 /* Tells of a warning or a failure on stderr at once. */
 void site_findings_add(struct arena *arena, struct site_findings *findings, struct site_finding finding);

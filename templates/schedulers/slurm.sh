@@ -44,7 +44,7 @@ test_job() { timeout 120 sbatch --test-only "$1"; }
 # Prints ID|STATE|SUBMITTED|END|NODES|REASON|NAME for each job, then the time.
 list_jobs() {
     local others_are_hidden='PrivateData *= [a-z,]*jobs' config
-    if [[ -n $qs_user && $qs_user != "$(id -un)" && $EUID != 0 ]]; then
+    if [[ -n $qs_user && $qs_user != "$(id -un)" ]]; then
         config=$(timeout 120 scontrol show config) || return
         [[ ! $config =~ $others_are_hidden ]] || { echo "hidden=$qs_user" && return; }
     fi
