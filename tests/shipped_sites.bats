@@ -37,7 +37,7 @@ render() {
         equals "$(bash -c "$(grep -E '^export (CUDA|HIPSYCL)_' <<<"$script")"'
             echo $HIPSYCL_TARGETS $HIPSYCL_GPU_ARCH $HIPSYCL_CUDA_PATH')" \
             "cuda:${site#*:} ${site#*:} /usr/local/cuda-10.1"
-        grep -qE '^use_resources 1 1 [0-9]+ 1$' <<<"$script"
+        grep -qE '^use_resources 1 1 [0-9]+ 1 ' <<<"$script"
     done
 }
 
@@ -46,7 +46,7 @@ render() {
     render membench --site blop --toolchain dpcpp
     holds "$script" /opt/intel/oneapi/setvars.sh backend=sycl
     lacks "$script" HIPSYCL
-    grep -qE '^use_resources 1 1 [0-9]+ 0$' <<<"$script"
+    grep -qE '^use_resources 1 1 [0-9]+ 0 ' <<<"$script"
 }
 
 @test "flare loads nvhpc and builds CUDA for sm_50" {

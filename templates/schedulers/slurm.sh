@@ -41,16 +41,25 @@ submit_job() {
 
 test_job() { timeout 120 sbatch --test-only "$1"; }
 
-# Prints ID|STATE|SUBMITTED|END|NODES|REASON|NAME for each job, then the time.
-list_jobs() {
-    local others_are_hidden='PrivateData *= [a-z,]*jobs' config
-    if [[ -n $qs_user && $qs_user != "$(id -un)" ]]; then
-        config=$(timeout 120 scontrol show config) || return
-        [[ ! $config =~ $others_are_hidden ]] || { echo "hidden=$qs_user" && return; }
-    fi
+ask_squeue() {
     SLURM_TIME_FORMAT=%s SLURM_BITSTR_LEN=0 timeout 120 squeue --noheader --all --array --states=all \
-        --user="${qs_user:-$(id -un)}" ${qs_clusters:+"--clusters=$qs_clusters"} --format='%i|%T|%V|%e|%N|%r|%j' &&
-        printf 'now=%(%s)T\n' -1
+        --user="$1" ${qs_clusters:+"--clusters=$qs_clusters"} --format='%i|%T|%V|%e|%N|%r|%j'
+}
+
+# Prints ID|STATE|SUBMITTED|END|NODES|REASON|NAME for each job, then the time. Another user's empty list may only
+# mean that the cluster hides it.
+list_jobs() {
+    local me listed config hides_jobs='PrivateData *= [a-z,]*jobs'
+    me=$(id -un 2>/dev/null) || me=$EUID
+    if [[ ${qs_user:-$me} == "$me" ]]; then
+        ask_squeue "$me" || return
+    else
+        listed=$(ask_squeue "$qs_user") || return
+        [[ $listed == *'|'* ]] || config=$(timeout 120 scontrol show config) || return
+        [[ ! $config =~ $hides_jobs ]] || { echo "hidden=$qs_user" && return; }
+        echo "$listed"
+    fi
+    printf 'now=%(%s)T\n' -1
 }
 
 cancel_jobs() { timeout 120 scancel "$@"; }
