@@ -2,7 +2,7 @@
 #ifndef QSWEEP_AGGREGATE_REPORT_AXIS_H
 #define QSWEEP_AGGREGATE_REPORT_AXIS_H
 
-#include "aggregate/report/figure.h"
+#include "aggregate/report/canvas.h"
 
 /* The values that an axis must hold. Starts zeroed. */
 struct extent {
@@ -14,6 +14,7 @@ void extent_add(struct extent *extent, double value);
 struct tick {
     double value;
     const char *label;
+    const char *exponent; /* raised behind the label, or NULL */
 };
 
 struct axis {
@@ -35,6 +36,16 @@ struct axis_request {
 };
 
 struct axis axis_make(struct arena *arena, struct axis_request request);
+/* Ends it at these values, and drops the ticks beyond them. */
+void axis_trim(struct axis *axis, struct extent extent);
+/* Over days since 1970. The newest day has a label, unless the labels are months. */
+struct axis axis_of_dates(struct arena *arena, struct extent days, size_t most_ticks);
+
+/* In pixels. */
+double tick_width(const struct tick *tick);
+double axis_widest_label(const struct axis *axis);
+void axis_draw_label(struct canvas *canvas, double x, double y, const char *attributes,
+                     const struct tick *tick);
 /* From 0 at its start to 1 at its end. */
 double axis_share(const struct axis *axis, double value);
 

@@ -1,12 +1,10 @@
 #include "aggregate/report/plot.h"
 
-#include "aggregate/views/names.h"
-
 #include <float.h>
 #include <math.h>
 
 /* Bars lie on their side, which leaves room for long labels. */
-enum { BAR = 15, SLOT_GAP = 7, MOST_LABEL_LINES = 3, LABEL_EMS = 24, NUMBER_ROOM = 62, SHORTEST_AXIS = 210 };
+enum { BAR = 15, SLOT_GAP = 7, MOST_LABEL_LINES = 3, LABEL_EMS = 24, NUMBER_ROOM = 62, SHORTEST_AXIS = 170 };
 
 struct bars {
     struct canvas *canvas;
@@ -27,7 +25,7 @@ static const struct plot_mark *slot_end(const struct panel *panel, const struct 
 
 /* A negative time has no length to stack; its hover text still gives it. */
 static double stacked(double sum, const struct plot_mark *mark) {
-    return fmin(sum + fmax(mark->value, 0), DBL_MAX);
+    return fmin(sum + fmax(mark->y.value, 0), DBL_MAX);
 }
 
 static struct extent stack_extent(const struct panel *panel) {
@@ -43,37 +41,45 @@ static struct extent stack_extent(const struct panel *panel) {
 static void draw_bar(const struct bars *bars, const struct plot_mark *mark, double from, double to,
                      double y) {
     struct buffer *out = &bars->canvas->body;
+    struct series_style style = bars->figure->series[mark->series].style;
     buffer_printf(out, "<path class=\"bar\" d=\"M%.1f %.0fH%.1fv%dH%.1fz\" fill=\"%s\"%s>", x_of(bars, from),
-                  y + 1, x_of(bars, to), BAR - 2, x_of(bars, from), series_colour(mark->series),
-                  series_tint(mark->series));
+                  y + 1, x_of(bars, to), BAR - 2, x_of(bars, from), series_colour(style), series_tint(style));
     markup_between(out, "<title>", mark->hover, "</title></path>\n");
 }
 
 static void draw_number(const struct bars *bars, double behind, double y, double value) {
-    struct arena *arena = bars->canvas->body.arena;
     canvas_text(bars->canvas, x_of(bars, behind) + 4, y + BAR / 2.0, " font-size=\"11\"",
-                fabs(value) >= 1e8 || (fabs(value) < 1e-3 && value != 0) ? arena_printf(arena, "%.3g", value)
-                                                                         : number_label(arena, value));
+                canvas_number(bars->canvas, value, 4));
 }
 
 static void draw_stack(const struct bars *bars, const struct plot_mark *mark, const struct plot_mark *end,
                        double y) {
-    double top = 0, sum = 0;
-    for (; mark < end; top = stacked(top, mark), sum += mark++->value)
+    double top = 0;
+    double sum = 0;
+    for (; mark < end; mark++) {
         draw_bar(bars, mark, top, stacked(top, mark), y);
+        top = stacked(top, mark);
+        sum += mark->y.value;
+    }
     draw_number(bars, top, y, sum);
 }
 
 static void draw_side_by_side(const struct bars *bars, const struct plot_mark *mark,
                               const struct plot_mark *end, double y) {
-    for (; mark < end; mark++, y += BAR) {
-        draw_bar(bars, mark, 0, mark->value, y);
-        if (mark->low < mark->high)
+    for (; mark < end; mark++) {
+        draw_bar(bars, mark, 0, mark->y.value, y);
+        if (mark->y.low < mark->y.high)
             buffer_printf(
                 &bars->canvas->body,
                 "<path d=\"M%.1f %.1fv6m0-3H%.1fm0-3v6\" stroke=\"#000\" pointer-events=\"none\"/>\n",
-                x_of(bars, mark->low), y + BAR / 2.0 - 3, x_of(bars, mark->high));
-        draw_number(bars, fmax(mark->high, 0), y, mark->value);
+                x_of(bars, mark->y.low), y + BAR / 2.0 - 3, x_of(bars, mark->y.high));
+        /* A number that started just before the dashed line would be struck through. */
+        double behind = fmax(fmax(mark->y.high, mark->y.value), 0);
+        double reference = bars->figure->reference;
+        if (behind < reference && x_of(bars, reference) - x_of(bars, behind) < NUMBER_ROOM)
+            behind = reference;
+        draw_number(bars, behind, y, mark->y.value);
+        y += BAR;
     }
 }
 
@@ -95,20 +101,22 @@ static void draw_slot(const struct bars *bars, const struct plot_mark *first, co
 
 static void draw_axis(const struct bars *bars, double top) {
     struct canvas *canvas = bars->canvas;
-    double bottom = round(canvas->height) + 0.5, taken = 0;
+    double bottom = round(canvas->height) + 0.5;
+    double taken = 0;
     for (const struct tick *tick = bars->axis.ticks; tick < bars->axis.ticks + bars->axis.tick_count;
          tick++) {
-        double x = x_of(bars, tick->value), half = FONT * markup_width(tick->label) / 2;
+        double x = x_of(bars, tick->value);
+        double half = tick_width(tick) / 2;
         canvas_rule(canvas, x, top, x, bottom, tick->value == 0 ? INK : GRID_INK);
         if (x - half < taken) continue;
-        canvas_text(canvas, x, bottom + 12, CENTRED, tick->label);
+        axis_draw_label(canvas, x, bottom + 12, CENTRED, tick);
         taken = x + half + 4;
     }
     canvas_rule(canvas, bars->left, bottom, bars->right, bottom, INK);
     canvas->height = bottom + 22;
-    canvas_paragraph(canvas, (bars->left + bars->right) / 2, CENTRED,
-                     arena_printf(canvas->body.arena, "%s%s", bars->figure->y_title,
-                                  bars->axis.is_log ? ", log scale" : ""));
+    canvas_paragraph(
+        canvas, (bars->left + bars->right) / 2, CENTRED,
+        plot_axis_title(canvas->body.arena, bars->figure->style.y_label, bars->figure->y_title, &bars->axis));
 }
 
 /* Of all panels, so that their axes line up. */
@@ -125,22 +133,31 @@ static double widest_label(const struct bars *bars) {
 void bars_draw(struct canvas *canvas, const struct figure *figure, const struct panel *panel) {
     struct arena *arena = canvas->body.arena;
     bool is_stack = figure->kind == FIGURE_STACKS;
-    struct bars bars = {canvas, figure, .left = 0};
+    const char *x_label = figure->style.x_label ? figure->style.x_label : "";
+    struct figure shown = plot_sharing_scale(figure, panel);
+    struct bars bars = {.canvas = canvas, .figure = figure};
     bars.left = round(fmax(widest_label(&bars), 14)) + 12.5;
     canvas->width = fmax(canvas->width, bars.left + SHORTEST_AXIS + NUMBER_ROOM);
     bars.right = canvas->width - NUMBER_ROOM;
     bars.axis =
-        axis_make(arena, (struct axis_request){is_stack ? stack_extent(panel) : plot_values(figure),
-                                               is_stack ? SCALE_LINEAR : figure->y_scale, .from_zero = true,
+        axis_make(arena, (struct axis_request){.extent = is_stack ? stack_extent(panel) : plot_extent(&shown),
+                                               .scale = is_stack ? SCALE_LINEAR : figure->style.y_scale,
+                                               .from_zero = true,
                                                .most_ticks = (size_t)((bars.right - bars.left) / 42)});
+    if (*x_label) canvas_paragraph(canvas, 8, " font-style=\"italic\"", x_label);
+    canvas->height += 4;
+    double top = canvas->height;
     /* The grid lies under the bars, whose height is known only once they are drawn. */
-    struct buffer under = canvas->body, over = {.arena = arena};
-    double top = canvas->height += 4;
-    canvas->body = over;
+    struct buffer under = canvas->body;
+    canvas->body = (struct buffer){.arena = arena};
     for (const struct plot_mark *mark = panel->marks; mark < panel->marks + panel->count;
          mark = slot_end(panel, mark))
         draw_slot(&bars, mark, slot_end(panel, mark));
-    over = canvas->body, canvas->body = under;
+    if (figure->reference != 0)
+        buffer_printf(&canvas->body, "<path class=\"ideal\" d=\"M%.1f %.0fV%.0f\"" REFERENCE_STYLE "/>\n",
+                      x_of(&bars, figure->reference), top, canvas->height);
+    struct buffer over = canvas->body;
+    canvas->body = under;
     draw_axis(&bars, top);
     buffer_append(&canvas->body, buffer_string(&over), over.length);
 }

@@ -4,33 +4,34 @@
 
 /* The palette of Okabe and Ito, which colour-blind readers can tell apart, less its yellow, which is lost on
  * white. Seven colours and five shapes give 35 pairs. */
-static const char *const colours[] = {"#0072b2", "#e69f00", "#009e73", "#d55e00",
-                                      "#56b4e9", "#cc79a7", "#333333"};
+static const char *const colours[COLOUR_COUNT] = {"#0072b2", "#e69f00", "#009e73", "#d55e00",
+                                                  "#56b4e9", "#cc79a7", "#333333"};
 static const char *const shapes[] = {"m-3 0a3 3 0 1 0 6 0a3 3 0 1 0-6 0", "m-2.7-2.7h5.4v5.4h-5.4z",
                                      "m0-4 3.7 6.5h-7.4z", "m0-4 3.6 4-3.6 4-3.6-4z", "m0 4 3.7-6.5h-7.4z"};
 
-const char *series_colour(size_t series) {
-    return colours[series % COUNT_OF(colours)];
+const char *series_colour(struct series_style style) {
+    return colours[style.colour % COUNT_OF(colours)];
 }
 
-const char *series_dashes(size_t series) {
-    static const char *const dashes[] = {"", " stroke-dasharray=\"7 3\"", " stroke-dasharray=\"2 2\"",
-                                         " stroke-dasharray=\"8 2 2 2\""};
-    return dashes[series / COUNT_OF(colours) % COUNT_OF(dashes)];
+const char *series_dashes(struct series_style style) {
+    static const char *const dashes[DASHES_COUNT] = {
+        "", " stroke-dasharray=\"7 3\"", " stroke-dasharray=\"2 2\"", " stroke-dasharray=\"8 2 2 2\""};
+    return dashes[style.dashes % COUNT_OF(dashes)];
 }
 
-/* Where bars have used up the colours, they come again paler. */
-const char *series_tint(size_t series) {
-    static const char *const tints[] = {"", " fill-opacity=\".55\"", " fill-opacity=\".25\""};
-    return tints[series / COUNT_OF(colours) % COUNT_OF(tints)];
+const char *series_tint(struct series_style style) {
+    static const char *const tints[] = {"", " fill-opacity=\".6\"", " fill-opacity=\".35\"",
+                                        " fill-opacity=\".18\""};
+    return tints[style.dashes % COUNT_OF(tints)];
 }
 
-void series_add_shape(struct buffer *out, size_t series, double x, double y) {
-    buffer_printf(out, "M%.1f %.1f%s", x, y, shapes[series % COUNT_OF(shapes)]);
+void series_add_shape(struct buffer *out, struct series_style style, double x, double y) {
+    buffer_printf(out, "M%.1f %.1f%s", x, y, shapes[style.shape % COUNT_OF(shapes)]);
 }
 
 void canvas_finish(const struct canvas *canvas, const char *title, struct buffer *out) {
-    double width = ceil(canvas->width), height = ceil(canvas->height);
+    double width = ceil(canvas->width);
+    double height = ceil(canvas->height);
     buffer_printf(
         out,
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%.0f\" height=\"%.0f\" viewBox=\"0 0 %.0f %.0f\" "
@@ -66,53 +67,23 @@ void canvas_rule(struct canvas *canvas, double x, double y, double to_x, double 
                   colour);
 }
 
-static void draw_swatch(struct buffer *out, enum figure_kind kind, size_t series, double x, double y) {
-    if (series == MOST_SERIES) {
-        buffer_printf(out, "<path d=\"M%.0f %.0fh22\"" IDEAL_STYLE "/>", x, y);
-    } else if (kind == FIGURE_LINES) {
-        buffer_printf(
-            out, "<path d=\"M%.0f %.0fh22\" stroke=\"%s\" stroke-width=\"1.6\"%s/><path fill=\"%s\" d=\"", x,
-            y, series_colour(series), series_dashes(series), series_colour(series));
-        series_add_shape(out, series, x + 11, y);
-        buffer_add(out, "\"/>");
-    } else {
-        buffer_printf(out, "<path d=\"M%.0f %.0fh14v10h-14z\" fill=\"%s\"%s/>", x + 8, y - 5,
-                      series_colour(series), series_tint(series));
-    }
+void canvas_turned_lines(struct canvas *canvas, double x, double y, struct strings lines) {
+    canvas_lines(canvas, -y, x + LINE_HEIGHT * (double)lines.count / 2, CENTRED TURNED, lines);
 }
 
-/* The ideal line comes after the last series. */
-static const char *legend_entry(const struct figure *figure, size_t series) {
-    if (series == MOST_SERIES) return figure->ideal_from > 0 ? "ideal" : NULL;
-    return figure->series[series] && *figure->series[series] ? figure->series[series] : NULL;
+const char *canvas_number(struct canvas *canvas, double value, int digits) {
+    double size = fabs(value);
+    if (size >= pow(10, digits) - 0.5 && size < 1e8) return arena_printf(canvas->body.arena, "%.0f", value);
+    return arena_printf(canvas->body.arena, "%.*g", size >= 1e8 || size < 1e-3 ? 3 : digits, value);
 }
 
-void canvas_legend(struct canvas *canvas, const struct figure *figure) {
-    enum { MARGIN = 8, GAP = 14 };
-    double widest = 0, room = canvas->width - 2 * MARGIN, row_height = 0;
-    size_t entries = 0;
-    for (size_t i = 0; i <= MOST_SERIES; i++)
-        if (legend_entry(figure, i))
-            entries++, widest = fmax(widest, FONT * markup_width(legend_entry(figure, i)));
-    double pitch = fmin(SWATCH_WIDTH + widest + GAP, room), x = MARGIN;
-    if (widest > 0 && figure->series_title && *figure->series_title) {
-        const char *title = arena_printf(canvas->body.arena, "%s:", figure->series_title);
-        title = markup_wrap(canvas->body.arena, title, room / FONT, 1).items[0];
-        row_height = LINE_HEIGHT + 4;
-        canvas_text(canvas, x, canvas->height + row_height / 2, " fill=\"#555\"", title);
-        /* It has a row to itself if the entries need several, so that they line up. */
-        double width = FONT * markup_width(title) + 8;
-        x += width + (double)entries * pitch <= room ? width : room;
-    }
-    for (size_t i = 0; i <= MOST_SERIES; i++) {
-        if (!legend_entry(figure, i)) continue;
-        if (x + pitch > MARGIN + room) canvas->height += row_height, x = MARGIN;
-        struct strings lines =
-            markup_wrap(canvas->body.arena, legend_entry(figure, i), (pitch - SWATCH_WIDTH) / FONT, 3);
-        row_height = LINE_HEIGHT * (double)lines.count + 4;
-        draw_swatch(&canvas->body, figure->kind, i, x, canvas->height + row_height / 2);
-        canvas_lines(canvas, x + SWATCH_WIDTH, canvas->height + row_height / 2, "", lines);
-        x += pitch;
-    }
-    canvas->height += row_height;
+void canvas_frame(struct canvas *canvas, double x, double y, double width, double height,
+                  enum standing standing) {
+    const char *path = arena_printf(canvas->body.arena, "d=\"M%.0f %.0fh%.0fv%.0fH%.0fz\" fill=\"none\"", x,
+                                    y, width, height, x);
+    bool is_best = standing == STANDING_BEST;
+    buffer_printf(&canvas->body,
+                  "<path %s stroke=\"#fff\" stroke-width=\"%s\"/><path class=\"%s\" %s stroke=\"#000\"%s/>\n",
+                  path, is_best ? "4.5" : "2", is_best ? "best" : "tied", path,
+                  is_best ? " stroke-width=\"2.5\"" : " stroke-width=\"1.2\" stroke-dasharray=\"3 2\"");
 }

@@ -5,7 +5,7 @@
 #include "aggregate/report/figure.h"
 #include "aggregate/report/markup.h"
 
-enum { FONT = 12, LINE_HEIGHT = 14, SWATCH_WIDTH = 26 };
+enum { FONT = 12, LINE_HEIGHT = 14 };
 #define INK "#222"
 #define GRID_INK "#e4e4e4"
 
@@ -24,19 +24,26 @@ void canvas_text(struct canvas *canvas, double x, double y, const char *attribut
 void canvas_lines(struct canvas *canvas, double x, double y, const char *attributes, struct strings lines);
 /* Adds wrapped text below the drawing. */
 void canvas_paragraph(struct canvas *canvas, double x, const char *attributes, const char *text);
+/* Lines that are read upwards, from `x` on, and centred on `y`. */
+void canvas_turned_lines(struct canvas *canvas, double x, double y, struct strings lines);
+/* A value in few characters: at least so many digits, and an exponent if it is very large or small. */
+const char *canvas_number(struct canvas *canvas, double value, int digits);
+/* Marks a cell as the best, or as tied with it. It shows on any colour. */
+void canvas_frame(struct canvas *canvas, double x, double y, double width, double height,
+                  enum standing standing);
 void canvas_rule(struct canvas *canvas, double x, double y, double to_x, double to_y, const char *colour);
 #define CENTRED " text-anchor=\"middle\""
 #define RIGHT_ALIGNED " text-anchor=\"end\""
+#define TURNED " transform=\"rotate(-90)\""
+#define REFERENCE_STYLE " fill=\"none\" stroke=\"#777\" stroke-dasharray=\"5 4\""
+/* A path around the current point. */
+#define RING "m-6 0a6 6 0 1 0 12 0a6 6 0 1 0-12 0"
 
-/* Series differ in colour and in the shape of their points; past the first few, also in their dashes. */
-const char *series_colour(size_t series);
+const char *series_colour(struct series_style style);
 /* Each gives an attribute, or "". */
-const char *series_dashes(size_t series);
-const char *series_tint(size_t series);
+const char *series_dashes(struct series_style style);
+const char *series_tint(struct series_style style);
 /* The path of a point, for a "d" attribute. */
-void series_add_shape(struct buffer *out, size_t series, double x, double y);
-/* Adds the legend below the drawing, unless there is nothing to tell apart. */
-void canvas_legend(struct canvas *canvas, const struct figure *figure);
-#define IDEAL_STYLE " fill=\"none\" stroke=\"#777\" stroke-dasharray=\"5 4\""
+void series_add_shape(struct buffer *out, struct series_style style, double x, double y);
 
 #endif

@@ -1,37 +1,60 @@
 #include "aggregate/report/figure.h"
 
 #include "aggregate/report/plot_limits.h"
-#include "aggregate/stats/baseline.h"
 #include "aggregate/views/names.h"
 
 #include <math.h>
 
-static const char *metric_title(struct arena *arena, const struct layout *layout, size_t metric) {
-    const struct summary_metric *own = &layout->section->summary.metrics[metric];
-    return name_with_unit(arena, own->name, own->unit);
+enum { MOST_WHISKERS_OF_LINE = 24 };
+
+const char *metric_title(struct arena *arena, const struct section *section, size_t metric) {
+    const struct summary_metric *own = &section->summary.metrics[metric];
+    bool has_one_unit =
+        !*own->unit && own->unit_column >= 0 && !section_varies(section, (size_t)own->unit_column);
+    return name_with_unit(arena, own->name,
+                          has_one_unit ? summary_value(&section->summary, 0, (size_t)own->unit_column)
+                                       : own->unit);
 }
 
 static const char *joined_names(struct arena *arena, const struct layout *layout, const bool *chosen) {
     return strings_join(arena, layout_names(arena, layout, chosen), ", ");
 }
 
-/* Values such as 2 kB and 5 ms are placed by their bytes and seconds. */
-static const char *with_base_unit(struct arena *arena, const struct summary_column *column) {
-    const char *last = column->levels.items[column->levels.count - 1], *unit = last + strlen(last) - 1;
+static const char *x_title(struct arena *arena, const struct layout *layout) {
+    if (layout->x < 0) return joined_names(arena, layout, layout->slots.has);
+    const struct summary_column *column = &layout->section->summary.columns[layout->x];
+    enum quantity quantity = layout->section->quantities[layout->x];
+    if (quantity == QUANTITY_ORDER) return arena_printf(arena, "%s, oldest first", column->name);
+    if (quantity == QUANTITY_DATE) return layout_is_history(layout) ? "date" : column->name;
+    /* Values such as 2 kB and 5 ms are placed by their bytes and seconds. */
+    const char *last = column->levels.items[column->levels.count - 1];
+    const char *unit = last + strlen(last) - 1;
     return name_with_unit(arena, column->name, same(unit, "B") || same(unit, "s") ? unit : "");
 }
 
-static struct figure figure_start(struct arena *arena, const struct layout *layout, const char *title) {
+static enum quantity x_quantity(const struct layout *layout) {
+    for (size_t i = 0; layout->slots.column_count == 1 && i < layout->section->summary.column_count; i++)
+        if (layout->slots.has[i]) return layout->section->quantities[i];
+    return QUANTITY_WORD;
+}
+
+struct figure figure_start(struct arena *arena, const struct figure_request *request, const char *title) {
+    const struct layout *layout = request->layout;
     struct figure figure = {.kind = layout->x < 0 ? FIGURE_BARS : FIGURE_LINES,
+                            .style = request->style,
                             .title = title,
-                            .x_title = joined_names(arena, layout, layout->slots.has),
+                            .x_title = x_title(arena, layout),
                             .series_title = joined_names(arena, layout, layout->series.has),
-                            .x_counts_bytes = layout->x >= 0 && layout->section->counts_bytes[layout->x]};
-    if (layout->x >= 0) figure.x_title = with_base_unit(arena, &layout->section->summary.columns[layout->x]);
+                            .x_quantity = x_quantity(layout),
+                            .has_own_scales = layout_is_history(layout) || layout->has_unlike_units};
     const char *followers = joined_names(arena, layout, layout->follows);
     if (*followers)
         strings_add(arena, &figure.notes,
                     arena_printf(arena, "Changing with the other columns: %s.", followers));
+    if (layout->older_labels)
+        strings_add(arena, &figure.omissions,
+                    arena_printf(arena, "the %zu oldest label%s", layout->older_labels,
+                                 plural(layout->older_labels)));
     return figure;
 }
 
@@ -45,204 +68,152 @@ const char *describe_group(struct arena *arena, const struct section *section, s
     return buffer_string(&words);
 }
 
-const char *describe_value(struct arena *arena, const struct statistics *all) {
-    const char *median = number_label(arena, all->median);
-    if (all->count == 1) return median;
-    return arena_printf(arena, "%s (median of %zu, %s to %s)", median, all->count,
-                        number_label(arena, all->min), number_label(arena, all->max));
+const char *describe_ratio(struct arena *arena, double ratio) {
+    if (ratio >= 10) return arena_printf(arena, "×%.3g", ratio);
+    return arena_printf(arena, "%s%.0f%%", ratio < 1 ? "−" : "+", fabs(ratio - 1) * 100);
 }
 
-static struct plot_mark *add_mark(struct arena *arena, const struct layout *layout, struct panel *panel,
-                                  const struct summary_row *row, const char *name) {
+const char *describe_value(struct arena *arena, const struct plot_value *value) {
+    const struct statistics *all = value->statistics;
+    const char *number = number_label(arena, value->value);
+    const char *interval = "";
+    if (value->interval_level)
+        interval = arena_printf(arena, "%d%% interval %s to %s", value->interval_level,
+                                number_label(arena, value->low), number_label(arena, value->high));
+    if (!all || all->count == 1) return *interval ? arena_printf(arena, "%s (%s)", number, interval) : number;
+    return arena_printf(arena, "%s (median of %zu, %s to %s%s%s)", number, all->count,
+                        number_label(arena, all->min), number_label(arena, all->max), *interval ? "; " : "",
+                        interval);
+}
+
+struct plot_value plot_value_of(const struct summary_row *row, struct figure_style style) {
+    const struct statistics *all = &row->statistics;
+    bool has_interval = !style.shows_range && !isnan(all->median_low);
+    return (struct plot_value){.count = all->count,
+                               .value = all->median,
+                               .low = has_interval ? all->median_low : all->min,
+                               .high = has_interval ? all->median_high : all->max,
+                               .interval_level = has_interval ? MEDIAN_INTERVAL_LEVEL : 0,
+                               .statistics = all};
+}
+
+struct plot_value *plot_values_of(struct arena *arena, const struct figure_request *request) {
+    const struct summary *summary = &request->layout->section->summary;
+    struct plot_value *values = ARENA_NEW(arena, struct plot_value, summary->group_count);
+    for (const struct summary_row *row = summary->rows; row < summary->rows + summary->row_count; row++)
+        if (row->metric == request->metric) values[row->group] = plot_value_of(row, request->style);
+    return values;
+}
+
+static const char *slot_label(struct arena *arena, const struct layout *layout, size_t group) {
+    if (layout->x >= 0) return section_value(arena, layout->section, group, (size_t)layout->x);
+    if (layout->wishes.is_matrix) return facet_values(arena, layout, &layout->slots, group);
+    return facet_label(arena, layout, &layout->slots, group, true);
+}
+
+struct plot_mark plot_mark_make(struct arena *arena, const struct layout *layout, size_t group,
+                                struct plot_value value, const char *name) {
     const struct section *section = layout->section;
-    size_t group = row->group, x = (size_t)layout->x;
-    struct plot_mark *mark = ARENA_PUSH(arena, panel->marks, panel->count);
-    *mark = (struct plot_mark){
-        .series = layout->series.of_group[group],
-        .slot = layout->slots.of_group[group],
-        .x = layout->x < 0 ? NAN : section->sizes[x][section_level(section, group, x)],
-        .value = row->statistics.median,
-        .low = row->statistics.min,
-        .high = row->statistics.max,
-        .label = layout->x < 0 ? facet_label(arena, layout, &layout->slots, group, true)
-                               : section_value(arena, section, group, x),
-        .hover = arena_printf(arena, "%s: %s%s", name, describe_value(arena, &row->statistics),
-                              describe_group(arena, section, group))};
-    return mark;
+    return (struct plot_mark){.series = layout->series.of_group[group],
+                              .slot = layout->slots.of_group[group],
+                              .x = layout->x < 0 ? NAN : section_size(section, group, (size_t)layout->x),
+                              .y = value,
+                              .label = slot_label(arena, layout, group),
+                              .hover = arena_printf(arena, "%s: %s%s", name, describe_value(arena, &value),
+                                                    describe_group(arena, section, group))};
 }
 
-static const struct pick *start_panels(struct arena *arena, const struct layout *layout,
-                                       const struct summary_row *const *rows, size_t most_groups,
-                                       struct figure *figure) {
-    const struct pick *picks = pick_groups(arena, layout, rows, most_groups, figure);
-    figure->panels = ARENA_NEW(arena, struct panel, figure->panel_count);
+/* Seven colours and five shapes give 35 pairs. */
+struct series_style series_style_at(size_t position) {
+    return (struct series_style){.colour = position, .shape = position, .dashes = position / COLOUR_COUNT};
+}
+
+/* Where two columns make the series, the colour stands for one, and the dashes and the shape for the other.
+ */
+static struct series_style series_style_of(const struct layout *layout, size_t group) {
+    const struct section *section = layout->section;
+    struct series_style plain = series_style_at(layout->series.of_group[group]);
+    if (layout->series.column_count != 2) return plain;
+    size_t columns[2] = {0};
+    size_t counts[2] = {0};
+    size_t found = 0;
+    for (size_t i = 0; i < section->summary.column_count && found < 2; i++) {
+        if (!layout->series.has[i]) continue;
+        columns[found] = i;
+        counts[found++] = section->summary.columns[i].levels.count;
+    }
+    size_t wide = counts[1] > counts[0];
+    if (counts[wide] > COLOUR_COUNT || counts[!wide] > DASHES_COUNT || layout->series.count == counts[wide])
+        return plain;
+    size_t other = section_level(section, group, columns[!wide]);
+    return (struct series_style){
+        .colour = section_level(section, group, columns[wide]), .shape = other, .dashes = other};
+}
+
+static size_t longest_line(const struct figure *figure) {
+    size_t longest = 0;
+    for (const struct panel *panel = figure->panels; panel < figure->panels + figure->panel_count; panel++) {
+        size_t length = 0;
+        for (size_t i = 0; i < panel->count; i++) {
+            length = i && panel->marks[i].series == panel->marks[i - 1].series ? length + 1 : 1;
+            if (length > longest) longest = length;
+        }
+    }
+    return longest;
+}
+
+bool figure_has_a_line(const struct figure *figure) {
+    return longest_line(figure) > 1;
+}
+
+static void add_mark(struct arena *arena, const struct layout *layout, size_t group, struct plot_value value,
+                     struct figure *figure, struct panel *panel) {
+    struct plot_mark mark = plot_mark_make(arena, layout, group, value, figure->y_title);
+    if (figure->style.spread == SPREAD_NONE) mark.y.low = mark.y.high = mark.y.value;
+    *ARENA_PUSH(arena, panel->marks, panel->count) = mark;
+    struct figure_series *series = &figure->series[mark.series];
+    if (series->label) return;
+    series->style = series_style_of(layout, group);
+    series->label = layout->wishes.is_matrix ? facet_values(arena, layout, &layout->series, group)
+                                             : facet_label(arena, layout, &layout->series, group, true);
+}
+
+void figure_fill(struct arena *arena, const struct figure_request *request, const struct plot_value *values,
+                 struct figure *figure) {
+    const struct panel_groups *kept =
+        plot_limits_apply(arena, request->layout, values, request->most_marks, figure);
     for (size_t i = 0; i < figure->panel_count; i++)
-        figure->panels[i].title = facet_label(arena, layout, &layout->panels, picks[i].groups[0], false);
-    return picks;
+        for (const uint32_t *group = kept[i].groups; group < kept[i].groups + kept[i].count; group++)
+            add_mark(arena, request->layout, *group, values[*group], figure, &figure->panels[i]);
+    enum spread *spread = &figure->style.spread;
+    if (*spread == SPREAD_CHOSEN)
+        *spread = longest_line(figure) > MOST_WHISKERS_OF_LINE ? SPREAD_BANDS : SPREAD_WHISKERS;
+    if (*spread == SPREAD_BANDS && figure->kind != FIGURE_LINES) *spread = SPREAD_WHISKERS;
 }
 
-static const char *explain_spread(struct arena *arena, size_t fewest, size_t most) {
-    if (most <= 1) return "Each value is one measurement.";
-    const char *range = fewest < most ? arena_printf(arena, "%zu to ", fewest) : "";
-    return arena_printf(arena, "Medians of %s%zu measurements; whiskers span the minimum to the maximum.",
-                        range, most);
-}
-
-static void fill(struct arena *arena, const struct layout *layout, const struct summary_row *const *rows,
-                 size_t most_marks, struct figure *figure) {
-    const struct pick *picks = start_panels(arena, layout, rows, most_marks, figure);
-    size_t fewest = SIZE_MAX, most = 0;
-    for (size_t i = 0; i < figure->panel_count; i++) {
-        for (const uint32_t *group = picks[i].groups; group < picks[i].groups + picks[i].count; group++) {
-            size_t series =
-                add_mark(arena, layout, &figure->panels[i], rows[*group], figure->y_title)->series;
-            size_t count = rows[*group]->statistics.count;
-            fewest = count < fewest ? count : fewest, most = count > most ? count : most;
-            if (!figure->series[series])
-                figure->series[series] = facet_label(arena, layout, &layout->series, *group, true);
+const char *figure_explain_spread(struct arena *arena, const struct figure *figure) {
+    int level = 0;
+    bool has_range = false;
+    for (const struct panel *panel = figure->panels; panel < figure->panels + figure->panel_count; panel++) {
+        for (const struct plot_mark *mark = panel->marks; mark < panel->marks + panel->count; mark++) {
+            if (mark->y.interval_level) level = mark->y.interval_level;
+            has_range |= !mark->y.interval_level && mark->y.statistics && mark->y.count > 1;
         }
     }
-    figure->meaning = explain_spread(arena, fewest, most);
+    if (figure->style.spread == SPREAD_NONE || (!level && !has_range)) return "";
+    const char *marks = figure->style.spread == SPREAD_BANDS ? "Bands" : "Whiskers";
+    if (!level) return arena_printf(arena, " %s span the minimum to the maximum.", marks);
+    return arena_printf(arena, " %s are %d%% confidence intervals%s.", marks, level,
+                        has_range ? ", or the minimum to the maximum where there are too few measurements"
+                                  : "");
 }
 
-static bool has_a_line(const struct figure *figure) {
-    for (const struct panel *panel = figure->panels; panel < figure->panels + figure->panel_count; panel++)
-        for (size_t i = 1; i < panel->count; i++)
-            if (panel->marks[i].series == panel->marks[i - 1].series) return true;
-    return false;
+const char *ask_for_direction(struct arena *arena, const char *purpose, const char *option,
+                              const char *metric) {
+    return arena_printf(arena, "%s, say which way %s is better: --%s %s=higher or --%s %s=lower", purpose,
+                        metric, option, metric, option, metric);
 }
 
-static struct figure plain_figure(struct arena *arena, const struct layout *layout, size_t metric,
-                                  size_t most_marks) {
-    const struct summary *summary = &layout->section->summary;
-    const struct summary_row **rows = section_rows(arena, layout->section, metric);
-    enum direction direction = DIRECTION_UNKNOWN;
-    for (size_t i = 0; !direction && i < summary->group_count; i++)
-        direction = rows[i] ? rows[i]->direction : direction;
-    const char *better[] = {"", ", higher is better", ", lower is better"};
-    struct figure figure = figure_start(
-        arena, layout, arena_printf(arena, "%s%s", summary->metrics[metric].name, better[direction]));
-    figure.y_title = metric_title(arena, layout, metric);
-    fill(arena, layout, rows, most_marks, &figure);
-    return figure;
-}
-
-/* A metric that few groups have may fit the section's layout badly, and then gets its own. */
-struct figure figure_of_metric(struct arena *arena, const struct layout *layout, size_t metric,
-                               size_t most_marks) {
-    const struct section *whole = layout->section;
-    struct figure figure = plain_figure(arena, layout, metric, most_marks);
-    bool is_legible = figure.kind == FIGURE_LINES ? has_a_line(&figure) : figure.panel_count == 1;
-    if (!whole->has_values[metric] || (is_legible && !figure.omissions.count)) return figure;
-    struct section part = section_with_values(arena, whole, metric);
-    if (part.summary.group_count == whole->summary.group_count) return figure;
-    struct layout own = layout_make(arena, &part, layout->wishes);
-    figure = plain_figure(arena, &own, metric, most_marks);
-    struct strings settled = section_constants(arena, &part, whole);
-    if (settled.count)
-        strings_add(arena, &figure.notes,
-                    arena_printf(arena, "It has values only for %s.", strings_join(arena, settled, ", ")));
-    return figure;
-}
-
-struct figure figure_of_phases(struct arena *arena, const struct layout *layout, size_t most_marks) {
-    enum { MOST_PHASES = 16 };
-    const struct summary *summary = &layout->section->summary;
-    const struct summary_row **phases[MOST_PHASES],
-        **any = ARENA_NEW(arena, const struct summary_row *, summary->group_count);
-    struct figure figure = figure_start(arena, layout, "Time in each phase");
-    size_t count = 0;
-    for (size_t i = 0; i < summary->metric_count; i++) {
-        const char *name = summary->metrics[i].name;
-        if (!name_is_phase(name) || !layout->section->has_values[i]) continue;
-        if (count == MOST_PHASES) {
-            strings_add(arena, &figure.omissions, arena_printf(arena, "the phases from %s on", name));
-            break;
-        }
-        phases[count] = section_rows(arena, layout->section, i);
-        for (size_t group = 0; group < summary->group_count; group++)
-            if (phases[count][group]) any[group] = phases[count][group];
-        figure.series[count++] = arena_copy(arena, name + strlen("t_"), strlen(name) - strlen("t__us"));
-    }
-    if (count < 2) return figure;
-    struct layout stacks = layout_for_stacks(arena, layout);
-    figure.kind = FIGURE_STACKS, figure.series_title = "phase", figure.y_title = "time (µs)";
-    figure.x_title = joined_names(arena, &stacks, stacks.slots.has);
-    figure.meaning =
-        "Each part is the median of a phase, and the number is their sum. Each panel has its own scale.";
-    const struct pick *picks = start_panels(arena, &stacks, any, most_marks / count, &figure);
-    for (size_t i = 0; i < figure.panel_count; i++)
-        for (const uint32_t *group = picks[i].groups; group < picks[i].groups + picks[i].count; group++)
-            for (uint32_t phase = 0; phase < count; phase++)
-                if (phases[phase][*group])
-                    add_mark(arena, &stacks, &figure.panels[i], phases[phase][*group],
-                             metric_title(arena, layout, phases[phase][*group]->metric))
-                        ->series = phase;
-    return figure;
-}
-
-/* The section with the rows of one metric alone, each of which has its speedup as its only value. */
-static struct section speedups(struct arena *arena, const struct layout *layout, size_t metric, size_t base,
-                               struct figure *figure) {
-    struct section section = *layout->section;
-    struct summary *summary = &section.summary;
-    const struct summary_row **rows = section_rows(arena, &section, metric);
-    summary->rows = NULL, summary->row_count = 0;
-    for (size_t i = 0; i < summary->group_count; i++)
-        if (rows[i]) *ARENA_PUSH(arena, summary->rows, summary->row_count) = *rows[i];
-    const struct summary_column *column = &summary->columns[layout->x];
-    struct condition baseline = {.column = column->name, .values = {column->levels.items + base, 1}};
-    struct dataset listener = {.arena = arena}; /* its remarks are for the figure, not for stderr */
-    struct error err = {0};
-    const struct scaling *scalings = scaling_against(arena, &listener, summary, &baseline, &err);
-    const char *name = summary->metrics[metric].name;
-    if (!scalings)
-        figure->obstacle = arena_printf(
-            arena, "For the speedup of %s, say which way is better: --y %s=higher or --y %s=lower.", name,
-            name, name);
-    error_clear(&err);
-    size_t lacking = 0;
-    for (size_t i = 0; i < summary->row_count; i++) {
-        double speedup = scalings ? scalings[i].speedup : NAN;
-        summary->rows[i].statistics = (struct statistics){.count = !isnan(speedup),
-                                                          .min = speedup,
-                                                          .median = speedup,
-                                                          .mean = speedup,
-                                                          .stddev = NAN,
-                                                          .max = speedup};
-        lacking += isnan(speedup);
-    }
-    if (lacking)
-        strings_add(arena, &figure->omissions,
-                    arena_printf(arena, "%zu point%s with nothing to compare at %s=%s", lacking,
-                                 plural(lacking), column->name, baseline.values.items[0]));
-    return section;
-}
-
-struct figure figure_of_speedup(struct arena *arena, const struct layout *layout, size_t metric,
-                                size_t most_marks) {
-    const struct summary_column *column = &layout->section->summary.columns[layout->x];
-    const double *sizes = layout->section->sizes[layout->x];
-    struct figure figure =
-        figure_start(arena, layout,
-                     arena_printf(arena, "Speedup of %s over %s",
-                                  layout->section->summary.metrics[metric].name, column->name));
-    size_t base = 0;
-    while (base < column->levels.count && !(sizes[base] > 0)) base++;
-    if (base + 1 >= column->levels.count) return figure;
-    struct section section = speedups(arena, layout, metric, base, &figure);
-    const struct summary_row **rows = section_rows(arena, &section, metric);
-    for (size_t i = 0; i < section.summary.group_count; i++)
-        if (section_level(&section, i, (size_t)layout->x) < base) rows[i] = NULL;
-    figure.y_title = "speedup", figure.ideal_from = sizes[base];
-    fill(arena, layout, rows, most_marks, &figure);
-    const char *work = summary_work(&section.summary, 0);
-    figure.meaning = arena_printf(
-        arena, "Ratios of medians, against %s=%s. %s", column->name, column->levels.items[base],
-        *work ? arena_printf(
-                    arena, "Times count per unit of work, which grows with %s. The dashed line is the ideal.",
-                    work)
-              : "The dashed line is the ideal for a fixed amount of work.");
-    if (!has_a_line(&figure)) figure.panel_count = 0;
-    return figure;
+const char *step_verdict(const struct history_step *step) {
+    return step->verdict == CHANGE_BETTER || step->verdict == CHANGE_WORSE ? change_names[step->verdict] : "";
 }

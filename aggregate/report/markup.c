@@ -1,32 +1,27 @@
 #include "aggregate/report/markup.h"
 
-#include <iconv.h>
-#include <wchar.h>
+#include "common/table/utf8.h"
 
-enum { LONGEST_TEXT = 600, REPLACEMENT = 0xfffd };
+enum { LONGEST_TEXT = 600, LONGEST_CHARACTER = 4, REPLACEMENT = 0xfffd };
 
 /* Moves `at` past one character, or past one byte that starts none. */
-static wchar_t next_character(const char **at) {
-    static iconv_t decoder;
-    wchar_t character = (unsigned char)**at;
-    if (character < 0x80) return ++*at, character;
-    if (!decoder) decoder = iconv_open("WCHAR_T", "UTF-8");
-    char *from = (char *)*at, *to = (char *)&character;
-    size_t left = strnlen(from, 4), room = sizeof character;
-    iconv(decoder, &from, &left, &to, &room);
-    *at = room ? *at + 1 : from;
-    return room ? REPLACEMENT : character;
+static uint32_t next_character(const char **at) {
+    uint32_t character;
+    size_t length =
+        utf8_decode((struct text){.data = *at, .length = strnlen(*at, LONGEST_CHARACTER)}, &character);
+    *at += length ? length : 1;
+    return length ? character : REPLACEMENT;
 }
 
-static bool is_fit_for_markup(wchar_t character) {
+static bool is_fit_for_markup(uint32_t character) {
     if (character < 0xa0)
         return character == '\n' || character == '\t' || (character >= ' ' && character < 0x7f);
-    return character < 0xd800 || (character >= 0xe000 && character < REPLACEMENT) ||
-           (character >= 0x10000 && character <= 0x10ffff);
+    return character < REPLACEMENT || character >= 0x10000;
 }
 
 void markup_text(struct buffer *out, const char *text) {
-    static const char special[] = "<>&\"'", *const escapes[] = {"&lt;", "&gt;", "&amp;", "&quot;", "&#39;"};
+    static const char special[] = "<>&\"'";
+    static const char *const escapes[] = {"&lt;", "&gt;", "&amp;", "&quot;", "&#39;"};
     const char *at = text;
     while (*at && at - text < LONGEST_TEXT) {
         const char *from = at;
@@ -48,9 +43,9 @@ void markup_between(struct buffer *out, const char *before, const char *text, co
     buffer_add(out, after);
 }
 
-static double character_width(wchar_t character) {
-    if (character >= 0x2000 || (character < 0x80 && strchr("mwMW@%", character))) return 1;
-    if (character < 0x80 && strchr(" iljtfr.,:;'()[]/|-", character)) return 0.38;
+static double character_width(uint32_t character) {
+    if (character >= 0x2000 || (character < 0x80 && strchr("mwMW@%", (int)character))) return 1;
+    if (character < 0x80 && strchr(" iljtfr.,:;'()[]/|-", (int)character)) return 0.38;
     return character >= '<' && character <= 'Z' ? 0.76 : 0.63;
 }
 
@@ -66,9 +61,10 @@ static const char *line_end(const char *text, double ems) {
     const char *gap = NULL;
     for (double width = 0; *text;) {
         const char *before = text;
-        wchar_t character = next_character(&text);
+        uint32_t character = next_character(&text);
         bool is_first = width == 0;
-        if ((width += character_width(character)) > ems && !is_first) return gap ? gap : before;
+        width += character_width(character);
+        if (width > ems && !is_first) return gap ? gap : before;
         if (width > ems / 2 && (character == ' ' || character == '/' || character == '_')) gap = text;
     }
     return text;
@@ -87,4 +83,9 @@ struct strings markup_wrap(struct arena *arena, const char *text, double ems, si
     while (is_cut && *text && width > ems - 1) width -= character_width(next_character(&text));
     if (*text) strings_add(arena, &lines, is_cut ? arena_printf(arena, "…%s", text) : text);
     return lines;
+}
+
+const char *markup_shorten(struct arena *arena, const char *text, double ems) {
+    struct strings lines = markup_wrap(arena, text, ems, 1);
+    return lines.count ? lines.items[0] : "";
 }

@@ -14,5 +14,7 @@ void markup_between(struct buffer *out, const char *before, const char *text, co
 double markup_width(const char *text);
 /* Breaks it into lines of at most `ems`. Past `most_lines`, its middle gives way to an ellipsis. */
 struct strings markup_wrap(struct arena *arena, const char *text, double ems, size_t most_lines);
+/* The same for one line, which keeps its end. */
+const char *markup_shorten(struct arena *arena, const char *text, double ems);
 
 #endif

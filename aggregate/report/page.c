@@ -1,5 +1,6 @@
 #include "aggregate/report/page.h"
 
+#include "aggregate/report/findings.h"
 #include "aggregate/report/markup.h"
 #include "aggregate/report/section_figures.h"
 #include "aggregate/report/tables.h"
@@ -7,7 +8,13 @@
 #include "common/base/files.h"
 
 /* In bytes. The sections share the first two; the last leaves room for the tables that follow them. */
-enum { FIGURES_ROOM = 1300000, SUMMARY_ROOM = 300000, LIST_ROOM = 60000, SECTIONS_END = 1750000 };
+enum {
+    FIGURES_ROOM = 1250000,
+    SUMMARY_ROOM = 300000,
+    FINDINGS_ROOM = 60000,
+    LIST_ROOM = 60000,
+    SECTIONS_END = 1750000
+};
 enum { MOST_SECTIONS = 24, MOST_CONSTANTS = 60 };
 
 static const char head[] =
@@ -35,6 +42,10 @@ static const char head[] =
     ".omitted,.problem{border-left:4px solid #e69f00;background:#fdf6e7;color:#222;padding:4px 10px;"
     "margin:8px 0;font-size:13px}\n"
     ".problem{border-color:#d55e00;background:#fcefe6;font-size:14px}\n"
+    ".findings{border-left:4px solid #0072b2;background:#f3f8fb;padding:2px 14px 8px;margin:12px 0}\n"
+    ".findings h2{font-size:18px;margin:8px 0 0;border:0}.findings h3{margin:12px 0 0}\n"
+    ".finding{margin:8px 0 4px}.findings th{background:#e2edf4}\n"
+    ".findings .omitted{border:0;background:none;padding:0;margin:4px 0;color:#555}\n"
     ".panel:has(.series:hover) .series:not(:hover){opacity:.25}\n"
     ".bar:hover{stroke:#000}\n"
     ".scroll{overflow:auto;max-height:480px}\n"
@@ -74,11 +85,35 @@ static const char *page_title(struct arena *arena, struct strings sweeps, struct
     return list_some(arena, names);
 }
 
-static void write_top(struct buffer *out, const struct report_data *study) {
-    const struct dataset *data = study->data;
-    struct strings names = section_names(&study->summary);
-    const char *title = page_title(out->arena, names, data->options.paths);
-    size_t missing = missing_count(data), files = data->inputs.file_count;
+static void write_findings(struct buffer *out, const struct report_data *report) {
+    struct strings names = section_names(&report->summary);
+    size_t count = names.count < MOST_SECTIONS ? names.count : MOST_SECTIONS;
+    size_t start = out->length;
+    buffer_add(out, "<div class=\"findings\"><h2>Findings</h2>\n");
+    size_t empty = out->length;
+    for (size_t i = 0; i < count && out->length < start + FINDINGS_ROOM; i++) {
+        struct arena scratch = {0};
+        struct buffer own = {.arena = &scratch};
+        struct section section = section_of_sweep(&scratch, &report->source, i);
+        findings_write(&own, report, &section, FINDINGS_ROOM / count);
+        if (own.length && names.count > 1)
+            markup_between(out, "<h3>", section_title(section.name), "</h3>\n");
+        buffer_append(out, buffer_string(&own), own.length);
+        arena_free(&scratch);
+    }
+    if (out->length == empty)
+        out->length = start;
+    else
+        buffer_add(out, "</div>\n");
+}
+
+static void write_top(struct buffer *out, const struct report_data *report) {
+    const struct dataset *data = report->data;
+    struct strings names = section_names(&report->summary);
+    const char *title = report->request->title;
+    if (!title) title = page_title(out->arena, names, data->options.paths);
+    size_t missing = missing_count(data);
+    size_t files = data->inputs.file_count;
     buffer_add(out, head);
     markup_between(out, "<title>", title, " – qsweep report</title></head><body>\n");
     markup_between(out, "<h1>", title, "</h1>\n<p class=\"note\">A qsweep report of ");
@@ -102,8 +137,11 @@ static void write_top(struct buffer *out, const struct report_data *study) {
             "<p class=\"problem\"><a href=\"#missing\">%zu point%s no result</a>, and %s in no plot.</p>\n",
             missing, missing == 1 ? " has" : "s have", missing == 1 ? "is" : "are");
     write_lines(out, "<p class=\"problem\">", data->problems);
+    if (report->summary.row_count)
+        write_findings(out, report);
+    else
+        buffer_add(out, "<p>There are no numbers to plot.</p>\n");
     write_lines(out, "<p class=\"note\">Note: ", data->remarks);
-    if (!study->summary.row_count) buffer_add(out, "<p>There are no numbers to plot.</p>\n");
 }
 
 static void write_constants(struct buffer *out, struct strings constants) {
@@ -116,25 +154,26 @@ static void write_constants(struct buffer *out, struct strings constants) {
     buffer_add(out, "</p>\n");
 }
 
-static void write_section(struct buffer *out, const struct report_data *study, size_t position) {
+static void write_section(struct buffer *out, const struct report_data *report, size_t position) {
     struct arena scratch = {0};
-    struct section section = section_of_sweep(&scratch, &study->summary, position);
-    size_t count = section_names(&study->summary).count,
-           sharers = count < MOST_SECTIONS ? count : MOST_SECTIONS;
+    struct section section = section_of_sweep(&scratch, &report->source, position);
+    size_t count = section_names(&report->summary).count;
+    size_t sharers = count < MOST_SECTIONS ? count : MOST_SECTIONS;
     buffer_printf(out, "<section id=\"section-%zu\">", position + 1);
     if (count > 1) markup_between(out, "<h2>", section_title(section.name), "</h2>\n");
     write_constants(out, section_constants(&scratch, &section, NULL));
-    section_figures_write(out, study, &section, FIGURES_ROOM / sharers);
-    table_of_summary(out, study, &section, SUMMARY_ROOM / sharers);
+    section_figures_write(out, report, &section, FIGURES_ROOM / sharers);
+    table_of_summary(out, report, &section, SUMMARY_ROOM / sharers);
     buffer_add(out, "</section>\n");
     arena_free(&scratch);
 }
 
-static void write_sections(struct buffer *out, const struct report_data *study) {
-    size_t count = study->summary.row_count ? section_names(&study->summary).count : 0, shown = 0;
+static void write_sections(struct buffer *out, const struct report_data *report) {
+    size_t count = report->summary.row_count ? section_names(&report->summary).count : 0;
+    size_t shown = 0;
     for (; shown < count && shown < MOST_SECTIONS; shown++) {
         size_t before = out->length;
-        write_section(out, study, shown);
+        write_section(out, report, shown);
         if (out->length <= SECTIONS_END) continue;
         out->length = before;
         break;
@@ -147,16 +186,16 @@ static void write_sections(struct buffer *out, const struct report_data *study) 
             count - shown, count);
 }
 
-void page_write(struct buffer *out, const struct report_data *study) {
-    write_top(out, study);
-    write_sections(out, study);
-    if (missing_count(study->data)) {
+void page_write(struct buffer *out, const struct report_data *report) {
+    write_top(out, report);
+    write_sections(out, report);
+    if (missing_count(report->data)) {
         buffer_add(out, "<h2 id=\"missing\">Failed and missing points</h2>\n");
-        table_of_missing(out, study->data, LIST_ROOM);
+        table_of_missing(out, report->data, LIST_ROOM);
     }
-    if (study->data->selection.count) {
+    if (report->data->selection.count) {
         buffer_add(out, "<h2 id=\"sites\">What each site ran on</h2>\n");
-        table_of_sites(out, study->data, LIST_ROOM);
+        table_of_sites(out, report->data, LIST_ROOM);
     }
     buffer_add(out, "</body></html>\n");
 }

@@ -4,6 +4,6 @@
 
 #include "aggregate/report/report_data.h"
 
-void page_write(struct buffer *out, const struct report_data *study);
+void page_write(struct buffer *out, const struct report_data *report);
 
 #endif

@@ -9,8 +9,7 @@
 #define PEER_ACCESS "peer_access"
 #define PEER_RATE "copy_gb_per_s"
 
-/* The section is grouped by the first three of those columns, and has the last as its only metric. In the
- * figure, a mark's series is its row and its slot is its column. */
+/* The section is grouped by the first three of those columns, and has the last as its only metric. */
 struct figure peers_figure(struct arena *arena, const struct section *section);
 void peers_draw(struct canvas *canvas, const struct figure *figure, const struct panel *panel);
 

@@ -3,70 +3,94 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { MOST_PANELS = 24, MOST_BARS = 64, MOST_OF_LINE = 400, FEWEST_OF_LINE = 16 };
+enum { MOST_OF_LINE = 400, FEWEST_OF_LINE = 16 };
 
-struct picker {
+struct limits {
     const struct layout *layout;
+    const struct plot_value *values;
     size_t most_groups;
-    size_t in_other_series, without_x, thinned, cut_bars;
+    size_t in_other_series, in_other_columns, without_x, thinned, cut_bars; /* the groups that are left out */
 };
 
-static bool is_drawable(struct picker *picker, size_t group) {
-    const struct layout *layout = picker->layout;
-    if (layout->series.of_group[group] >= MOST_SERIES) return picker->in_other_series++, false;
-    if (layout->x < 0) return true;
-    bool has_x =
-        !isnan(layout->section->sizes[layout->x][section_level(layout->section, group, (size_t)layout->x)]);
-    picker->without_x += !has_x;
-    return has_x;
+static bool is_drawable(struct limits *limits, size_t group) {
+    const struct layout *layout = limits->layout;
+    if (layout->series.of_group[group] >= MOST_SERIES)
+        limits->in_other_series++;
+    else if (layout->wishes.is_matrix && layout->slots.of_group[group] >= MOST_SERIES)
+        limits->in_other_columns++;
+    else if (layout->x >= 0 && isnan(section_size(layout->section, group, (size_t)layout->x)))
+        limits->without_x++;
+    else
+        return true;
+    return false;
 }
 
-static size_t run_end(const struct pick *pick, const struct facet *facet, size_t first) {
+static bool is_notable(const struct plot_value *value) {
+    return value->step_ratio != 0 || value->standing == STANDING_BEST;
+}
+
+static size_t run_end(const struct panel_groups *panel, const struct facet *facet, size_t first) {
     size_t end = first;
-    while (end < pick->count && facet->of_group[pick->groups[end]] == facet->of_group[pick->groups[first]])
+    while (end < panel->count && facet->of_group[panel->groups[end]] == facet->of_group[panel->groups[first]])
         end++;
     return end;
 }
 
-/* Keeps both ends of each line, and evenly spaced points between them. */
-static void thin_lines(struct picker *picker, struct pick *pick) {
-    const struct facet *series = &picker->layout->series;
-    size_t lines = 1, kept = 0;
-    for (size_t first = 0; (first = run_end(pick, series, first)) < pick->count;) lines++;
-    size_t most = picker->most_groups / lines;
+/* Keeps both ends of each line, its steps, and evenly spaced points between them. */
+static void thin_lines(const struct limits *limits, struct panel_groups *panel) {
+    const struct facet *series = &limits->layout->series;
+    size_t lines = 1;
+    for (size_t end = run_end(panel, series, 0); end < panel->count; end = run_end(panel, series, end))
+        lines++;
+    size_t most = limits->most_groups / lines;
     most = most > MOST_OF_LINE ? MOST_OF_LINE : most < FEWEST_OF_LINE ? FEWEST_OF_LINE : most;
-    for (size_t first = 0, end; first < pick->count; first = end) {
-        size_t length = (end = run_end(pick, series, first)) - first;
-        for (size_t i = 0; i < length && i < most; i++)
-            pick->groups[kept++] = pick->groups[first + (length <= most ? i : i * (length - 1) / (most - 1))];
+    size_t kept = 0;
+    for (size_t first = 0; first < panel->count;) {
+        size_t length = run_end(panel, series, first) - first;
+        for (size_t i = 0, spaced = 0; i < length; i++) {
+            bool is_spaced = length <= most || i == spaced * (length - 1) / (most - 1);
+            spaced += is_spaced;
+            if (is_spaced || is_notable(&limits->values[panel->groups[first + i]]))
+                panel->groups[kept++] = panel->groups[first + i];
+        }
+        first += length;
     }
-    pick->count = kept;
+    panel->count = kept;
 }
 
 static int compare_places(const void *a, const void *b) {
-    const struct pick *left = a, *right = b;
+    const struct panel_groups *left = a;
+    const struct panel_groups *right = b;
     return (left->groups > right->groups) - (left->groups < right->groups);
 }
 
-static int compare_fullness(const void *a, const void *b) {
-    const struct pick *left = a, *right = b;
-    return left->count != right->count ? (left->count < right->count ? 1 : -1) : compare_places(a, b);
+static int compare_worth(const void *a, const void *b) {
+    const struct panel_groups *left = a;
+    const struct panel_groups *right = b;
+    if (left->is_notable != right->is_notable) return left->is_notable ? -1 : 1;
+    if (left->count != right->count) return left->count < right->count ? 1 : -1;
+    return compare_places(a, b);
 }
 
-static size_t fit_panels(struct picker *picker, struct pick *picks, size_t count) {
-    qsort(picks, count, sizeof *picks, compare_fullness);
+static size_t fit_panels(struct limits *limits, struct panel_groups *panels, size_t count) {
+    const struct layout *layout = limits->layout;
+    qsort(panels, count, sizeof *panels, compare_worth);
     size_t kept = 0;
     for (size_t groups = 0; kept < count && kept < MOST_PANELS; kept++) {
-        struct pick *pick = &picks[kept];
-        size_t before = pick->count;
-        if (picker->layout->x >= 0)
-            thin_lines(picker, pick);
-        else if (pick->count > MOST_BARS)
-            pick->count = MOST_BARS;
-        if ((groups += pick->count) > picker->most_groups && kept) break;
-        *(picker->layout->x >= 0 ? &picker->thinned : &picker->cut_bars) += before - pick->count;
+        struct panel_groups *panel = &panels[kept];
+        size_t before = panel->count;
+        if (layout->x >= 0)
+            thin_lines(limits, panel);
+        else if (panel->count > MOST_BARS && !layout->wishes.is_matrix)
+            panel->count = MOST_BARS;
+        groups += panel->count;
+        if (groups > limits->most_groups && kept) break;
+        if (layout->x >= 0)
+            limits->thinned += before - panel->count;
+        else
+            limits->cut_bars += before - panel->count;
     }
-    qsort(picks, kept, sizeof *picks, compare_places);
+    qsort(panels, kept, sizeof *panels, compare_places);
     return kept;
 }
 
@@ -77,26 +101,45 @@ static void omit(struct arena *arena, struct figure *figure, size_t count, const
                     arena_printf(arena, "%zu %s%s %s", count, noun, plural(count), which));
 }
 
-struct pick *pick_groups(struct arena *arena, const struct layout *layout,
-                         const struct summary_row *const *rows, size_t most_groups, struct figure *figure) {
-    struct picker picker = {layout, .most_groups = most_groups};
-    size_t group_count = layout->section->summary.group_count, count = 0;
-    struct pick all = {ARENA_NEW(arena, uint32_t, group_count), 0}, *picks = NULL;
-    for (size_t i = 0; i < group_count; i++)
-        if (rows[layout->order[i]] && is_drawable(&picker, layout->order[i]))
-            all.groups[all.count++] = layout->order[i];
-    for (size_t first = 0, end; first < all.count; first = end) {
-        end = run_end(&all, &layout->panels, first);
-        *ARENA_PUSH(arena, picks, count) = (struct pick){all.groups + first, end - first};
-    }
-    figure->panel_count = count ? fit_panels(&picker, picks, count) : 0;
-    omit(arena, figure, count - figure->panel_count, "panel",
-         arena_printf(arena, "of %zu (the fullest are shown)", count));
-    omit(arena, figure, picker.in_other_series, "value",
-         arena_printf(arena, "of the series after the first %d of %zu", MOST_SERIES, layout->series.count));
-    omit(arena, figure, picker.thinned, "point", "between the evenly spaced ones that are shown");
-    omit(arena, figure, picker.cut_bars, "bar",
+static void list_omissions(struct arena *arena, const struct limits *limits, size_t panel_count,
+                           struct figure *figure) {
+    const struct layout *layout = limits->layout;
+    omit(arena, figure, panel_count - figure->panel_count, "panel",
+         arena_printf(arena, "of %zu (those with findings and the fullest are shown)", panel_count));
+    omit(arena, figure, limits->in_other_series, "value",
+         arena_printf(arena, "of the %s after the first %d of %zu",
+                      layout->wishes.is_matrix ? "rows" : "series", MOST_SERIES, layout->series.count));
+    omit(arena, figure, limits->in_other_columns, "value",
+         arena_printf(arena, "of the columns after the first %d of %zu", MOST_SERIES, layout->slots.count));
+    omit(arena, figure, limits->thinned, "point", "between the evenly spaced ones that are shown");
+    omit(arena, figure, limits->cut_bars, "bar",
          arena_printf(arena, "after the first %d of a panel", MOST_BARS));
-    omit(arena, figure, picker.without_x, "point", "with no value for the x axis");
-    return picks;
+    omit(arena, figure, limits->without_x, "point", "with no value for the x axis");
+}
+
+struct panel_groups *plot_limits_apply(struct arena *arena, const struct layout *layout,
+                                       const struct plot_value *values, size_t most_groups,
+                                       struct figure *figure) {
+    struct limits limits = {.layout = layout, .values = values, .most_groups = most_groups};
+    size_t group_count = layout->section->summary.group_count;
+    struct panel_groups all = {.groups = ARENA_NEW(arena, uint32_t, group_count)};
+    for (size_t i = 0; i < group_count; i++)
+        if (values[layout->order[i]].count && is_drawable(&limits, layout->order[i]))
+            all.groups[all.count++] = layout->order[i];
+    struct panel_groups *panels = NULL;
+    size_t count = 0;
+    for (size_t first = 0; first < all.count;) {
+        struct panel_groups *panel = ARENA_PUSH(arena, panels, count);
+        *panel = (struct panel_groups){.groups = all.groups + first,
+                                       .count = run_end(&all, &layout->panels, first) - first};
+        for (size_t i = 0; i < panel->count; i++) panel->is_notable |= is_notable(&values[panel->groups[i]]);
+        first += panel->count;
+    }
+    size_t kept = panels ? fit_panels(&limits, panels, count) : 0;
+    figure->panel_count = kept;
+    figure->panels = ARENA_NEW(arena, struct panel, kept);
+    for (size_t i = 0; i < kept; i++)
+        figure->panels[i].title = facet_label(arena, layout, &layout->panels, panels[i].groups[0], false);
+    list_omissions(arena, &limits, count, figure);
+    return panels;
 }

@@ -6,8 +6,10 @@
 
 /* The values of the options of these names; NULL or empty where they were not given. */
 struct report_request {
-    const char *output, *x, *log;
-    struct strings y, series, by;
+    const char *output, *x, *log, *baseline, *interval, *width;
+    const char *title, *x_label, *y_label;
+    struct strings y, series, by, metric, heatmap, best;
+    bool range, no_caption;
 };
 
 /* Refuses what is wrong whatever the inputs are. */

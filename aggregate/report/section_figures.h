@@ -5,7 +5,7 @@
 #include "aggregate/report/report_data.h"
 
 /* Adds about `room` bytes at most, and says what it leaves out. */
-void section_figures_write(struct buffer *out, const struct report_data *study, const struct section *section,
-                           size_t room);
+void section_figures_write(struct buffer *out, const struct report_data *report,
+                           const struct section *section, size_t room);
 
 #endif

@@ -6,6 +6,6 @@
 
 /* It is a mistake if the rows do not make one legible figure; the message has the options that would.
  * With nothing to plot, it writes nothing and adds a problem to the dataset. */
-int svg_file_write(struct buffer *out, const struct report_data *study, struct error *err);
+int svg_file_write(struct buffer *out, const struct report_data *report, struct error *err);
 
 #endif

@@ -1,79 +1,57 @@
 #include "aggregate/report/tables.h"
 
-#include "aggregate/report/markup.h"
+#include "aggregate/report/html_table.h"
 #include "aggregate/select/tagger.h"
 #include "aggregate/stats/levels.h"
 #include "aggregate/views/summary_writer.h"
 #include "common/store/state.h"
 
-struct table {
-    struct buffer *out;
-    size_t limit, shown, left_out;
-};
+#include <stdlib.h>
 
-static struct table table_open(struct buffer *out, const char *kind, struct strings names, size_t numbers,
-                               size_t room) {
-    struct table table = {out, .limit = out->length + room};
-    buffer_printf(out, "<div class=\"scroll\" tabindex=\"0\"><table class=\"%s\"><thead><tr>", kind);
-    for (size_t i = 0; i < names.count; i++)
-        markup_between(out, i + numbers < names.count ? "<th>" : "<th class=n>", names.items[i], "");
-    buffer_add(out, "\n<tbody>");
-    return table;
+/* The rows in their own order, but for a history, where the newest label comes first. */
+static const uint32_t *order_rows(struct arena *arena, const struct section *section) {
+    const struct summary *summary = &section->summary;
+    const struct timeline *timeline = &section->timeline;
+    size_t label_count = timeline->is_history ? summary->columns[timeline->column].levels.count : 1;
+    uint32_t *ages = ARENA_NEW(arena, uint32_t, summary->row_count);
+    for (size_t i = 0; timeline->is_history && i < summary->row_count; i++)
+        ages[i] = (uint32_t)label_count - 1 -
+                  timeline->ranks[section_level(section, summary->rows[i].group, (size_t)timeline->column)];
+    return ranking_sort(
+        arena, (struct ranking){
+                   .positions = ages, .count = summary->row_count, .width = 1, .level_counts = &label_count});
 }
 
-/* False once there is no room. */
-static bool table_add_row(struct table *table) {
-    bool fits = table->out->length < table->limit;
-    if (fits) buffer_add(table->out, "\n<tr>");
-    ++*(fits ? &table->shown : &table->left_out);
-    return fits;
-}
-
-static void table_add_text(struct table *table, const char *text) {
-    markup_between(table->out, "<td>", text, "");
-}
-
-static void table_add_number(struct table *table, double value) {
-    char space[NUMBER_SIZE];
-    buffer_printf(table->out, "<td class=n>%.*s", TEXT_ARGS(summary_writer_rounded(value, space)));
-}
-
-static void table_close(struct table *table, const char *command) {
-    buffer_add(table->out, "\n</table></div>\n");
-    if (table->left_out)
-        buffer_printf(
-            table->out,
-            "<p class=\"omitted\">Left out: the last %zu of %zu rows. <code>%s</code> lists all.</p>\n",
-            table->left_out, table->shown + table->left_out, command);
-}
-
-void table_of_summary(struct buffer *out, const struct report_data *study, const struct section *section,
+void table_of_summary(struct buffer *out, const struct report_data *report, const struct section *section,
                       size_t room) {
     const struct summary *summary = &section->summary;
     size_t first = 0;
     while (first < summary->metric_count && !section->has_values[first]) first++;
     if (first == summary->metric_count) return;
     struct arena scratch = {0};
-    struct strings names = {0}, own = STRINGS("metric", STATISTIC_NAMES);
+    struct strings names = {0};
+    struct strings own = STRINGS("metric", STATISTIC_NAMES);
     bool *is_shown = ARENA_NEW(&scratch, bool, summary->metric_count);
-    for (size_t i = 0; i < summary->metric_count; i++) is_shown[i] = report_data_shows(study, section, i);
+    for (size_t i = 0; i < summary->metric_count; i++) is_shown[i] = report_data_shows(report, section, i);
     for (size_t i = 0; i < summary->column_count; i++)
         if (section_varies(section, i)) strings_add(&scratch, &names, summary->columns[i].name);
     strings_add_all(&scratch, &names, own);
     buffer_add(out, "<h3>Summary</h3>\n");
-    struct table table = table_open(out, "summary", names, own.count - 1, room);
-    for (const struct summary_row *row = summary->rows; row < summary->rows + summary->row_count; row++) {
-        if (!is_shown[row->metric] || !row->statistics.count || !table_add_row(&table)) continue;
+    struct html_table table = html_table_open(out, "summary", names, own.count - 1, room);
+    const uint32_t *order = order_rows(&scratch, section);
+    for (size_t position = 0; position < summary->row_count; position++) {
+        const struct summary_row *row = &summary->rows[order[position]];
+        if (!is_shown[row->metric] || !row->statistics.count || !html_table_add_row(&table)) continue;
         for (size_t i = 0; i < summary->column_count; i++)
             if (section_varies(section, i))
-                table_add_text(&table, section_value(&scratch, section, row->group, i));
-        table_add_text(&table,
-                       summary_writer_metric_name(&scratch, &(struct summary_writer){.is_for_reading = true},
-                                                  &summary->metrics[row->metric]));
+                html_table_add_text(&table, section_value(&scratch, section, row->group, i));
+        html_table_add_text(
+            &table, summary_writer_metric_name(&scratch, &(struct summary_writer){.is_for_reading = true},
+                                               &summary->metrics[row->metric]));
         for (size_t i = 0; i < own.count - 1; i++)
-            table_add_number(&table, statistic_at(&row->statistics, i));
+            html_table_add_number(&table, statistic_at(&row->statistics, i));
     }
-    table_close(&table, "qsweep summary");
+    html_table_close(&table, "qsweep summary");
     arena_free(&scratch);
 }
 
@@ -83,38 +61,40 @@ size_t missing_count(const struct dataset *data) {
     return count;
 }
 
-static void add_missing(struct arena *arena, struct table *table, const struct chosen_series *series,
+static void add_missing(struct arena *arena, struct html_table *table, const struct chosen_series *series,
                         bool failed) {
     for (const struct point *point = series->missing; point != series->missing + series->missing_count;
          point++) {
         if ((state_of(NULL, point->ledger, point->entry).state == STATE_FAILED) != failed ||
-            !table_add_row(table))
+            !html_table_add_row(table))
             continue;
-        table_add_text(table, series_name(arena, series));
-        table_add_text(table, point_name(arena, point->entry));
+        html_table_add_text(table, series_name(arena, series));
+        html_table_add_text(table, point_name(arena, point->entry));
         /* No scheduler is asked here, so queued, running and lost look alike. */
-        table_add_text(table, failed ? "failed" : "no result yet");
-        table_add_text(table, failed ? state_of(arena, point->ledger, point->entry).reason : "");
+        html_table_add_text(table, failed ? "failed" : "no result yet");
+        html_table_add_text(table, failed ? state_of(arena, point->ledger, point->entry).reason : "");
     }
 }
 
 void table_of_missing(struct buffer *out, const struct dataset *data, size_t room) {
     struct arena scratch = {0};
-    struct table table = table_open(out, "missing", STRINGS("run", "point", "state", "reason"), 0, room);
+    struct html_table table =
+        html_table_open(out, "missing", STRINGS("run", "point", "state", "reason"), 0, room);
     for (int failed = 1; failed >= 0; failed--)
         for (size_t i = 0; i < data->selection.count; i++)
             if (data->selection.series[i].missing_count)
                 add_missing(&scratch, &table, &data->selection.series[i], failed);
-    table_close(&table, "qsweep status --points");
+    html_table_close(&table, "qsweep status --points");
     arena_free(&scratch);
 }
 
 static const enum field site_fields[] = {FIELD_REVISION, FIELD_HOST,       FIELD_CPU,
                                          FIELD_GPU,      FIELD_GPU_MEMORY, FIELD_DRIVER,
                                          FIELD_CUDA,     FIELD_COMPILER,   FIELD_MODULES};
-enum { SITE_FIELDS = COUNT_OF(site_fields), MOST_VALUES = 6 };
+enum { SITE_FIELDS = COUNT_OF(site_fields), MOST_VALUES = 6, MOST_IN_OWN_ORDER = 12 };
 
 struct site {
+    const struct chosen_series *series;
     size_t points;
     struct levels seen[SITE_FIELDS];
 };
@@ -127,9 +107,10 @@ static bool is_allowed(const struct dataset *data, const struct tagger *tagger) 
     return true;
 }
 
-static void survey_site(struct arena *arena, const struct dataset *data, const struct chosen_series *series,
+static void gather_site(struct arena *arena, const struct dataset *data, const struct chosen_series *series,
                         struct site *site) {
     struct tagger tagger = tagger_make(arena, &data->tags);
+    site->series = series;
     for (size_t i = 0; i < SITE_FIELDS; i++) site->seen[i].ids.arena = arena;
     for (size_t point = 0; point < series->done_count; point++) {
         tagger_take_point(&tagger, series, series->done[point].entry);
@@ -146,9 +127,21 @@ static const char *list_values(struct arena *arena, struct levels *seen) {
     if (!seen->values.count) return "";
     levels_sort(arena, seen);
     if (seen->values.count <= MOST_VALUES) return strings_join(arena, seen->values, "; ");
-    return arena_printf(arena, "%s and %zu more",
-                        strings_join(arena, (struct strings){seen->values.items, MOST_VALUES}, "; "),
-                        seen->values.count - MOST_VALUES);
+    return arena_printf(
+        arena, "%s and %zu more",
+        strings_join(arena, (struct strings){.items = seen->values.items, .count = MOST_VALUES}, "; "),
+        seen->values.count - MOST_VALUES);
+}
+
+static const char *created_of(const struct site *site) {
+    return site->series->done_count ? site->series->done[0].entry->job->plan->created : "";
+}
+
+static int compare_newest_first(const void *a, const void *b) {
+    const struct site *left = a;
+    const struct site *right = b;
+    int order = strcmp(created_of(right), created_of(left));
+    return order ? order : (left->series > right->series) - (left->series < right->series);
 }
 
 void table_of_sites(struct buffer *out, const struct dataset *data, size_t room) {
@@ -156,22 +149,24 @@ void table_of_sites(struct buffer *out, const struct dataset *data, size_t room)
     struct site *sites = ARENA_NEW(&scratch, struct site, data->selection.count);
     bool is_known[SITE_FIELDS] = {0};
     for (size_t i = 0; i < data->selection.count; i++) {
-        survey_site(&scratch, data, &data->selection.series[i], &sites[i]);
+        gather_site(&scratch, data, &data->selection.series[i], &sites[i]);
         for (size_t j = 0; j < SITE_FIELDS; j++) is_known[j] |= sites[i].seen[j].values.count > 0;
     }
+    if (data->selection.count > MOST_IN_OWN_ORDER)
+        qsort(sites, data->selection.count, sizeof *sites, compare_newest_first);
     struct strings names = {0};
     strings_add(&scratch, &names, "run");
     for (size_t j = 0; j < SITE_FIELDS; j++)
         if (is_known[j]) strings_add(&scratch, &names, field_names[site_fields[j]]);
     strings_add(&scratch, &names, "points done");
-    struct table table = table_open(out, "sites", names, 1, room);
+    struct html_table table = html_table_open(out, "sites", names, 1, room);
     for (size_t i = 0; i < data->selection.count; i++) {
-        if (!table_add_row(&table)) continue;
-        table_add_text(&table, series_name(&scratch, &data->selection.series[i]));
+        if (!html_table_add_row(&table)) continue;
+        html_table_add_text(&table, series_name(&scratch, sites[i].series));
         for (size_t j = 0; j < SITE_FIELDS; j++)
-            if (is_known[j]) table_add_text(&table, list_values(&scratch, &sites[i].seen[j]));
-        table_add_number(&table, (double)sites[i].points);
+            if (is_known[j]) html_table_add_text(&table, list_values(&scratch, &sites[i].seen[j]));
+        html_table_add_number(&table, (double)sites[i].points);
     }
-    table_close(&table, "qsweep aggregate --with all");
+    html_table_close(&table, "qsweep aggregate --with all");
     arena_free(&scratch);
 }

@@ -4,7 +4,7 @@
 
 #include "aggregate/report/report_data.h"
 
-void table_of_summary(struct buffer *out, const struct report_data *study, const struct section *section,
+void table_of_summary(struct buffer *out, const struct report_data *report, const struct section *section,
                       size_t room);
 
 size_t missing_count(const struct dataset *data);

@@ -31,7 +31,7 @@ END
     has_columns 'count min median max' '3 231 234 239'
     page runs
     holds "$(hovers)" 'rate: 234 (median of 3, 231 to 239)'
-    shows 'whiskers span the minimum to the maximum' '<td class=n>3<td class=n>231<td class=n>234<td class=n>234.7'
+    shows 'Whiskers span the minimum to the maximum' '<td class=n>3<td class=n>231<td class=n>234<td class=n>234.7'
 }
 
 @test "phases are stacked, though the sweep does not list them as metrics" {
@@ -84,7 +84,7 @@ results = "stdout", metrics = { seconds = "lower" }, run = [[printf 'seconds\n%d
 END
     run_on ab scale
     page runs
-    equals "$(texts h3)" 'seconds, lower is better|Speedup of seconds over cpus_per_task|Summary'
+    equals "$(texts h3)" 'seconds, lower is better|Speedup of seconds over threads|Summary'
     equals "$(count_of 'class="panel"') $(count_of 'class="ideal"')" '2 1'
     holds "$(hovers)" 'speedup: 2.5 threads=4' 'speedup: 1.667 threads=2'
 }
@@ -102,7 +102,7 @@ END
     sweep idle <<<'params = { way = { "a", "b" } }, run = "true",'
     run_on ab rate && run_on ab idle
     page runs
-    equals "$(texts h2)" 'idle|rate|What each site ran on'
+    equals "$(texts h2)" 'Findings|idle|rate|What each site ran on'
     holds "$(texts h3)" 'elapsed_s, lower is better|Summary|rate'
     expect 2 report runs -o r.svg
     says 'several sweeps (idle, rate)' '--where sweep=rate'

@@ -1,0 +1,206 @@
+#include "aggregate/report/speedup_figure.h"
+
+#include "aggregate/stats/baseline.h"
+#include "aggregate/stats/direction.h"
+#include "aggregate/stats/families.h"
+
+#include <ctype.h>
+#include <math.h>
+
+const char *const ratio_names[RATIO_COUNT] = {[RATIO_SPEEDUP] = "speedup", [RATIO_EFFICIENCY] = "efficiency"};
+
+/* Resources that change together count as one: the one with most values. */
+static bool is_scaled(struct arena *arena, const struct section *section, size_t column) {
+    const struct summary_column *columns = section->summary.columns;
+    if (columns[column].role != ROLE_RESOURCE || !section->sizes[column] || !section_varies(section, column))
+        return false;
+    for (size_t i = 0; i < section->summary.column_count; i++) {
+        size_t own = columns[column].levels.count;
+        size_t other = columns[i].levels.count;
+        if (columns[i].role != ROLE_RESOURCE || other < own || (other == own && i >= column)) continue;
+        bool *given = ARENA_NEW(arena, bool, section->summary.column_count);
+        for (size_t j = 0; j < section->summary.column_count; j++)
+            given[j] = j == i || columns[j].role == ROLE_TAG;
+        if (section_determines(section, given, column)) return false;
+    }
+    return true;
+}
+
+/* The parameter from which the sweep computes a resource, as it may compute cpus_per_task from `threads`; or
+ * else the resource itself. A baseline is of that parameter, since rows with unlike parameters are never
+ * matched. */
+static size_t leader_of(struct arena *arena, const struct section *section, size_t resource) {
+    const struct summary_column *columns = section->summary.columns;
+    for (size_t i = 0; i < section->summary.column_count; i++) {
+        if (columns[i].role != ROLE_PARAMETER || columns[i].is_derived || !section->sizes[i] ||
+            !section_varies(section, i) || section_states_problem(section, i))
+            continue;
+        bool *given = ARENA_NEW(arena, bool, section->summary.column_count);
+        for (size_t j = 0; j < section->summary.column_count; j++)
+            given[j] = j == resource || columns[j].role == ROLE_TAG;
+        if (section_determines(section, given, i)) return i;
+    }
+    return resource;
+}
+
+struct strings speedup_columns(struct arena *arena, const struct section *section) {
+    struct strings names = {0};
+    for (size_t i = 0; i < section->summary.column_count; i++)
+        if (is_scaled(arena, section, i))
+            strings_add_once(arena, &names, section->summary.columns[leader_of(arena, section, i)].name);
+    return names;
+}
+
+/* The smallest value above 0 along the axis. Its column is NULL if there is none. */
+static struct condition smallest_x(const struct layout *layout, bool names_x) {
+    if (layout->x < 0) return (struct condition){0};
+    const struct summary_column *column = &layout->section->summary.columns[layout->x];
+    const double *sizes = layout->section->sizes[layout->x];
+    if (section_states_problem(layout->section, (size_t)layout->x) && !names_x) return (struct condition){0};
+    if (quantity_is_time(layout->section->quantities[layout->x])) return (struct condition){0};
+    for (size_t i = 0; i + 1 < column->levels.count; i++)
+        if (sizes[i] > 0)
+            return (struct condition){.column = column->name,
+                                      .values = {.items = column->levels.items + i, .count = 1}};
+    return (struct condition){0};
+}
+
+static struct plot_value ratio_of(const struct scaling *scaling, enum ratio ratio, size_t count) {
+    bool is_speedup = ratio == RATIO_SPEEDUP;
+    double value = is_speedup ? scaling->speedup : scaling->efficiency;
+    double low = is_speedup ? scaling->speedup_low : scaling->efficiency_low;
+    double high = is_speedup ? scaling->speedup_high : scaling->efficiency_high;
+    if (!isfinite(value)) return (struct plot_value){0};
+    if (!isfinite(low) || !isfinite(high) || low == high)
+        return (struct plot_value){.count = count, .value = value, .low = value, .high = value};
+    return (struct plot_value){
+        .count = count, .value = value, .low = low, .high = high, .interval_level = RATIO_INTERVAL_LEVEL};
+}
+
+/* One line can show the ideal only if all that is drawn at one x has the same ideal. */
+static void find_ideal(struct arena *arena, const struct layout *layout, const struct summary *own,
+                       const struct scaling *scalings, struct figure *figure) {
+    size_t x = (size_t)layout->x;
+    size_t count = own->columns[x].levels.count;
+    double *ideals = ARENA_NEW(arena, double, count);
+    for (size_t i = 0; i < own->row_count; i++) {
+        double ideal = scalings[i].ideal;
+        double *known = &ideals[section_level(layout->section, own->rows[i].group, x)];
+        if (!isfinite(scalings[i].speedup) || !isfinite(ideal)) continue;
+        if (*known != 0 && fabs(*known - ideal) > 1e-9 * ideal) return;
+        *known = ideal;
+    }
+    for (size_t i = 0; i < count; i++)
+        if (ideals[i] > 0 && layout->section->sizes[x][i] > 0)
+            *ARENA_PUSH(arena, figure->ideal, figure->ideal_count) =
+                (struct plot_point){.x = layout->section->sizes[x][i], .y = ideals[i]};
+    if (figure->ideal_count < 2) figure->ideal_count = 0;
+}
+
+static const char *explain_reference(struct arena *arena, const struct section *section,
+                                     const struct figure *figure, enum ratio ratio) {
+    if (ratio == RATIO_SPEEDUP && !figure->ideal_count) return "";
+    const char *work = summary_work(&section->summary, 0);
+    if (!*work) return " The dashed line is the ideal for a fixed amount of work.";
+    return arena_printf(
+        arena, " Times count per unit of work, which grows with %s. The dashed line is the ideal.", work);
+}
+
+/* A size that changes along with `column` and is not known to be the work, or NULL. Times of two sizes give
+ * no speedup. */
+static const char *changing_problem(struct arena *arena, const struct section *section,
+                                    const struct summary *own, const char *column) {
+    if (*summary_work(own, 0) || !own->row_count || row_direction(own, own->rows) != DIRECTION_LOWER)
+        return NULL;
+    struct families families = families_find(
+        arena, own, (struct family_request){.varying = STRINGS(column), .with_followers = true});
+    for (size_t i = 0; i < own->column_count; i++)
+        if (strings_find(families.followers, own->columns[i].name) >= 0 && section_states_problem(section, i))
+            return own->columns[i].name;
+    return NULL;
+}
+
+/* For each row of `own`. NULL, with an obstacle in the figure, if there are none. */
+static const struct scaling *scale(struct arena *arena, const struct section *section,
+                                   const struct summary *own, const struct condition *baseline,
+                                   struct ratio_request asked, struct figure *figure) {
+    const char *metric = own->metrics[own->rows->metric].name;
+    const char *name = ratio_names[asked.ratio];
+    if (!baseline->column) {
+        figure->obstacle =
+            arena_printf(arena, "For the %s, say what to compare with: --baseline COLUMN=VALUE", name);
+        return NULL;
+    }
+    const char *value = baseline->values.items[0];
+    const char *problem = asked.baseline ? NULL : changing_problem(arena, section, own, baseline->column);
+    if (problem) {
+        figure->obstacle = arena_printf(
+            arena,
+            "There is no %s of %s, since %s changes with %s. If the work grows with %s, add --work %s. "
+            "If the work stays the same, add --baseline %s=%s",
+            name, metric, problem, baseline->column, problem, problem, baseline->column, value);
+        return NULL;
+    }
+    if (!row_direction(own, own->rows)) {
+        figure->obstacle = ask_for_direction(arena, arena_printf(arena, "For the %s", name),
+                                             asked.is_asked_for ? "metric" : "y", metric);
+        return NULL;
+    }
+    struct dataset listener = source_listener(arena, section->source);
+    struct error err = {0};
+    const struct scaling *scalings = scaling_against(arena, &listener, own, baseline, &err);
+    if (!scalings) figure->obstacle = arena_strdup(arena, err.message);
+    error_clear(&err);
+    return scalings;
+}
+
+struct figure figure_of_ratio(struct arena *arena, const struct figure_request *request,
+                              struct ratio_request asked) {
+    const struct layout *layout = request->layout;
+    const struct section *section = layout->section;
+    const char *metric = section->summary.metrics[request->metric].name;
+    const char *name = ratio_names[asked.ratio];
+    struct figure figure = figure_start(arena, request, "");
+    figure.title =
+        arena_printf(arena, "%c%s of %s over %s", toupper(name[0]), name + 1, metric, figure.x_title);
+    figure.y_title = name;
+    struct condition baseline = asked.baseline ? *asked.baseline : smallest_x(layout, asked.names_x);
+    struct summary own = section_summary_of_metric(arena, section, request->metric);
+    const struct scaling *scalings = scale(arena, section, &own, &baseline, asked, &figure);
+    if (!scalings) return figure;
+    const char *against = arena_printf(arena, "%s=%s", baseline.column, baseline.values.items[0]);
+    struct plot_value *values = ARENA_NEW(arena, struct plot_value, own.group_count);
+    bool is_along_x = layout->x >= 0 && same(own.columns[layout->x].name, baseline.column);
+    size_t lacking = 0;
+    size_t compared = 0;
+    bool has_speedups = false;
+    for (size_t i = 0; i < own.row_count; i++) {
+        size_t group = own.rows[i].group;
+        struct plot_value value = ratio_of(&scalings[i], asked.ratio, own.rows[i].statistics.count);
+        lacking += !value.count;
+        has_speedups |= isfinite(scalings[i].speedup) && !scalings[i].is_baseline;
+        compared += value.count && !scalings[i].is_baseline;
+        /* Elsewhere the dashed line stands for the baseline. */
+        if (is_along_x ? section_size(section, group, (size_t)layout->x) > 0 : !scalings[i].is_baseline)
+            values[group] = value;
+    }
+    if (!compared) {
+        const char *cause = has_speedups ? "efficiency needs a baseline that is a number of cores or GPUs"
+                                         : "no other row has the same parameters as a baseline";
+        figure.obstacle =
+            arena_printf(arena, "There is no %s of %s against %s: %s", name, metric, against, cause);
+        return figure;
+    }
+    if (lacking)
+        strings_add(arena, &figure.omissions,
+                    arena_printf(arena, "%zu point%s with nothing to compare at %s", lacking, plural(lacking),
+                                 against));
+    figure_fill(arena, request, values, &figure);
+    if (is_along_x && asked.ratio == RATIO_SPEEDUP) find_ideal(arena, layout, &own, scalings, &figure);
+    figure.reference = figure.ideal_count ? 0 : 1;
+    figure.reference_name = figure.ideal_count || asked.ratio == RATIO_EFFICIENCY ? "ideal" : against;
+    figure.meaning = arena_printf(arena, "Ratios of the medians of %s, against %s.%s%s", metric, against,
+                                  figure_explain_spread(arena, &figure),
+                                  explain_reference(arena, section, &figure, asked.ratio));
+    return figure;
+}
