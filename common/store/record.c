@@ -74,7 +74,9 @@ static bool take_part(struct scan *scan, struct text *line, struct output_part *
 static void copy_section(struct window *window, uint64_t offset, size_t length, char *to) {
     for (struct text view; length && (view = window_from(window, offset)).length;) {
         size_t step = view.length < length ? view.length : length;
-        to = mempcpy(to, view.data, step), offset += step, length -= step;
+        to = mempcpy(to, view.data, step);
+        offset += step;
+        length -= step;
     }
 }
 

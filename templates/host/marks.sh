@@ -4,7 +4,10 @@ mark_script() { { cksum <"$1"; } 2>/dev/null || true; }
 mark_external() (
     local line
     export TZ=UTC LC_ALL=C
-    [[ -e $1 ]] || { echo "there is no $1" && exit 1; }
+    if [[ ! -e $1 ]]; then
+        [[ $(stat -L -- "$1" 2>&1) == *'Permission denied' ]] && echo "cannot read $1: Permission denied" || echo "there is no $1"
+        exit 1
+    fi
     [[ -d $1 ]] || exec stat -Lc '%s %y' -- "$1"
     cd -- "$1" || exit
     # Files only: a folder's time changes with a cache in it, and its size with the version of du.

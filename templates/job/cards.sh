@@ -62,8 +62,11 @@ take_cards() {
         qs_failure="gpus the point needs $((GPUS + ${qs_card:-0})) GPU(s), and ${qs_host%%.*} shows it ${#qs_pool[@]}"
         return
     fi
-    # Nobody knows which cards a sweep takes if it sets the variable itself.
-    [[ $qs_uses_gpus != any || -n $qs_card ]] || ((${#cards[@]} == GPUS)) || return 0
+    # A sweep that sets the variable itself may take any card, so all are watched.
+    if [[ $qs_uses_gpus == any && -z $qs_card ]] && ((${#cards[@]} > GPUS)); then
+        qs_point_cards=("${cards[@]}")
+        return 0
+    fi
     await_free_cards "${cards[@]}"
     cards=("${qs_free_cards[@]}" "${qs_busy_cards[@]}")
     ((${#cards[@]} > GPUS)) || [[ -n $qs_card ]] || cards=("${qs_pool[@]}")

@@ -60,6 +60,7 @@ describe_node() {
     read_cpu_list
     record_fact cpu_list "$qs_cpu_list"
     record_fact node_shared "$qs_node_shared"
+    [[ -z $qs_monitors ]] || record_fact monitor yes
     [[ -z $qs_uses_gpus ]] || describe_cards
     prepare_launch || give_up_writing
     [[ -z $qs_scratch_root ]] || qs_scratch=$qs_scratch_root/qsweep.$qs_marker

@@ -60,11 +60,10 @@ name_writes_note() { qs_note=$qs_store/build/$qs_revision.writes-$1; }
 copy_shared_folder() {
     local copy=$qs_plan/$qs_own.copies/$1
     rm -rf "$copy"
-    mkdir -p "${copy%/*}" || stop "cannot write in $qs_plan" unwritable
+    mkdir -p "${copy%/*}" || stop_writing "$qs_plan"
     # If the folder is withdrawn meanwhile, check_inputs has the point run again.
-    cp -a --reflink=auto "${qs_shared[$1]}" "$copy" || ! is_as_shared "$1" ||
-        stop "cannot copy \$$1; is the disk full?" unwritable
-    seal_folders "$copy.mark" "$copy" || stop "cannot write in $qs_plan" unwritable
+    cp -a --reflink=auto "${qs_shared[$1]}" "$copy" || ! is_as_shared "$1" || stop_writing "$qs_plan"
+    seal_folders "$copy.mark" "$copy" || stop_writing "$qs_plan"
     qs_copies[$1]=$copy qs_copy_marks[$1]=$qs_mark
     export "$1=$copy"
 }

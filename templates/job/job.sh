@@ -10,8 +10,20 @@ declare -A qs_ended=()
 record() { printf '%s\n' "$1" >>"$qs_results_file" || give_up_writing; }
 record_fact() { record "#fact $1 ${2//[$'\n\r']/ }"; }
 
+# why_unwritable FOLDER: the system's words for a write that fails there, such as ": Disk quota exceeded".
+why_unwritable() {
+    local words probe=$1/.probe.$BASHPID
+    words=$(export LC_ALL=C && { mkdir -p -- "$1" && dd if=/dev/zero of="$probe" bs=64k count=16 status=none; } 2>&1)
+    rm -f -- "$probe" 2>/dev/null
+    words=${words%%$'\n'*}
+    words=${words:-the disk may have been full}
+    echo ": ${words##*: }"
+}
+
+stop_writing() { stop "cannot write in $1$(why_unwritable "$1")" unwritable; }
+
 give_up_writing() {
-    echo "qsweep: cannot write $qs_plan/$qs_results_file; is the disk full?" >&2
+    echo "qsweep: cannot write $qs_plan/$qs_results_file$(why_unwritable .)" >&2
     qs_results_file=''
     qs_status=1
     exit 1
@@ -107,18 +119,20 @@ open_results() {
 
 # Paths are relative to the plan's folder, so that results follow a store that is moved under the job.
 begin_job() {
-    [[ -e $qs_plan/plan ]] || { echo "qsweep: no plan in $qs_plan; has the store moved?" >&2 && exit 1; }
-    cd "$qs_plan" || exit 1
+    if ! cd "$qs_plan" || [[ ! -e plan ]]; then
+        echo "qsweep: this node cannot open the plan in $qs_plan" >&2
+        exit 1
+    fi
     catch_signals
     open_results
     trap clean_up EXIT
-    join_queue || stop "cannot write in $qs_store" unwritable
+    join_queue || stop_writing "$qs_store"
     open_log || give_up_writing
     record_fact plan "${qs_job_name%.*}"
     record_fact job_id "$qs_job_id"
     [[ ! -e $qs_script.withdrawn ]] || stop 'its points were planned again' withdrawn
-    mkdir "$qs_work" || stop "cannot write in $qs_plan" unwritable
-    await_turn || stop 'cannot take a turn among the local jobs; is the disk full?' turn
+    mkdir "$qs_work" || stop_writing "$qs_plan"
+    await_turn || stop "cannot take a turn in $qs_turns$(why_unwritable "$qs_turns")" turn
     stop_if_signalled
 }
 

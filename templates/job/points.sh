@@ -32,7 +32,7 @@ next_folder() {
         local folders=()
         while ((qs_made < qs_used * 2 && ${#folders[@]} < 128)); do folders+=("$qs_folders/$((++qs_made))"); done
         ((qs_used == 1)) || rm -rf "$qs_folders" "$qs_own.output"
-        mkdir -p "$qs_own.output" "${folders[@]}" || stop "cannot write in ${qs_scratch:-$qs_plan}" unwritable
+        mkdir -p "$qs_own.output" "${folders[@]}" || stop_writing "${qs_scratch:-$qs_plan}"
     fi
     qs_folder=$qs_folders/$qs_used qs_out=$qs_own.output/$qs_used
 }
@@ -125,7 +125,7 @@ end_point() {
     [[ -z $qs_results ]] || find_results_files
     # Few programs check their writes, so a full scratch disk would pass a cut results file for a whole one.
     if [[ -n $qs_scratch && -n $qs_results && -d $qs_folder ]]; then
-        echo >"$qs_folder.probe" || stop "cannot write in $qs_scratch; is the disk full?" unwritable
+        echo >"$qs_folder.probe" || stop_writing "$qs_scratch"
     fi
     local is_kept=''
     if [[ $qs_exit != @(0|interrupted|disturbed) || ($qs_exit == 0 && -n $qs_results && ${#qs_files[@]} == 0) ]]; then

@@ -15,7 +15,7 @@ provide_prepared() {
 # make_prepare FOLDER LOG SECONDS NODES TASKS CPUS_PER_TASK GPUS BIND NAME=VALUE...
 make_prepare() {
     if (($3 == 0)); then
-        qs_exit=disturbed qs_reason='what prepare made has gone, and this job is too small to make it again'
+        qs_exit=disturbed qs_reason='what prepare makes is missing, and this job is too small to make it; run the sweep again'
         return
     fi
     local qs_is_measuring='' qs_chosen_cards=() qs_point_facts qs_point_cards qs_shares_gpus qs_card hidden=''

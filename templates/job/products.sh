@@ -32,14 +32,14 @@ find_product() {
 new_product() {
     local log=$qs_work/${1##*/}.$qs_slot.log kind=${2#make_} step='the build' folder=$1.$BASHPID.$RANDOM$RANDOM
     [[ $kind == build ]] || step='the prepare step'
-    mkdir -p "$folder" || stop "cannot write in ${1%/*}" unwritable
+    mkdir -p "$folder" || stop_writing "${1%/*}"
     : >"$log" || give_up_writing
     qs_exit=0 qs_reason=''
     "$2" "$folder" "$log" "${@:3}"
     cat "$log"
     qs_product=$folder
     if [[ $qs_exit == 0 ]]; then
-        seal_folders "$folder.mark" "$folder" "$folder.src" || stop "cannot write in ${1%/*}" unwritable
+        seal_folders "$folder.mark" "$folder" "$folder.src" || stop_writing "${1%/*}"
         return
     fi
     if [[ $qs_exit == @(interrupted|disturbed) ]]; then
@@ -66,7 +66,7 @@ publish_product() {
     if [[ -e $1 ]]; then
         rm -rf "$qs_product" "$qs_product".*
     else # a link to a folder that was deleted
-        ln -sfT "${qs_product##*/}" "$1" || stop "cannot write $1" unwritable
+        ln -sfT "${qs_product##*/}" "$1" || stop_writing "${1%/*}"
     fi
 }
 
@@ -82,7 +82,8 @@ make_build() {
     local qs_is_measuring='' preamble name=${1##*/}
     if ((qs_source_count)); then
         [[ -d $qs_sources ]] || stop 'its copy of the sources has gone; submit again' sources
-        cp -Rp --reflink=auto "$qs_sources" "$1.src" || stop 'cannot copy the sources; is the disk full?' unwritable
+        cp -Rp --reflink=auto "$qs_sources" "$1.src" 2>"$2" ||
+            stop "cannot copy the sources: $(tail -n 1 "$2")" sources
     fi
     [[ -n $3 ]] || return 0
     echo "qsweep: building ${name%%.*}" "${@:4}"

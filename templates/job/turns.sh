@@ -41,6 +41,7 @@ await_turn() {
     local folder=~/.local/state/qsweep/turns/$qs_host number process marker store name ahead
     [[ -z ${QSWEEP_JOB-} ]] || return 0 # a point that runs qsweep has the turn already
     mkdir -p "$folder" 2>/dev/null && [[ -w $folder ]] || folder=/tmp/qsweep-turns-$UID
+    qs_turns=$folder
     mkdir -p "$folder" || return
     mkfifo "$folder/pipe.$qs_self" && exec 7<>"$folder/pipe.$qs_self" && take_ticket "$folder" || return
     while [[ -z $qs_signal ]]; do
