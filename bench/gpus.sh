@@ -79,7 +79,8 @@ sharing() {
     (until [[ -e began ]]; do sleep 0.1; done && $triad 100 >/dev/null) &
     "$qsweep" run shared.lua --label during 2>&1 >/dev/null | grep 'shared with' || true
     wait
-    echo "another process came during the point: $(rows runs/shared@during | column gb_per_s | wc -l) rows"
+    echo "another process came during the point: $(rows runs/shared@during | column gb_per_s) GB/s, after" \
+        "$(grep -rh '^#end.*was shared with' runs/shared | wc -l) try that gave no row"
 }
 
 # verdicts OLD NEW
@@ -104,7 +105,7 @@ compare() {
 }
 
 search() {
-    local seed start grid_s best found
+    local seed start grid_s best winner
     cp "$root"/examples/tune/* .
     grep -v '^ *search =' sweep.lua >grid.lua
     start=$SECONDS
@@ -116,8 +117,9 @@ search() {
         sed "s/budget =/seed = $seed, &/" sweep.lua >"seed$seed.lua"
         start=$SECONDS
         quietly run "seed$seed.lua"
-        found=$("$qsweep" summary "runs/seed$seed" --metric gflops | column median | sort -g | tail -n 1)
-        echo "seed $seed: $(rows "runs/seed$seed" | column gflops | wc -l) points, $((SECONDS - start)) s, best $found"
+        read -r -a winner < <(sed -n 's/.*combinations tried is //p' log | tail -n 1)
+        echo "seed $seed: $(rows "runs/seed$seed" | column gflops | wc -l) points, $((SECONDS - start)) s;" \
+            "${winner[*]} gave $(rows runs/grid "${winner[@]/#/--where=}" | column gflops) GFLOP/s in the full grid"
     done
 }
 

@@ -44,16 +44,13 @@ END
     has_columns card 0
 }
 
-@test "a point whose card was shared for a while gives no row, and runs again next time" {
+@test "a point whose card was shared for a while gives no row, and runs again" {
     sleep 300 3>&- &
     intruder=$!
     card_sweep 'gpus = 1' '' "if mkdir '$PWD/once'; then"'
-        echo "GPU-00, '$intruder'" >"$CARDS/processes"; sleep 3; : >"$CARDS/processes"; fi'
-    expect 1 run s.lua
-    says "GPU 0 was shared with process $intruder (sleep)"
-    expect 0 aggregate runs --partial
-    has_columns card
+        echo "GPU-00, '$intruder'" >"$CARDS/processes"; sleep 3; : >"$CARDS/processes"; echo one,card; echo 1,disturbed; exit; fi'
     expect 0 run s.lua
+    grep -rq "GPU 0 was shared with process $intruder (sleep)" runs
     expect 0 aggregate runs
     has_columns card 0
 }
@@ -130,8 +127,8 @@ only_tool() {
     ROCR_VISIBLE_DEVICES=1 CUDA_VISIBLE_DEVICES=1 expect 0 run s.lua
     expect 0 aggregate runs
     has_columns 'card gpu' '1 AMD Instinct MI100'
-    expect 0 site new mine -o mine.lua
-    grep -q 'gpus = 2' mine.lua
+    expect 0 gpus
+    prints MI210
 }
 
 @test "on Intel a rank has its mask, and its row names the card" {
