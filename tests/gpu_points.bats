@@ -127,8 +127,8 @@ only_tool() {
     ROCR_VISIBLE_DEVICES=1 CUDA_VISIBLE_DEVICES=1 expect 0 run s.lua
     expect 0 aggregate runs
     has_columns 'card gpu' '1 AMD Instinct MI100'
-    expect 0 gpus
-    prints MI210
+    expect 0 site new mine --scheduler local
+    holds "$(<sites/mine.lua)" 'gpus = 2'
 }
 
 @test "on Intel a rank has its mask, and its row names the card" {
