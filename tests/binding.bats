@@ -81,13 +81,15 @@ seen() {
     equals "$seen" "$both $both $both"
 }
 
-@test "srun and ccc_mprun are told how to bind" {
-    sed -i 's/launch grep .* | cut -f 2/launch printenv SLURM_CPU_BIND_TYPE/' cpus.lua
+# The test bed claims more cores than this machine may have, so Slurm's own masks are compared.
+@test "srun and ccc_mprun give ranks a core each, or with bind = none the job's cores together" {
+    (($(nproc --all) >= 2)) || skip 'hardware: it needs two cores'
+    sed -i 's/launch grep .* | cut -f 2 | sort/launch printenv SLURM_CPU_BIND_LIST | tr , "\\n" | sort -u | wc -l/' cpus.lua
     for site in lab tgcc; do
-        seen $site --set bind=none
-        equals "$seen" none
-        seen $site
-        equals "$seen" mask_cpu:
+        seen $site --set tasks=2 --set bind=none
+        equals "$site $seen" "$site 1"
+        seen $site --set tasks=2
+        equals "$site $seen" "$site 2"
     done
 }
 

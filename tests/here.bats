@@ -31,6 +31,7 @@ within() {
 
 @test "in a user's job script, and with no site, ranks start on two nodes with a GPU each" {
     rm sites/*
+    PATH=${PATH/"$ROOT/tests/parts:"/} # without the ccc_msub stand-in
     sweep s <<'END'
 params = { nodes = { 1, 2 } }, resources = function(p) return { nodes = p.nodes, gpus = 2 } end,
 run = [[echo "seen $(launch bash -c 'echo $SLURM_NODEID:$CUDA_VISIBLE_DEVICES' | sort | xargs)"]],

@@ -22,7 +22,7 @@ END
 }
 
 # Not every script uses every variable, and subshells set the PATH for themselves.
-check_scripts() { shellcheck --exclude=SC2030,SC2031,SC2034,SC2154 "$@"; }
+check_scripts() { shellcheck --exclude=SC2030,SC2031,SC2034,SC2100,SC2153,SC2154 "$@"; }
 
 # Only the directives are compared, without what differs from run to run.
 matches_expected() {

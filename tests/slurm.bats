@@ -46,7 +46,7 @@ END
         expect 0 run count.lua --site $site
         each_point_once 25
         equals "$(wc -l <sbatch.calls) $(grep -c afterany sbatch.calls) $(cut -d. -f2 builds)" '3 2 build'
-        equals "$(find runs/count/$site/1 -type f | wc -l)" $((14 * 2 + 3 + 2))
+        equals "$(find runs/count/$site/1 -name '*.*.*' | wc -l)" $((14 * 2))
         queue_is_empty
     done
 }

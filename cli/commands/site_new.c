@@ -64,14 +64,14 @@ static int add_machine(struct buffer *answers, struct host *host, struct error *
 }
 
 static const struct config_value *call_site_new(struct arena *arena, const char *function,
-                                                const struct args *args, const char *answers,
-                                                struct error *err) {
+                                                const struct args *args, const char *scheduler,
+                                                const char *answers, struct error *err) {
     const struct strings saved = args_values(arena, args, "from");
     const struct lua_argument arguments[] = {
         {.name = "name", .text = args->operands.items[0]},
         {.name = "ssh", .text = args_value(args, "ssh")},
         {.name = "jump", .text = args_value(args, "jump")},
-        {.name = "scheduler", .text = args_value(args, "scheduler")},
+        {.name = "scheduler", .text = scheduler},
         {.name = "from", .list = &saved},
         {.name = "answers", .text = answers},
         {0},
@@ -79,31 +79,58 @@ static const struct config_value *call_site_new(struct arena *arena, const char 
     return call_lua(arena, function, arguments, NULL, err);
 }
 
-static int ask_host(struct buffer *answers, const struct args *args, struct host *host, struct error *err) {
-    if (!args_value(args, "scheduler") && probe_installed_schedulers(answers, host, err) < 0) return -1;
-    const struct config_value *scheduler =
-        call_site_new(answers->arena, "site.new.scheduler", args, buffer_string(answers), err);
-    if (!scheduler || probe_scheduler(answers, host, scheduler->text, err) < 0) return -1;
-    if (probe_software(answers, host, err) < 0) return -1;
-    return add_machine(answers, host, err);
+static int describe(struct buffer *answers, const struct args *args, const char *scheduler,
+                    struct new_site *site, struct error *err) {
+    const struct config_value *value =
+        call_site_new(answers->arena, "site.new.site", args, scheduler, buffer_string(answers), err);
+    if (!value) return -1;
+    config_decode(answers->arena, value, new_site_fields, site);
+    return 0;
+}
+
+/* A machine may have the commands of a scheduler that it does not use, so the first that lists a partition
+ * counts. If none does, the problem is that of the first. */
+static int describe_host(struct buffer *answers, const struct args *args, struct host *host,
+                         struct new_site *site, struct error *err) {
+    struct arena *arena = answers->arena;
+    const char *named = args_value(args, "scheduler");
+    if (!named && probe_installed_schedulers(answers, host, err) < 0) return -1;
+    if (probe_software(answers, host, err) < 0 || add_machine(answers, host, err) < 0) return -1;
+    const struct config_value *names =
+        call_site_new(arena, "site.new.schedulers", args, named, buffer_string(answers), err);
+    if (!names) return -1;
+    for (size_t i = 0; i < names->count && (i == 0 || *site->problem); i++) {
+        const char *scheduler = names->items[i].text;
+        struct buffer all = {.arena = arena};
+        struct new_site described;
+        if (probe_scheduler(&all, host, scheduler, err) < 0) return -1;
+        buffer_add(&all, buffer_string(answers));
+        if (describe(&all, args, scheduler, &described, err) < 0) return -1;
+        if (i == 0 || !*described.problem) *site = described;
+    }
+    return 0;
+}
+
+static int describe_saved(struct buffer *answers, const struct args *args, struct new_site *site,
+                          struct error *err) {
+    if (add_saved_listings(answers, args_values(answers->arena, args, "from"), err) < 0) return -1;
+    return describe(answers, args, args_value(args, "scheduler"), site, err);
 }
 
 static int site_new(struct arena *arena, const struct args *args, struct error *err) {
     const char *name = new_name(arena, args->operands.items[0], err);
     if (!name) return -1;
     const char *path = arena_printf(arena, "sites/%s.lua", name);
-    if (!call_site_new(arena, "site.new.request", args, "", err) || refuse_existing(path, err) < 0) return -1;
+    if (!call_site_new(arena, "site.new.request", args, args_value(args, "scheduler"), "", err)) return -1;
+    if (refuse_existing(path, err) < 0) return -1;
 
     struct buffer answers = {.arena = arena};
-    struct strings saved = args_values(arena, args, "from");
+    struct new_site written = {.problem = "no scheduler was found"};
     struct host host = {.ssh_host = args_value(args, "ssh"), .ssh_jump = args_value(args, "jump")};
-    int rc = saved.count ? add_saved_listings(&answers, saved, err) : ask_host(&answers, args, &host, err);
+    int rc = args_value(args, "from") ? describe_saved(&answers, args, &written, err)
+                                      : describe_host(&answers, args, &host, &written, err);
     host_close(&host);
-    const struct config_value *site =
-        rc < 0 ? NULL : call_site_new(arena, "site.new.site", args, buffer_string(&answers), err);
-    if (!site) return -1;
-    struct new_site written;
-    config_decode(arena, site, new_site_fields, &written);
+    if (rc < 0) return -1;
     if (*written.problem) return error_set(err, "%s", written.problem);
     if (folder_make("sites", err) < 0 || write_new_file(path, text_of(written.text), err) < 0) return -1;
     puts(path);

@@ -10,6 +10,7 @@ local all = {}
 ---@field multi_node boolean?
 ---@field arrays boolean?
 ---@field no_memory boolean? a job cannot ask for memory
+---@field forgets_ended_jobs boolean? its queue lists no job that has ended
 ---@field per_store boolean? its queue lists the jobs of one store only
 ---@field gpus_follow_cores boolean? a job gets GPUs by reserving their share of the cores
 

@@ -15,10 +15,6 @@ local OPTIONAL_COMPILERS = {
   fc = { "gfortran", "ifx", "ifort", "nvfortran", "flang" }, mpicxx = { "mpicxx" }, mpifc = { "mpifort", "mpif90" },
 }
 
-rawset(native, "schedulers", setmetatable({}, { __index = function(_, name)
-  return schedulers.get(name).flags
-end }))
-
 ---The command line's options, by name. `set` is a list.
 ---@alias Options table<string, any>
 

@@ -27,17 +27,15 @@ function new.request(options)
   end
 end
 
----The scheduler that was named, or else the one that is installed.
+---The scheduler that was named, or else those that are installed, the likeliest first.
 ---@param options Options with the machine's answers as `answers`
----@return string
-function new.scheduler(options)
-  local told = probe.read(options.answers).told
+---@return string[]
+function new.schedulers(options)
+  local told, names = probe.read(options.answers).told, { options.scheduler }
   for _, name in ipairs(options.scheduler and {} or schedulers.for_sites()) do
-    if told["installed_" .. name] then
-      return name
-    end
+    names[#names + 1] = told["installed_" .. name] and name or nil
   end
-  return options.scheduler or schedulers.without_queue()
+  return #names > 0 and names or { schedulers.without_queue() }
 end
 
 ---@param cluster Cluster
@@ -198,7 +196,7 @@ end
 ---@return { text: string?, summary: string?, problem: string? }
 function new.site(options)
   local answers = probe.read(options.answers)
-  local scheduler, cluster, problem = new.scheduler(options), nil, nil ---@type any, Cluster?, string?
+  local scheduler, cluster, problem = options.scheduler, nil, nil ---@type any, Cluster?, string?
   if #options.from > 0 then
     scheduler, cluster, problem = read_saved(answers, options)
   elseif schedulers.get(scheduler).flags.has_queue then

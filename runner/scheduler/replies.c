@@ -78,7 +78,8 @@ static uint64_t next_count(struct text *line) {
 
 /* The fields are those of read_queue in lua/scheduler/calls.lua. */
 static struct queue_entry decode_entry(struct arena *arena, struct text line) {
-    struct queue_entry entry = {.phase = phase_named(text_cut(&line, FIELD_END))};
+    struct text phase = text_cut(&line, FIELD_END);
+    struct queue_entry entry = {.phase = phase_named(phase), .is_stuck = text_is(phase, "stuck")};
     entry.first_task = next_count(&line);
     entry.last_task = next_count(&line);
     entry.submitted_s = (int64_t)next_count(&line);

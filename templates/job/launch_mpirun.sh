@@ -56,7 +56,8 @@ add_open_mpi_options() {
     # Ranks on other nodes inherit nothing, and must not get what describes this node.
     for name in $(compgen -e); do
         case $name in
-            HOST | HOSTNAME | TMPDIR | PWD | OLDPWD | SHLVL | _ | OMPI_MCA_* | PRTE_MCA_* | PMIX_* | *_VISIBLE_DEVICES) ;;
+            HOST | HOSTNAME | TMPDIR | PWD | OLDPWD | SHLVL | _ | OMPI_MCA_* | PRTE_MCA_* | PMIX_*) ;;
+            *_VISIBLE_DEVICES | ZE_AFFINITY_MASK | GPU_DEVICE_ORDINAL) ;;
             *) options+=(-x "$name") ;;
         esac
     done
