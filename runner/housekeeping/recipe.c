@@ -182,12 +182,13 @@ int recipe_write(struct arena *arena, const struct export_request *request, cons
     recipe->sweep_path = path_join(arena, sources_folder, sweep_file_name(arena, recipe, source_names));
     if (add_document(arena, &documents, path_join(arena, plan->path, "sweep.lua"), plan->sweep_file, "",
                      recipe->sweep_path, err) < 0 ||
-        add_site(arena, &documents, plan, err) < 0 ||
-        add_commands(arena, request, recipe, documents.texts.items[0], &commands, err) < 0)
+        add_site(arena, &documents, plan, err) < 0)
         return -1;
-    if (documents.targets.count < 2) return error_set(err, "%s: the plan names no site file", plan->path);
+    if (documents.texts.count < 2 || documents.targets.count < 2)
+        return error_set(err, "%s: the plan names no site file", plan->path);
     recipe->sweep_text = documents.texts.items[0];
     recipe->site_path = documents.targets.items[1];
+    if (add_commands(arena, request, recipe, recipe->sweep_text, &commands, err) < 0) return -1;
     for (size_t i = 0; i < request->count; i++)
         if (add_site(arena, &documents, request->chosen[i].series->latest, err) < 0) return -1;
 
