@@ -121,10 +121,10 @@ END
     expect 2 export runs -o runs/s/local/out
     echo 2 >"$(echo runs/s/local/src/*/data)"
     expect 1 export runs -o out
-    says 'been edited'
+    says 'purged or edited'
     rm runs/s/local/src/*/data
     expect 1 export runs -o out
-    says 'data has gone'
+    says 'has gone'
     equals "$(ls -A)" $'data\nruns\ns.lua'
     expect 0 run s.lua --site local
     expect 0 export runs -o out

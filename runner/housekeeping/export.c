@@ -81,15 +81,14 @@ static int check_revision(struct export *export, struct error *err) {
     if (!recipe->secret_names.count && !recipe->variables.count && !strstr(recipe->sweep_text, "os.date"))
         return error_set(
             err,
-            "the saved sweep file and sources of %s give the revision %s, and not %s; has one of them "
-            "been edited in the store?",
+            "the saved files of %s give the revision %s, and not %s, so one was purged or edited. To put a "
+            "purged file back, run that revision once more; no point runs again",
             recipe->plan->path, campaign.revision, key->revision);
-    strings_add(
-        arena, &export->caveats,
-        arena_printf(arena,
-                     "The revision will not be %s: the sweep's commands held a secret, or depend on a "
-                     "variable or on the date.",
-                     key->revision));
+    strings_add(arena, &export->caveats,
+                arena_printf(arena,
+                             "The revision will not be %s. The sweep's commands held a secret, or they "
+                             "depend on a variable or the date, or the store has lost a source.",
+                             key->revision));
     return 0;
 }
 

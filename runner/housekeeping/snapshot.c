@@ -5,15 +5,14 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
-#define NAMES_FILE ".qsweep-files"
+#define NAMES_FILE ".qsweep-files" /* in a snapshot of format 1; it is no source */
 
-static int refuse_lost(const struct store_place *from, const char *name, struct error *err) {
+static int refuse_lost(const char *path, struct error *err) {
     return error_set(err,
                      "%s has gone, through a purge or clean; run that revision once more, which puts it back "
                      "and runs no point again",
-                     *name ? name : from->home_path);
+                     path);
 }
 
 static int fetch(struct arena *arena, const struct store_place *from, const struct listed_file *files,
@@ -27,7 +26,7 @@ static int fetch(struct arena *arena, const struct store_place *from, const stru
     for (size_t i = 0; i < count; i++) {
         if (downloads[i].result == DOWNLOAD_REFUSED) return error_set(err, "%s", downloads[i].problem);
         if (downloads[i].result != DOWNLOAD_DONE)
-            return refuse_lost(from, path_join(arena, from->home_path, files[i].name), err);
+            return refuse_lost(path_join(arena, from->home_path, files[i].name), err);
         /* The order of the times matters to make. */
         const struct timespec times[] = {{.tv_nsec = UTIME_OMIT}, files[i].modified};
         utimensat(AT_FDCWD, path_join(arena, from->path, files[i].name), times, 0);
@@ -45,17 +44,11 @@ int snapshot_copy(struct arena *arena, const struct store_place *place, const st
                                          arena_printf(arena, "%s/src/%s", place->home_path, plan->snapshot)};
     struct store_listing listing;
     if (folder_listing_take(arena, &from, &listing, err) < 0) return -1;
-    const struct listed_file *list = store_listing_find(&listing, ROLE_SAVED, NAMES_FILE);
-    const char *list_path = path_join(arena, folder, NAMES_FILE);
-    struct text names;
-    if (!list) return refuse_lost(&from, "", err);
-    if (fetch(arena, &from, list, 1, err) < 0 || file_read(arena, list_path, &names, err) < 0) return -1;
-    unlink(list_path);
-    while (names.length) {
-        const char *name = text_cut(&names, '\0').data;
-        const struct listed_file *file = store_listing_find(&listing, ROLE_SAVED, name);
-        if (!file) return refuse_lost(&from, path_join(arena, from.home_path, name), err);
-        *ARENA_PUSH(arena, snapshot->files, snapshot->count) = *file;
-    }
+    if (listing.closed.count)
+        return error_set(err, "cannot read %s/%s: Permission denied", from.home_path,
+                         listing.closed.items[0]);
+    for (const struct listed_file *file = listing.files; file < listing.files + listing.count; file++)
+        if (!same(file->name, NAMES_FILE)) *ARENA_PUSH(arena, snapshot->files, snapshot->count) = *file;
+    if (!snapshot->count) return refuse_lost(from.home_path, err);
     return fetch(arena, &from, snapshot->files, snapshot->count, err);
 }

@@ -10,7 +10,7 @@ struct snapshot {
     size_t count;
 };
 
-/* `folder` exists and is empty. It fails if the store has lost one of the files. */
+/* `folder` exists and is empty. Only the revision can tell whether the store has lost some of the files. */
 int snapshot_copy(struct arena *arena, const struct store_place *place, const struct plan *plan,
                   const char *folder, struct snapshot *snapshot, struct error *err);
 

@@ -66,7 +66,6 @@ list_made() {
         fi
     done
 }
-list_builds() { list_made "$1" build "${@:2}"; }
 
 # mark_external_beside STORE PATH
 mark_external_beside() {
@@ -78,13 +77,13 @@ in_folder() { cd -- "$1" && "${@:2}"; }
 append_to() { printf '%s' "$2" >>"$1"; }
 remove_all() { while (($#)); do rm -rf -- "${@:1:500}" && shift $(($# < 500 ? $# : 500)) || return; done; }
 
-# A build that fails leaves its mark for list_builds. This fails only if the script stopped short.
+# A build that fails leaves its mark for list_made. This fails only if the script stopped short.
 build_here() {
-    cd -- "$1" && without_scheduler_variables bash build.sh
+    cd -- "$1" && bash build.sh
     [[ $(tail -n 1 build.0.1.record) == '#last finished' ]] || { tail -n 1 build.0.log && return 1; }
 }
 
-#@include schedulers/host.sh@
+await_process() { timeout "$2" tail --pid="$1" -s 0.01 -f /dev/null; }
 
 #@include host/transfer.sh@
 
