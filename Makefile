@@ -18,7 +18,7 @@ OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o) $(BUILD)/embedded_files.o $(LIBRARY_OBJEC
 EMBEDDED := $(sort $(shell find -L lua templates sites kernels -type f ! -name '.*' ! -name '*~'))
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*_test.c))
 
-.PHONY: all static install dist docs setup demo test test-sycl lint bench unit-tests sanitized clean FORCE
+.PHONY: all static install dist docs setup demo test test-sycl lint bench unit-tests sanitized thread-sanitized clean FORCE
 .DELETE_ON_ERROR:
 .SECONDARY:
 
@@ -83,6 +83,9 @@ $(BUILD)/tests/unit/%_test: $(BUILD)/tests/unit/%_test.o $(filter-out %/main.o,$
 sanitized:
 	$(MAKE) BUILD=$(BUILD)/sanitized CFLAGS='-O1 -g $(SANITIZERS)' all unit-tests
 
+thread-sanitized:
+	$(MAKE) BUILD=$(BUILD)/thread-sanitized CFLAGS='-O1 -g -fsanitize=thread' all
+
 # `make setup demo` and `make setup test` build in a new make, which finds the packages just installed.
 JOBS = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(shell nproc))
 AFTER_SETUP = $(filter setup,$(MAKECMDGOALS))
@@ -95,7 +98,7 @@ demo: | $(AFTER_SETUP)
 	$(BUILD)/qsweep run membench --site local --dir $(BUILD)/demo --format table
 
 test: | $(AFTER_SETUP)
-	@$(MAKE) -s $(JOBS) all sanitized
+	@$(MAKE) -s $(JOBS) all sanitized thread-sanitized
 	@tests/run $(BUILD) $(TESTS)
 
 test-sycl: all

@@ -22,7 +22,7 @@ blocks() { sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/{/^\`\`\`/!p}" "$ROOT/docs/$2"; }
 
 @test "the worked examples run as their page says" {
     run --separate-stderr bash -e <(blocks sh examples.md) 3>&-
-    equals "$status" 0 || says_only ''
+    [[ $status == 0 ]] || { echo "exited $status: $stderr" && false; }
     prints speedup '67108864 bytes' verdict
     expect 0 aggregate runs/scaling
     equals "$(columns tasks)" "$(columns ranks)"

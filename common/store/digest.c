@@ -1,10 +1,10 @@
 #include "common/store/digest.h"
 
 #include "common/base/workers.h"
+#include "common/store/cause.h"
 
 #include <errno.h>
 #include <stdatomic.h>
-#include <unistd.h>
 
 enum { FILES_FOR_A_THREAD = 32 };
 
@@ -24,31 +24,6 @@ struct work {
     struct judge *judges;
 };
 
-/* The end of stderr usually has the cause, but for launchers' own lines and mpirun's ruled boxes. */
-static struct text last_words(struct text err) {
-    enum { LONGEST = 200 };
-    struct text words = {"", 0}, in_box = words;
-    for (bool boxed = false; err.length;) {
-        struct text line = text_trim(text_cut(&err, '\n')), probe = line;
-        if (text_skip(&probe, "----------"))
-            boxed = !boxed;
-        else if (boxed || text_skip(&probe, "srun:"))
-            in_box = in_box.length ? in_box : line;
-        else if (line.length)
-            words = line;
-    }
-    if (!words.length) words = in_box;
-    return (struct text){words.data, words.length < LONGEST ? words.length : LONGEST};
-}
-
-static struct text end_of_stderr(const struct point_output *output, char *space, size_t size) {
-    size_t length = output->err.text.length < size ? output->err.text.length : size,
-           start = output->err.text.length - length;
-    if (output->err.text.data) return (struct text){output->err.text.data + start, length};
-    ssize_t got = pread(output->descriptor, space, length, (off_t)(output->err.offset + start));
-    return (struct text){space, got < 0 ? 0 : (size_t)got};
-}
-
 static const char *failure_of(struct judge *judge, const struct record *record) {
     if (record->ending == ENDING_EXITED_0) {
         const char *failure = judge->reader ? output_judge(judge->reader, &record->output) : NULL;
@@ -56,10 +31,7 @@ static const char *failure_of(struct judge *judge, const struct record *record) 
         if (failure && !judge->read_failure) judge->read_failure = output_read_failure(judge->reader);
         return failure ? arena_strdup(&judge->results, failure) : NULL;
     }
-    char tail[4096];
-    struct text words = last_words(end_of_stderr(&record->output, tail, sizeof tail));
-    return arena_printf(&judge->results, "%.*s%s%.*s", TEXT_ARGS(record->reason), words.length ? ": " : "",
-                        TEXT_ARGS(words));
+    return record_failure(&judge->results, record);
 }
 
 static void take_record(void *context, const struct record *record) {

@@ -6,7 +6,7 @@
 
 enum config_type { CONFIG_TEXT, CONFIG_COUNT, CONFIG_NUMBER, CONFIG_FLAG, CONFIG_LIST };
 
-/* Arrays of these end in a zeroed row. tests/unit/config_test.c checks that Lua declares each key. */
+/* Arrays of these end in a zeroed row. tests/unit/config_test.c checks that Lua sets each key. */
 struct config_field {
     const char *key; /* or several, joined by dots */
     enum config_type type;

@@ -1,0 +1,86 @@
+# Stores that have lost files, that hold private ones, or that have many.
+load helpers
+load sweeps
+
+setup() { enter_sandbox; }
+
+@test "a purged source file is put back" {
+    mkdir data && echo 1 >data/a && echo 2 >data/b
+    # shellcheck disable=SC2016 # for the sweep to expand
+    sweep s <<<'sources = "data", build = [[cat "$SRC"/data/* >all]], run = [[echo t; wc -l <"$BUILD/all"]], results = "stdout"'
+    expect 0 run s.lua --site local
+    rm runs/s/local/src/*/data/b
+    expect 0 run s.lua --site local --label again
+    says 'had lost 1 file'
+    has_columns median 2
+}
+
+@test "a lost plan costs only its own submission" {
+    counting_sweep 2
+    expect 0 run count.lua --site local
+    counting_sweep 4
+    expect 0 run count.lua --site local
+    rm runs/count/local/1/plan
+    expect 1 aggregate runs
+    says 'runs/count/local/1 has lost its plan'
+    has_columns n 3 4
+    expect 0 run count.lua --site local
+    equals "$(xargs <"$TALLY/finished")" '1 2 3 4 1 2'
+}
+
+@test "a lost point list or store file is made again, and nothing runs twice" {
+    counting_sweep 2
+    expect 0 run count.lua --site local
+    rm runs/count/local/points/* runs/count/local/store
+    expect 0 run count.lua --site local
+    each_point_once 2
+}
+
+@test "copies are no more readable than the files that they came from" {
+    umask 022
+    mkdir -m 700 private && echo hunter1 >private/key && echo hunter2 >.env && echo open >public
+    sweep s <<<'sources = { ".env", "public", "private" }, sites = { ["local"] = { env = { T = "hunter3" } } },
+        build = "true", run = "true"'
+    chmod 600 .env s.lua
+    expect 0 run s.lua --site local
+    equals "$(grep -rhao 'hunter[0-9]' runs | sort -u | xargs)" 'hunter1 hunter2 hunter3'
+    equals "$(find runs -type f -perm /077 -exec grep -l hunter {} +)" ''
+    equals "$(stat -c %a runs/s/local/src/*/public)" 644
+}
+
+@test "-o is checked before the sweep runs" {
+    counting_sweep 1
+    expect 1 run count.lua --site local -o missing/local/out.csv
+    says 'cannot write missing/local/out.csv: No such file'
+    expect 2 run count.lua --site local -o .
+    equals "$(starts)" 0
+    expect 0 run count.lua --site local -o runs/out.csv
+}
+
+@test "status in an empty folder says what to do" {
+    expect 1 status
+    says 'there is no run store in runs' 'qsweep run'
+}
+
+@test "a second status opens no finished file, and its cache can be cut or deleted" {
+    echo 'return { scheduler = "slurm", limits = { job_time = "10m" } }' >lab.lua
+    sweep s <<<'params = { n = range(1, 70) }, run = "true"'
+    expect 0 render s.lua --site lab.lua
+    local task cache=runs/s/lab/.status-cache
+    for task in {0..69}; do
+        printf '#begin %d\n#end j %d %d 1 36000000 why\n#last finished\n' "$task" "$task" $((task == 7)) \
+            >"runs/s/lab/1/job-1.$task.1.record"
+    done
+    expect 1 status
+    has_columns 'done failed node_hours' '69 1 0.70'
+    local first=$output$stderr
+    ASAN_OPTIONS=detect_leaks=0 strace -f -o calls -e trace=openat "$QSWEEP" status >second 2>&1 || true
+    equals "$(grep -c '[.]record' calls)" 0
+    grep -q '1 failed (n=8 repeat=1): why' second
+    truncate -s 1000 $cache
+    expect 1 status
+    holds "$first" "$output"
+    rm $cache
+    expect 1 status
+    holds "$first" "$output"
+}
