@@ -1,4 +1,5 @@
 # The manual's examples run, and what is generated from the program is up to date.
+# shellcheck disable=SC2154 # bats sets stderr
 load helpers
 load sweeps
 

@@ -1,4 +1,5 @@
 # Stores that have lost files, that hold private ones, or that have many.
+# shellcheck disable=SC2154 # bats sets stderr
 load helpers
 load sweeps
 

@@ -8,9 +8,17 @@ setup_file() { start_cluster; }
 teardown_file() { stop_cluster; }
 teardown() { empty_queue; }
 
-POINTS=16
+# An episode takes the next of these: the sweep's own keys, and its number of points where that is fixed.
+KINDS=(
+    'params = { n = range(1, 16) }, resources = { time = "30m" },|16'
+    'params = { n = range(1, 16) }, resources = { time = "30m", at_once = 2 }, derive = { odd = function(p) return p.n % 2 end },
+     prepare = { params = "odd", run = "echo made >$PREPARED/input" },|16'
+    'params = { n = { 1, 2 } }, resources = { time = "1m" }, repeats = { max = 9 }, metrics = { noisy = "lower" },|18'
+    'params = { n = range(1, 40) }, resources = { time = "6m" }, search = { budget = 28 }, metrics = { square = "lower" },|'
+)
 WRAPPED=(timeout_after timeout_before late_job refusal limit banner squeue_down purged new_state)
-DIRECT=(cancel requeue kill_job kill_qsweep second_submit fail_point)
+DIRECT=(cancel requeue kill_job kill_qsweep second_submit fail_point
+    killed_redo killed_forget killed_clean killed_export killed_shell)
 
 setup() {
     enter_cluster
@@ -18,9 +26,9 @@ setup() {
     export ARMED=$PWD/armed STRUCK=$PWD/struck
     : >"$STRUCK"
     echo 'return { extends = "lab", limits = { max_jobs = 3, file_lag = "2s" } }' >sites/busy.lua
-    local strikes='strikes() { rm "$ARMED/$1" 2>/dev/null && echo "$1" >>"$STRUCK"; }'
+    STRIKES='strikes() { rm "$ARMED/$1" 2>/dev/null && echo "$1" >>"$STRUCK"; }'
     wrap sbatch <<END
-$strikes
+$STRIKES
 say() { echo "sbatch: error: \$1" >&2; exit 1; }
 strikes timeout_after && { real "\$@" >/dev/null; say 'Socket timed out on send/recv operation'; }
 strikes timeout_before && say 'Socket timed out on send/recv operation'
@@ -31,17 +39,21 @@ strikes banner && { echo 'Mind the quota'; echo "\$(real "\$@");testbed"; exit; 
 real "\$@"
 END
     wrap squeue <<END
-$strikes
+$STRIKES
 strikes squeue_down && exit 1
 strikes purged && { real "\$@" | grep -E 'PENDING|RUNNING|COMPLETING|CONFIGURING|REQUEUE'; exit 0; }
 strikes new_state && { real "\$@" | sed 's/PENDING\|RUNNING/DREAMING/'; exit; }
 real "\$@"
 END
+}
+
+write_sweep() {
     sweep soak <<END
-params = { n = range(1, $POINTS) }, resources = { time = "30m" }, build = "true", results = "stdout",
-run = [[$strikes
-token=\$\$\$RANDOM; echo "\$n \$token" >>"\$ARMED/../started"
-printf 'square,token\n%d,%s\n' \$((n * n)) "\$token"
+$1 sources = "sites", build = "true", results = "stdout",
+run = [[$STRIKES
+test -z "\${PREPARED-}" || test -s "\$PREPARED/input"
+token=\$\$\$RANDOM; echo "\$n \$REPEAT \$token" >>"\$ARMED/../started"
+printf 'square,noisy,token\n%d,%d,%s\n' \$((n * n)) \$((1 + REPEAT % 2)) "\$token"
 sleep 0.3; ! strikes fail_point || exit 1]],
 END
 }
@@ -53,6 +65,12 @@ start_runner() {
     RUNNER=$!
 }
 
+# killed NUMBER ARGUMENT...: starts qsweep, and kills it after a time that the number picks.
+killed() {
+    timeout -s KILL "0.$(printf %02d $(($1 % 30 + 1)))" "$QSWEEP" "${@:2}" >/dev/null 2>>said 3>&- ||
+        [[ $? == @(1|2|137) ]] || touch crashed
+}
+
 strike() {
     local job
     job=$(plainly squeue -hr -t running -o %i | shuf -n 1 --random-source=<(yes "$2"))
@@ -62,6 +80,11 @@ strike() {
         kill_job) [[ -n $job ]] && plainly scancel --signal=KILL --full "$job" ;;
         kill_qsweep) kill -KILL "$RUNNER" ;;
         second_submit) qsweep submit soak.lua --site busy 2>>said || (($? == 1)) || touch crashed ;;
+        killed_redo) killed "$2" submit soak.lua --site busy --redo --where n=$(($2 % 4 + 1)) ;;
+        killed_forget) killed "$2" forget runs --where n=$(($2 % 4 + 1)) ;;
+        killed_clean) killed "$2" clean --all --sources ;;
+        killed_export) killed "$2" export runs -o "exported.$2" ;;
+        killed_shell) killed "$2" shell soak.lua --site busy --where n=1 -- true ;;
         *) touch "$ARMED/$1" && return 1 ;;
     esac && echo "$1" >>"$STRUCK"
 }
@@ -81,8 +104,9 @@ reap_runner() {
 settles() { release_requeued && reap_runner; }
 
 episode() {
-    local faults=("${WRAPPED[@]}" "${DIRECT[@]}") rows=() n
-    rm -rf runs started
+    local faults=("${WRAPPED[@]}" "${DIRECT[@]}") points=${1##*|}
+    rm -rf runs started exported.*
+    write_sweep "${1%|*}"
     start_runner
     for _ in {1..16}; do
         sleep "0.$((RANDOM % 5))"
@@ -96,16 +120,20 @@ episode() {
     expect 0 run soak.lua --site busy
 
     # Each row comes from its point's last start, so none started again after it had finished.
-    for ((n = 1; n <= POINTS; n++)); do rows+=("$n $((n * n)) $(sed -n "s/^$n //p" started | tail -n 1)"); done
     expect 0 aggregate runs
-    has_columns 'n square token' "${rows[@]}"
-    equals "$(cat runs/soak/busy/*/job-*.record | grep -cE '^#end [^ ]+ [0-9]+ 0 ')" "$POINTS"
+    equals "$(columns n repeat token square | sort)" \
+        "$(columns n repeat | sort -u | awk 'NR == FNR { last[$1 " " $2] = $3; next } { print $0, last[$0], $1 * $1 }' started - | sort)"
+    [[ -z $points ]] || equals "$(columns n | wc -l)" "$points"
+    # Every success is a row, or one that --redo or forget has voided.
+    expect 0 aggregate runs@all
+    equals "$(cat runs/soak/busy/*/job-*.record | grep -cE '^#end [^ ]+ [0-9]+ 0 ')" "$(columns n | wc -l)"
     await queue_is_empty
     [[ ! -e crashed ]]
 }
 
 @test "under a mix of faults, every point ends with one row and none runs again after finishing" {
     RANDOM=${SOAK_SEED:-1}
-    while (($(wc -l <"$STRUCK") < ${SOAK_FAULTS:-25})); do episode; done
+    local turn=0
+    while (($(wc -l <"$STRUCK") < ${SOAK_FAULTS:-25} || turn < ${#KINDS[@]})); do episode "${KINDS[turn++ % ${#KINDS[@]}]}"; done
     echo "# $(wc -l <"$STRUCK") faults: $(sort "$STRUCK" | uniq -c | xargs)" >&3
 }
