@@ -75,3 +75,23 @@ timed() {
     plan n '1 1 1 0 8' metrics=t metric_directions=lower "${@:4}"
     record 0 "t\n$3\n"
 }
+
+# repeated SWEEP SITE 'TIME...' [KEY=VALUE...]: the same on a workstation, with a repeat for each time.
+repeated() {
+    local times points='' row
+    read -r -a times <<<"$3"
+    for row in "${!times[@]}"; do points+="$((row + 1)) 1 1 0 8;"; done
+    store "$1" "$2"
+    plan n "$points" scheduler=local metrics=t metric_directions=lower "${@:4}"
+    for row in "${!times[@]}"; do record "$row" "t\n${times[row]}\n"; done
+}
+
+# samples FILE HEADER 'CELLS VALUE...'...: a row for each value, behind those cells.
+samples() {
+    local group words
+    mkdir -p "$(dirname "$1")" && echo "$2" >"$1"
+    for group in "${@:3}"; do
+        read -r -a words <<<"$group"
+        printf '%s\n' "${words[@]:1}" | sed "s/^/${words[0]},/" >>"$1"
+    done
+}

@@ -228,7 +228,7 @@ load results
     sed -i 's/store\t1/store\t9/' runs/s/c/store
     expect 1 aggregate runs
     has_rows t 1
-    says runs/s/b/points 'format 9'
+    says 'runs/s/b/1 has lost' 'format 9'
 }
 
 @test "a header with the sweep's metric wins over log lines that look like a table" {

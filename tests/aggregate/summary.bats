@@ -27,7 +27,7 @@ PYTHON
 @test "missing cells are never 0, and one value has no stddev" {
     put in.csv 'k,t\na,4\na,\na,nan\na,[N/A]\na,[Not Supported]\nb,N/A\n'
     expect 0 summary in.csv --by k
-    prints_only "$(lines_of k,metric,count,min,median,mean,stddev,max a,t,1,4,4,4,,4 b,t,0,,,,,)"
+    prints_only "$(lines_of k,metric,count,min,median,mean,stddev,max,median_low,median_high a,t,1,4,4,4,,4,, b,t,0,,,,,,,)"
 }
 
 @test "groups sort naturally, with numbers as numbers" {
@@ -84,7 +84,7 @@ scaling_store() {
 @test "stores are grouped by tags, parameters, resources and keys, and show their metrics" {
     scaling_store a rome
     expect 0 summary runs --where per_node=2 --where nodes=1
-    equals "${lines[0]}" sweep,site,partition,toolchain,label,revision,gpu,per_node,nodes,tasks,cpus_per_task,gpus,k,metric,count,min,median,mean,stddev,max
+    equals "${lines[0]}" sweep,site,partition,toolchain,label,revision,gpu,per_node,nodes,tasks,cpus_per_task,gpus,k,metric,count,min,median,mean,stddev,max,median_low,median_high
     has_rows 'k metric count median' add,t,2,1 add,bw,2,1 copy,t,2,8 copy,bw,2,5
     expect 0 summary runs --by host --metric elapsed_s
     has_rows 'host count median' node1,5,0.75

@@ -1,0 +1,222 @@
+#!/usr/bin/env bats
+load results
+
+fits_a_terminal() { equals "$(LC_ALL=C.UTF-8 grep -E '.{101}' <<<"$output")" ''; }
+
+# jobs NAME 'VALUE...' 'TIME...'...: a scheduler job for each list of times, with a point for each value.
+jobs_of() {
+    local values times job points row
+    read -r -a values <<<"$2"
+    store s a
+    for ((job = 3; job <= $#; job++)); do
+        read -r -a times <<<"${!job}"
+        points=''
+        for row in "${!values[@]}"; do points+="$job 1 1 0 ${values[row]};"; done
+        plan "$1" "$points" metrics=t metric_directions=lower
+        for row in "${!values[@]}"; do record "$row" "t\n${times[row]}\n"; done
+    done
+}
+
+@test "the median's interval is made of order statistics, from six values on" {
+    samples in.csv k,t 'five 1 2 3 4 5' 'six 6 1 5 2 4 3' "twenty $(seq -s ' ' 20)"
+    expect 0 summary in.csv --by k
+    has_rows 'k median median_low median_high' five,3,, six,3.5,1,6 twenty,10.5,6,15
+}
+
+@test "a terminal gets a row for each group, with sizes in their units" {
+    samples in.csv bytes,rate,seconds '268435456,4 9 10 11' '1536,8 1 1 1'
+    expect 0 summary in.csv --by bytes --format table
+    prints_only "$(lines_of '(medians of 3 values, ± their standard deviation)' \
+        '  bytes  rate     ±  seconds     ±' \
+        '1.5 KiB     8  0.0%        1  0.0%' \
+        '256 MiB     4  0.0%       10   10%')"
+}
+
+@test "metrics that do not fit into 100 columns go on below" {
+    put in.csv "kernel$(printf ',a_long_metric_name_%d' {1..9})\ncopy$(printf ',%d.5' {1..9})\n"
+    expect 0 summary in.csv --by kernel --format table
+    fits_a_terminal
+    prints a_long_metric_name_9 9.5
+    equals "$(grep -c '^copy' <<<"$output")" 3
+}
+
+@test "--sort orders by a group, a statistic or a metric, either way" {
+    samples in.csv size,a,b '64k,3 10' '1m,1 30' '4k,2 20' '512,4 nan'
+    expect 0 summary in.csv --by size --metric a
+    has_rows size 512 4k 64k 1m
+    expect 0 summary in.csv --by size --metric a --sort median
+    has_rows size 1m 4k 64k 512
+    expect 0 summary in.csv --by size --metric a --sort -size
+    has_rows size 1m 64k 4k 512
+    expect 0 summary in.csv --by size --sort -b
+    has_rows 'size metric' 1m,a 1m,b 4k,a 4k,b 64k,a 64k,b 512,a 512,b
+    expect 2 summary in.csv --by size --sort nothing -o out.csv
+    [[ ! -e out.csv ]]
+}
+
+@test "--where compares numbers, sizes and dates" {
+    put in.csv 'n,day\n8,2027-01-09\n64,2027-01-10\n4096,2027-02-01\n,\nlarge,2026-12-31\n'
+    expect 0 aggregate in.csv --where 'n>=64'
+    has_rows n 64 4096
+    expect 0 aggregate in.csv --where 'n > 8' --where 'n<4KiB'
+    has_rows n 64
+    expect 0 aggregate in.csv --where 'n<=4k' --where 'n!=8,64'
+    has_rows n 4096
+    expect 0 aggregate in.csv --where 'day<2027-01-10'
+    has_rows n 8 large
+    expect 2 aggregate in.csv --where 'n>1,2'
+    expect 2 aggregate in.csv --where n
+    expect 2 summary in.csv --baseline 'n>1'
+}
+
+@test "--best gives the best values for each combination of the others, and those tied with them" {
+    samples in.csv n,block,rate '1,64 50 51 49' '1,128 100 103 97' '1,256 99 102 96' '2,64 80 81 79' '2,128 60 61 59'
+    expect 0 summary in.csv --best block --metric rate=higher
+    has_rows 'n block median verdict' 2,64,80,best 1,128,100,best 1,256,99,tied
+    expect 0 summary in.csv --best n,block --metric rate=lower
+    has_rows 'n block verdict' 1,64,best
+    expect 2 summary in.csv --best block
+    says 'rate=higher'
+    expect 2 summary in.csv --best block --baseline n=1
+    expect 2 summary in.csv --threshold 3%
+}
+
+@test "one lucky run does not beat a repeated one" {
+    samples in.csv block,seconds '1 9.8' '2 10 10.3 9.9 10.1 9.7' '3 20'
+    expect 0 summary in.csv --best block --by block
+    has_rows 'block verdict' 1,tied 2,best
+}
+
+@test "a baseline gives verdicts, and pairs the values that ran in one job" {
+    jobs_of compiler 'gcc clang icx' '100 90 100' '150 135.1 150.1' '70 63 70' '120 108 119.9'
+    expect 0 summary runs --baseline compiler=gcc
+    has_rows 'compiler verdict efficiency' clang,better, gcc,baseline, icx,same,
+    [[ $(columns 'speedup_low speedup_high') == 1.110*,1.111* ]]
+    expect 0 summary runs --best compiler
+    has_rows 'compiler verdict' clang,best
+    expect 0 summary runs --baseline compiler=gcc --format table
+    prints '90% interval' better
+    fits_a_terminal
+}
+
+@test "a declared parameter is never matched away, but a derived one is" {
+    store s a
+    plan 'mesh part' '1 1 1 0 small 8;1 1 2 0 small 4;1 1 4 0 large 16' metrics=t metric_directions=lower derived=part
+    record 0 't\n80\n' && record 1 't\n40\n' && record 2 't\n160\n'
+    expect 0 summary runs --baseline tasks=1
+    has_rows 'mesh tasks speedup efficiency' large,4,, small,2,2,1 small,1,1,1
+    says '1 row has no baseline'
+    expect 0 summary runs --pivot tasks
+    has_rows 'mesh 1 2 4' large,,,160 small,80,40,
+    samples old/small/1.csv seconds,x '80 1' && samples old/large/4.csv seconds,x '160 1'
+    expect 0 summary old --path-tags '{mesh}/{ranks}.csv' --baseline ranks=1 --metric seconds
+    has_rows 'mesh speedup' large, small,1
+}
+
+@test "efficiency counts the cores or the GPUs that a point used" {
+    cat >s.lua <<'END'
+return { cases = { { tasks = 1, cpus_per_task = 2 }, { tasks = 2, cpus_per_task = 1 } },
+  resources = function(p) return { tasks = p.tasks, cpus_per_task = p.cpus_per_task } end,
+  run = "echo seconds; echo 10", results = "stdout", metrics = { seconds = "lower" } }
+END
+    expect 0 run s.lua --site local --dir threads
+    expect 0 summary threads --baseline tasks=1
+    has_rows efficiency 1 1
+    expect 0 summary threads --baseline tasks=1 --by tasks
+    has_rows efficiency 1 1
+    store s a
+    plan n '1 1 1 1 8;1 2 2 4 8' metrics=t metric_directions=lower
+    record 0 't\n80\n' && record 1 't\n20\n'
+    expect 0 summary runs --baseline nodes=1 --by nodes
+    has_rows 'speedup efficiency' 1,1 4,0.5
+}
+
+@test "a unit column's values are brought to one unit, in whichever file it turns up" {
+    put a.csv 'name,iterations,real_time,time_unit\nfill,10,800,ns\nfill,10,2.4,us\n'
+    expect 0 summary a.csv --by name
+    has_rows 'time_unit metric median' ns,iterations,10 ns,real_time,1600
+    put 0.csv 'name,real_time\nother,1\n'
+    expect 0 summary 0.csv a.csv --by name --metric real_time
+    has_rows 'name time_unit median' fill,ns,1600 other,,1
+    put b.csv 'name,size,value,unit\nfill,3,800,ns\nfill,3,2.4,us\n'
+    expect 0 summary b.csv --by name --metric size,value
+    has_rows 'unit metric median' ns,size,3 ns,value,800 us,size,3 us,value,2.4
+}
+
+@test "--outliers names the hosts that are worse than their like, and exits 1" {
+    local host
+    echo host,cpu,seconds >in.csv
+    for host in {1..20}; do echo "n$host,new,10.$((host % 4))"; done >>in.csv
+    for host in {1..5}; do echo "m$host,old,20.$host"; done >>in.csv
+    echo fast,new,5 >>in.csv
+    expect 0 summary in.csv --outliers host
+    says 'none of the 26'
+    echo sick,new,12 >>in.csv
+    expect 1 summary in.csv --outliers host
+    has_rows 'host median typical fellows' sick,12,10.15,21
+    says 'worse than the others: sick'
+}
+
+@test "the nodes of --each are fellows, and other processors are not" {
+    local node time=(0 10 10.1 9.9 13 10 30)
+    store s a
+    for node in 1 2 3 4 5 6; do
+        plan on_node "1 1 1 0 node$node" metrics=t metric_directions=lower
+        ((node < 6)) || echo '#fact cpu Old CPU' >>"$RESULTS"
+        record 0 "t\n${time[node]}\n"
+    done
+    expect 1 summary runs --outliers host
+    has_rows 'host fellows' node4,4
+    says '1 row could not be judged'
+}
+
+@test "two hosts are judged by their repeats" {
+    samples in.csv host,seconds 'a 10 10.1 9.9' 'b 13 13.1 12.9'
+    expect 1 summary in.csv --outliers host
+    has_rows host b
+}
+
+@test "a point's facts override its job's, and the monitor's are metrics" {
+    cat >s.lua <<'END'
+return { params = { n = { 1, 2 } }, run = "printf 't\\n1\\n3\\n'", results = "stdout", metrics = { t = "lower" } }
+END
+    expect 0 run s.lua --site local
+    expect 0 aggregate runs --with all
+    holds "${lines[0]}" commit environment cpu_list node_shared gpu_throttled kept_in
+    lacks "${lines[0]}" gpu_energy_j
+}
+
+@test "a point that was cut short is not said to be waiting" {
+    store s a
+    plan n '1 1 1 0 8;1 1 1 0 9'
+    record 0 't\n1\n'
+    echo '#begin 1' >>"$RESULTS"
+    expect 1 aggregate runs
+    says '1 began and did not end (n=9 repeat=1)' 'time limit'
+    never_says 'no result yet'
+    echo 'return { run = "sleep 20", resources = { time = "1s" } }' >slow.lua
+    expect 1 run slow.lua --site local --dir slow
+    expect 1 aggregate slow
+    says '1 failed' 'raise resources.time'
+}
+
+@test "tables say how many points were replaced or forgotten, and @all has them" {
+    cat >s.lua <<END
+return { params = { n = { 1, 2, 3 } }, run = "echo t; cat $PWD/time", results = "stdout" }
+END
+    echo 5 >time && expect 0 run s.lua --site local
+    echo 7 >time && expect 0 run s.lua --site local --redo --where n=1
+    expect 0 forget runs --where 'n>2'
+    expect 0 aggregate runs
+    has_rows 'n t' 1,7 2,5
+    says '1 point was replaced' '1 point was forgotten' PATH@all
+    expect 0 summary runs@all
+    has_rows 'n count median' 1,2,6 2,1,5 3,1,5
+}
+
+@test "options that a command does not use are refused" {
+    put in.csv 'n,t\n1,2\n'
+    expect 2 aggregate in.csv --work n
+    expect 2 compare in.csv in.csv --metric t=lower --work n
+    expect 2 summary in.csv --work n
+}
