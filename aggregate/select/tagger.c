@@ -46,7 +46,9 @@ void tagger_take_point(struct tagger *tagger, const struct chosen_series *series
 
 void tagger_take_record(struct tagger *tagger, const struct record *record) {
     point_columns_add_record(&tagger->known, record);
-    place_known_values(tagger);
+    if (record->point_facts.count) place_known_values(tagger);
+    tagger->values[tagger->tags->places[FIELD_START_TIME]] = tagger->known.values[FIELD_START_TIME];
+    tagger->values[tagger->tags->places[FIELD_ELAPSED]] = tagger->known.values[FIELD_ELAPSED];
 }
 
 void tagger_want(struct tagger *tagger, size_t place) {

@@ -3,6 +3,7 @@
 #include "aggregate/stats/unit_columns.h"
 #include "common/base/workers.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
 /* A group as one thread has it. */
@@ -95,31 +96,84 @@ static void convert_units(struct merger *merger, size_t column, struct levels *u
             summary->metrics[i].unit = units->values.items[0];
 }
 
+/* One tally's groups become members. Their values are positions among that tally's own levels at first. */
+struct listing {
+    struct arena arena;
+    struct levels *levels;
+    size_t first, end; /* its members */
+};
+
+struct lister {
+    struct merger *merger;
+    struct tally *tallies;
+    struct listing listings[MOST_WORKERS];
+    uint32_t *positions;
+    atomic_size_t next;
+};
+
+static void list_tally(struct lister *lister, size_t thread) {
+    struct tally *tally = &lister->tallies[thread];
+    struct listing *listing = &lister->listings[thread];
+    size_t width = lister->merger->summary->column_count;
+    struct text *cells = ARENA_NEW(&listing->arena, struct text, width);
+    listing->levels = ARENA_NEW(&listing->arena, struct levels, width);
+    for (size_t column = 0; column < width; column++) listing->levels[column].ids.arena = &listing->arena;
+    groups_seal(&tally->groups);
+    for (size_t member = listing->first; member < listing->end; member++) {
+        const struct group *group = tally->groups.list[member - listing->first];
+        lister->merger->members[member] = (struct member){.values = group->values,
+                                                          .set = &tally->sets[group->metric_set],
+                                                          .first_part = group->first_part,
+                                                          .thread = (uint32_t)thread};
+        group_cells(group, width, cells);
+        for (size_t column = 0; column < width; column++)
+            lister->positions[member * width + column] =
+                levels_add(&listing->arena, &listing->levels[column], cells[column]);
+    }
+    groups_release(&tally->groups);
+}
+
+static void list_tallies(void *context, size_t worker) {
+    (void)worker;
+    struct lister *lister = context;
+    for (size_t thread; (thread = lister->next++) < MOST_WORKERS;)
+        if (lister->tallies[thread].groups.count) list_tally(lister, thread);
+}
+
+static void join_levels(struct merger *merger, struct listing *listing, struct levels *levels,
+                        uint32_t *positions) {
+    size_t width = merger->summary->column_count;
+    for (size_t column = 0; listing->levels && column < width; column++) {
+        struct strings own = listing->levels[column].values;
+        uint32_t *joined = ARENA_NEW(&listing->arena, uint32_t, own.count);
+        bool has_moved = false;
+        for (size_t i = 0; i < own.count; i++) {
+            joined[i] = levels_add(merger->arena, &levels[column], text_of(own.items[i]));
+            has_moved |= joined[i] != i;
+        }
+        for (size_t i = listing->first * width + column; has_moved && i < listing->end * width; i += width)
+            positions[i] = joined[positions[i]];
+    }
+    arena_free(&listing->arena);
+}
+
 /* Lists the members, and gives each one's values as positions among their columns' levels. */
 static uint32_t *list_members(struct merger *merger, struct tally *tallies, struct levels *levels) {
-    struct arena *scratch = &merger->scratch;
-    size_t width = merger->summary->column_count, count = 0;
+    enum { MEMBERS_WORTH_A_THREAD = 4096 };
+    struct lister lister = {.merger = merger, .tallies = tallies};
     for (size_t i = 0; i < MOST_WORKERS; i++) {
-        groups_seal(&tallies[i].groups);
+        lister.listings[i].first = merger->member_count;
         merger->member_count += tallies[i].groups.count;
+        lister.listings[i].end = merger->member_count;
     }
-    merger->members = ARENA_NEW(scratch, struct member, merger->member_count);
-    uint32_t *positions = ARENA_NEW(scratch, uint32_t, merger->member_count * width);
-    struct text *cells = ARENA_NEW(scratch, struct text, width);
-    for (size_t i = 0; i < MOST_WORKERS; i++) {
-        for (size_t j = 0; j < tallies[i].groups.count; j++, count++) {
-            const struct group *group = tallies[i].groups.list[j];
-            merger->members[count] = (struct member){.values = group->values,
-                                                     .set = &tallies[i].sets[group->metric_set],
-                                                     .first_part = group->first_part,
-                                                     .thread = (uint32_t)i};
-            group_cells(group, width, cells);
-            for (size_t column = 0; column < width; column++)
-                positions[count * width + column] = levels_add(merger->arena, &levels[column], cells[column]);
-        }
-        groups_release(&tallies[i].groups);
-    }
-    return positions;
+    merger->members = ARENA_NEW(&merger->scratch, struct member, merger->member_count);
+    lister.positions =
+        ARENA_NEW(&merger->scratch, uint32_t, merger->member_count * merger->summary->column_count);
+    workers_run(workers_count(merger->data->options.threads, merger->member_count / MEMBERS_WORTH_A_THREAD),
+                list_tallies, NULL, &lister);
+    for (size_t i = 0; i < MOST_WORKERS; i++)
+        join_levels(merger, &lister.listings[i], levels, lister.positions);
+    return lister.positions;
 }
 
 static struct ranking rank_members(struct merger *merger, struct tally *tallies) {

@@ -118,6 +118,11 @@ static void fill_marked_row(struct filler *filler, struct workspace *space, stru
 
 static void fill_row(struct filler *filler, struct workspace *space, size_t position) {
     struct summary_row *row = &filler->summary->rows[position];
+    /* The lists lie all over memory, so those of later rows are fetched meanwhile. */
+    if (position + 8 < filler->summary->row_count) {
+        __builtin_prefetch(filler->row_values[position + 8]);
+        values_prefetch(filler->row_values[position + 4]);
+    }
     space->runs.length = 0;
     values_list_runs(filler->row_values[position], &space->runs);
     const struct value_run *runs = (void *)space->runs.data;

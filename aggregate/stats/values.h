@@ -32,6 +32,10 @@ static inline double *values_add(struct slab *slab, struct values *values, doubl
 }
 /* Appends a struct value_run for each piece of the list and of `more`. Each list's are in the order added. */
 void values_list_runs(const struct values *values, struct buffer *runs);
+static inline void values_prefetch(const struct values *values) {
+    __builtin_prefetch(values->last);
+    __builtin_prefetch(values->more);
+}
 void values_multiply(const struct values *values, double factor);
 
 /* Where it matters which point or file a value is from, a list has a mark before each one's values.

@@ -10,6 +10,8 @@ struct printer {
     const struct summary *summary;
     struct summary_writer_plan plan;
     struct summary_writer writer;
+    const enum standing *standings; /* or NULL */
+    const char **metric_names;
     /* What --sort names, if it is no column of the groups: */
     size_t sort_figure;
     long sort_metric; /* or -1 */
@@ -31,60 +33,62 @@ static void choose_sort(struct printer *printer, const char *name) {
     printer->sort_metric = -1;
     if (!name || summary_find_column(printer->summary, name) >= 0) return;
     printer->sort_figure = figure_named(name, printer->figures->scalings);
-    for (size_t i = 0; printer->sort_figure == FIGURE_COUNT && i < printer->summary->metric_count; i++) {
-        if (!same(printer->summary->metrics[i].name, name)) continue;
-        printer->sort_metric = (long)i;
-        printer->sort_figure = STATISTIC_MEDIAN;
-    }
-    printer->plan.gives_sort_keys = printer->sort_figure < FIGURE_COUNT;
+    for (size_t i = 0; printer->sort_figure == FIGURE_COUNT && i < printer->summary->metric_count; i++)
+        if (same(printer->summary->metrics[i].name, name)) printer->sort_metric = (long)i;
+    printer->plan.gives_sort_keys = printer->sort_figure < FIGURE_COUNT || printer->sort_metric >= 0;
 }
 
 /* A metric's name sorts whole groups, by that metric's median. */
-static void end_row(struct printer *printer, struct span group, size_t row) {
-    if (printer->sort_metric >= 0) {
-        row = group.first;
-        while (row < group.end && printer->summary->rows[row].metric != printer->sort_metric) row++;
-    }
-    if (printer->plan.gives_sort_keys)
-        summary_writer_sort_by(
-            &printer->writer, row < group.end ? figure_of(printer->figures, row, printer->sort_figure) : NAN);
-    summary_writer_end_row(&printer->writer);
+static double sort_key_for(const struct printer *printer, size_t row) {
+    const struct summary *summary = printer->summary;
+    if (printer->sort_metric < 0) return figure_of(printer->figures, row, printer->sort_figure);
+    while (row && summary->rows[row - 1].group == summary->rows[row].group) row--;
+    for (size_t end = span_from(summary, row).end; row < end; row++)
+        if (summary->rows[row].metric == printer->sort_metric) return summary->rows[row].statistics.median;
+    return NAN;
+}
+
+static void end_row(const struct printer *printer, struct summary_writer *writer, size_t row) {
+    if (printer->plan.gives_sort_keys) summary_writer_sort_by(writer, sort_key_for(printer, row));
+    summary_writer_end_row(writer);
 }
 
 static bool is_shown(const struct printer *printer, size_t figure) {
     return printer->figures->scalings || !figure_needs_baseline(figure);
 }
 
-static int print_long(struct printer *printer, const enum standing *standings, struct answer_target target,
-                      struct error *err) {
+static void add_long_row(const void *context, struct summary_writer *writer, size_t row) {
+    const struct printer *printer = context;
+    const struct summary *summary = printer->summary;
+    if (printer->standings && printer->standings[row] == STANDING_BEHIND) return;
+    summary_writer_add_group(writer, summary, summary->rows[row].group);
+    summary_writer_add_text(writer, printer->metric_names[summary->rows[row].metric]);
+    for (size_t figure = 0; figure < FIGURE_COUNT; figure++)
+        if (is_shown(printer, figure))
+            summary_writer_add_number(writer, figure_of(printer->figures, row, figure));
+    if (printer->standings)
+        summary_writer_add_text(writer, printer->standings[row] == STANDING_BEST ? "best" : "tied");
+    else if (printer->figures->scalings)
+        summary_writer_add_text(writer, figures_verdict(printer->figures, row));
+    end_row(printer, writer, row);
+}
+
+static int print_long(struct printer *printer, struct answer_target target, struct error *err) {
     const struct summary *summary = printer->summary;
     struct summary_writer *writer = &printer->writer;
     strings_add(printer->arena, &printer->plan.own, "metric");
     for (size_t figure = 0; figure < FIGURE_COUNT; figure++)
         if (is_shown(printer, figure)) strings_add(printer->arena, &printer->plan.own, figure_names[figure]);
-    if (standings || printer->figures->scalings) strings_add(printer->arena, &printer->plan.own, "verdict");
+    if (printer->standings || printer->figures->scalings)
+        strings_add(printer->arena, &printer->plan.own, "verdict");
     printer->plan.own_keys = 1;
     strings_add_all(printer->arena, &printer->plan.details, STRINGS("min", "mean", "stddev", "max"));
     if (summary_writer_open(printer->arena, target, &printer->plan, writer, err) < 0) return -1;
 
-    const char **names = ARENA_NEW(printer->arena, const char *, summary->metric_count);
+    printer->metric_names = ARENA_NEW(printer->arena, const char *, summary->metric_count);
     for (size_t i = 0; i < summary->metric_count; i++)
-        names[i] = summary_writer_metric_name(printer->arena, writer, &summary->metrics[i]);
-    struct span group = {0};
-    for (size_t row = 0; row < summary->row_count; row++) {
-        if (row == group.end) group = span_from(summary, row);
-        if (standings && standings[row] == STANDING_BEHIND) continue;
-        summary_writer_add_group(writer, summary, summary->rows[row].group);
-        summary_writer_add_text(writer, names[summary->rows[row].metric]);
-        for (size_t figure = 0; figure < FIGURE_COUNT; figure++)
-            if (is_shown(printer, figure))
-                summary_writer_add_number(writer, figure_of(printer->figures, row, figure));
-        if (standings)
-            summary_writer_add_text(writer, standings[row] == STANDING_BEST ? "best" : "tied");
-        else if (printer->figures->scalings)
-            summary_writer_add_text(writer, figures_verdict(printer->figures, row));
-        end_row(printer, group, row);
-    }
+        printer->metric_names[i] = summary_writer_metric_name(printer->arena, writer, &summary->metrics[i]);
+    summary_writer_add_rows(writer, summary->row_count, target.threads, add_long_row, printer);
     return summary_writer_close(writer, err);
 }
 
@@ -165,7 +169,7 @@ static int print_wide(struct printer *printer, struct answer_target target, stru
             else
                 for (size_t i = 0; i < printer->plan.run_length; i++) summary_writer_add_text(writer, "");
         }
-        end_row(printer, group, group.first);
+        end_row(printer, writer, group.first);
     }
     return summary_writer_close(writer, err);
 }
@@ -179,9 +183,13 @@ static bool is_dense(const struct summary *summary) {
 
 int summary_rows_print(struct arena *arena, const struct figures *figures, const enum standing *standings,
                        struct summary_writer_plan plan, struct answer_target target, struct error *err) {
-    struct printer printer = {.arena = arena, .figures = figures, .summary = &figures->summary, .plan = plan};
+    struct printer printer = {.arena = arena,
+                              .figures = figures,
+                              .summary = &figures->summary,
+                              .plan = plan,
+                              .standings = standings};
     choose_sort(&printer, answer_sort_column(target));
     if (answer_is_for_terminal(target) && !standings && is_dense(printer.summary))
         return print_wide(&printer, target, err);
-    return print_long(&printer, standings, target, err);
+    return print_long(&printer, target, err);
 }

@@ -110,6 +110,7 @@ int summary_print(struct dataset *data, struct summary_request request, struct s
     if (figure < 0 || (view.baseline && read_baseline(data, view.baseline, &baseline, &request, err) < 0) ||
         check_pivot_output(data, &request, view.pivot, target.table.path, err) < 0)
         return -1;
+    target.threads = data->options.threads;
     add_groups(data, view, &request);
     struct figures figures = {0};
     struct summary *summary = &figures.summary;

@@ -2,8 +2,10 @@
 
 #include "aggregate/views/names.h"
 #include "aggregate/views/terminal_table.h"
+#include "common/base/workers.h"
 
 #include <math.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -28,6 +30,9 @@ struct summary_writer_state {
     char (*spaces)[NUMBER_SIZE];
     size_t filled;
     struct sort_key key;
+    double last_number; /* a single value is its own min, median, mean and max */
+    struct text last_text;
+    struct buffer *share; /* where a thread's rows go; NULL for the table itself */
     /* The rows wait here, if they are to be sorted or laid out: */
     struct held_row *held;
     size_t held_count;
@@ -154,8 +159,15 @@ void summary_writer_add_number(struct summary_writer *writer, double value) {
     struct summary_writer_state *state = writer->state;
     char *space = state->spaces[state->filled];
     if ((long)state->filled == state->sort_cell) summary_writer_sort_by(writer, value);
-    state->cells[state->filled++] =
-        writer->is_for_reading ? summary_writer_rounded(value, space) : number_format(value, space);
+    if (isnan(value)) {
+        state->cells[state->filled++] = text_of("");
+        return;
+    }
+    if (!state->last_text.data || value != state->last_number || value == 0)
+        state->last_text =
+            writer->is_for_reading ? summary_writer_rounded(value, space) : number_format(value, space);
+    state->last_number = value;
+    state->cells[state->filled++] = state->last_text;
 }
 
 static void hold_row(struct summary_writer_state *state) {
@@ -171,11 +183,65 @@ static void hold_row(struct summary_writer_state *state) {
 
 void summary_writer_end_row(struct summary_writer *writer) {
     struct summary_writer_state *state = writer->state;
-    if (state->table && !state->target.sort)
+    if (state->share)
+        row_style_add_row(table_writer_style(state->table), state->cells, state->share);
+    else if (state->table && !state->target.sort)
         table_writer_row(state->table, state->cells);
     else
         hold_row(state);
     state->filled = 0;
+    state->last_text.data = NULL;
+}
+
+enum { SHARE_LENGTH = 2048, SHARES = 16 };
+
+/* Some thousands of rows, which threads write into memory, a share at a time. */
+struct round {
+    const struct summary_writer *writer;
+    row_adder *add;
+    const void *context;
+    size_t first, count;
+    atomic_size_t next_share;
+    struct arena arenas[SHARES];
+    struct buffer shares[SHARES];
+};
+
+static void write_shares(void *context, size_t worker) {
+    (void)worker;
+    struct round *round = context;
+    struct arena scratch = {0};
+    struct summary_writer_state state = *round->writer->state;
+    struct summary_writer writer = {.is_for_reading = round->writer->is_for_reading, .state = &state};
+    state.cells = ARENA_NEW(&scratch, struct text, state.names.count);
+    state.spaces = arena_alloc(&scratch, state.names.count * NUMBER_SIZE);
+    for (size_t share; (share = round->next_share++) < SHARES;) {
+        /* A copy, since the neighbours in the array are other threads'. */
+        struct buffer rows = {.arena = &round->arenas[share],
+                              .data = round->shares[share].data,
+                              .capacity = round->shares[share].capacity};
+        size_t first = round->first + share * SHARE_LENGTH;
+        state.share = &rows;
+        for (size_t i = first; i < first + SHARE_LENGTH && i < round->count; i++)
+            round->add(round->context, &writer, i);
+        round->shares[share] = rows;
+    }
+    arena_free(&scratch);
+}
+
+void summary_writer_add_rows(struct summary_writer *writer, size_t count, size_t threads, row_adder *add,
+                             const void *context) {
+    struct summary_writer_state *state = writer->state;
+    if (!state->table || state->target.sort || count <= SHARE_LENGTH) {
+        for (size_t i = 0; i < count; i++) add(context, writer, i);
+        return;
+    }
+    struct round round = {.writer = writer, .add = add, .context = context, .count = count};
+    for (; round.first < count; round.first += (size_t)SHARES * SHARE_LENGTH) {
+        round.next_share = 0;
+        workers_run(workers_count(threads, SHARES), write_shares, NULL, &round);
+        for (size_t i = 0; i < SHARES; i++) table_writer_rows(state->table, buffer_text(&round.shares[i]));
+    }
+    for (size_t i = 0; i < SHARES; i++) arena_free(&round.arenas[i]);
 }
 
 /* Empty cells come last, and equal rows keep their order, whichever way the rest is sorted. */

@@ -11,6 +11,7 @@
 struct answer_target {
     struct table_target table;
     const char *sort; /* COLUMN, or -COLUMN for the largest first; or NULL */
+    size_t threads;   /* that may write it; 0 for the usual number */
 };
 
 static inline bool answer_is_for_terminal(struct answer_target target) {
@@ -51,6 +52,11 @@ void summary_writer_add_text(struct summary_writer *writer, const char *text);
 void summary_writer_add_number(struct summary_writer *writer, double value);
 void summary_writer_sort_by(struct summary_writer *writer, double value);
 void summary_writer_end_row(struct summary_writer *writer);
+/* Calls `add` for each number below `count`, on up to `threads` threads (0 for the usual number), each with a
+ * writer of its own. The rows come out in the order of the numbers. */
+typedef void row_adder(const void *context, struct summary_writer *writer, size_t number);
+void summary_writer_add_rows(struct summary_writer *writer, size_t count, size_t threads, row_adder *add,
+                             const void *context);
 int summary_writer_close(struct summary_writer *writer, struct error *err);
 
 /* The metric's name; for reading, with its unit. */

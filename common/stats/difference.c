@@ -77,11 +77,19 @@ static struct estimate estimate_of(struct difference *difference) {
     return estimate;
 }
 
+static bool counts_ticks(const struct sample *sample, double tick) {
+    const double ticks[] = {sample->min / tick, sample->max / tick, 2 * sample->median / tick};
+    for (size_t i = 0; i < COUNT_OF(ticks); i++)
+        if (ticks[i] < 1 - 1e-6 || fabs(ticks[i] - round(ticks[i])) > 1e-6) return false;
+    return true;
+}
+
 /* A timer that gives a few ticks a run can give equal values by chance, so half a tick is the least noise. */
 static double variance_of_ticks(const struct difference *difference) {
-    double ticks = difference->new->median / difference->tick;
-    if (!(ticks >= 1) || fabs(2 * ticks - round(2 * ticks)) > 1e-6) return 0;
-    return 0.25 / (ticks * ticks);
+    double tick = difference->tick, half = tick / 2 / difference->new->median;
+    bool is_coarse = isfinite(tick) && counts_ticks(difference->new, tick) &&
+                     counts_ticks(difference->old, tick / difference->old_factor);
+    return is_coarse ? half * half : 0;
 }
 
 struct rule {

@@ -127,6 +127,17 @@ static void set_gpus(struct point_columns *columns, const struct text *visible) 
     columns->values[FIELD_DRIVER] = text_of(gpu.driver);
 }
 
+/* The first letters differ for most pairs, and this runs for each job and each point. */
+static void set_facts(struct point_columns *columns, const struct facts *facts) {
+    for (size_t i = 0; i < facts->count; i++) {
+        const char *name = facts->items[i].name;
+        for (enum field field = 0; field < FIELD_COUNT; field++) {
+            const char *fact = known_columns[field].fact;
+            if (fact && *fact == *name && same(fact, name)) columns->values[field] = facts->items[i].value;
+        }
+    }
+}
+
 static void take_job_facts(struct point_columns *columns, const struct facts *facts) {
     static const struct facts no_facts;
     struct point_columns_state *state = columns->state;
@@ -138,8 +149,8 @@ static void take_job_facts(struct point_columns *columns, const struct facts *fa
     state->gpu_count = gpu_count;
     state->has_point_facts = false;
     for (enum field field = 0; field < FIELD_COUNT; field++)
-        if (known_columns[field].fact)
-            columns->values[field] = text_of(facts_string(facts, known_columns[field].fact));
+        if (known_columns[field].fact) columns->values[field] = text_of("");
+    set_facts(columns, facts);
     set_gpus(columns, facts_find(facts, "visible_gpus"));
 }
 
@@ -201,11 +212,7 @@ void point_columns_add_record(struct point_columns *columns, const struct record
 
     if (!record->point_facts.count) return;
     state->has_point_facts = true;
-    for (enum field field = 0; field < FIELD_COUNT; field++) {
-        const char *fact = known_columns[field].fact;
-        const struct text *value = fact ? facts_find(&record->point_facts, fact) : NULL;
-        if (value) columns->values[field] = *value;
-    }
+    set_facts(columns, &record->point_facts);
     const struct text *visible = facts_find(&record->point_facts, "visible_gpus");
     if (visible) set_gpus(columns, visible);
 }

@@ -3,7 +3,7 @@ load results
 
 fits_a_terminal() { equals "$(LC_ALL=C.UTF-8 grep -E '.{101}' <<<"$output")" ''; }
 
-# jobs NAME 'VALUE...' 'TIME...'...: a scheduler job for each list of times, with a point for each value.
+# jobs_of NAME 'VALUE...' 'TIME...'...: a scheduler job for each list of times, with a point for each value.
 jobs_of() {
     local values times job points row
     read -r -a values <<<"$2"
@@ -153,7 +153,7 @@ END
     says 'none of the 26'
     echo sick,new,12 >>in.csv
     expect 1 summary in.csv --outliers host
-    has_rows 'host median typical fellows' sick,12,10.15,21
+    has_rows 'host median fellows' sick,12,21
     says 'worse than the others: sick'
 }
 
@@ -177,13 +177,17 @@ END
 }
 
 @test "a point's facts override its job's, and the monitor's are metrics" {
-    cat >s.lua <<'END'
-return { params = { n = { 1, 2 } }, run = "printf 't\\n1\\n3\\n'", results = "stdout", metrics = { t = "lower" } }
-END
-    expect 0 run s.lua --site local
-    expect 0 aggregate runs --with all
-    holds "${lines[0]}" commit environment cpu_list node_shared gpu_throttled kept_in
-    lacks "${lines[0]}" gpu_energy_j
+    store s a
+    plan n '1 1 1 0 8;1 1 1 0 9' metrics=t metric_directions=lower commit=abc+ 'setup_names=cpu|env CFLAGS' 'setup_values=x|-O3'
+    printf '#fact monitor yes\n#fact cpu_list 0-7\n' >>"$RESULTS"
+    record 0 't\n1\n3\n' && record 1 't\n2\n'
+    sed -i 's/^#begin 0$/&\n#fact cpu_list 4\n#fact gpu_energy_j 12.5/' "$RESULTS"
+    expect 0 aggregate runs --with cpu_list,commit,environment
+    has_rows 'n cpu_list commit environment gpu_energy_j' 8,4,abc+,CFLAGS=-O3,12.5 8,4,abc+,CFLAGS=-O3,12.5 9,0-7,abc+,CFLAGS=-O3,
+    expect 0 summary runs
+    has_rows 'n metric count median' 8,t,2,2 8,gpu_energy_j,1,12.5 9,t,1,2 9,gpu_energy_j,0,
+    expect 0 summary runs --best n
+    has_rows metric t t
 }
 
 @test "a point that was cut short is not said to be waiting" {

@@ -92,10 +92,10 @@ load results
     samples old.csv k,ms 'a 80 90 100 118 125'
     samples new.csv k,ms 'a 82 88 107 119 121'
     expect 0 compare old.csv new.csv --metric ms=lower
-    has_rows 'ratio verdict old_count new_count repeats_needed' 1.07,unsure,5,5,50
+    has_rows 'ratio verdict old_count new_count repeats_needed' 1.07,unsure,5,5,70
     # SciPy's ttest_ind on the logarithms has this 90% interval.
     [[ $(columns 'ratio_low ratio_high') == 0.8145*,1.2495* ]] || equals "$(columns 'ratio_low ratio_high')" ''
-    says '1 of 1 verdict is unsure' 'about 50 repeats'
+    says '1 of 1 verdict is unsure' 'about 70 repeats'
     expect 3 compare old.csv new.csv --metric ms=lower --strict
 }
 
@@ -121,7 +121,7 @@ load results
     samples old.csv k,t 'a 10 10 10' 'b 20 21 20' 'c 7 7 7' 'd 5 5 5'
     samples new.csv k,t 'a 11 11 11' 'b 20 20 21' 'c 7 7 7' 'd 15 15 15'
     expect 1 compare old.csv new.csv --metric t=lower
-    has_rows 'k verdict' a,unsure b,same c,unsure d,worse
+    has_rows 'k verdict' a,unsure b,unsure c,unsure d,worse
 }
 
 @test "values of 0 or less are judged by their medians and ranges" {

@@ -96,10 +96,11 @@ scaling_store() {
     record 0 't\n1.23456 ms\n'
     record 1 't\n123456.7 ms\n'
     expect 0 summary runs --format table
-    prints_only "$(lines_of 'sweep=s  site=a  revision=aaaa1111  nodes=1  tasks=1  cpus_per_task=1  gpus=0' \
-        ' n  metric  count     min  median    mean  stddev     max' \
-        ' 1  t (ms)      1   1.235   1.235   1.235           1.235' \
-        '20  t (ms)      1  123457  123457  123457          123457')"
+    prints_only "$(lines_of \
+        'sweep=s  site=a  revision=aaaa1111  nodes=1  tasks=1  cpus_per_task=1  gpus=0  (one value each)' \
+        ' n  t (ms)' \
+        ' 1   1.235' \
+        '20  123457')"
 }
 
 @test "a baseline gives speedup and efficiency either way up, though tasks change with nodes" {
