@@ -22,7 +22,8 @@ static double normal(void) {
 
 /* A factor on a run's time. */
 static double draw(enum noise noise) {
-    static const double spreads[] = {[QUIET] = 0.01, [NOISY] = 0.05, [VERY_NOISY] = 0.15, [OUTLIERS] = 0.02, [BIMODAL] = 0.02};
+    static const double spreads[] = {
+        [QUIET] = 0.01, [NOISY] = 0.05, [VERY_NOISY] = 0.15, [OUTLIERS] = 0.02, [BIMODAL] = 0.02};
     double factor = exp(spreads[noise] * normal());
     if (noise == OUTLIERS && random_fraction() < 0.05) factor *= 1.3 + 1.7 * random_fraction();
     if (noise == BIMODAL && random_fraction() < 0.3) factor *= 1.2;
@@ -31,7 +32,11 @@ static double draw(enum noise noise) {
 
 static enum noise draw_mixed(void) {
     double share = random_fraction();
-    return share < 0.6 ? QUIET : share < 0.8 ? NOISY : share < 0.85 ? VERY_NOISY : share < 0.95 ? OUTLIERS : BIMODAL;
+    return share < 0.6    ? QUIET
+           : share < 0.8  ? NOISY
+           : share < 0.85 ? VERY_NOISY
+           : share < 0.95 ? OUTLIERS
+                          : BIMODAL;
 }
 
 static FILE *checked(FILE *file) {
@@ -61,7 +66,8 @@ static void write_side(const char *path, const enum noise *noises, int repeats, 
     fputs("kernel,seconds\n", file);
     for (int group = 0; group < GROUPS; group++)
         for (int i = 0; i < repeats; i++)
-            fprintf(file, "%s%d,%.6f\n", group ? "plain" : "chosen", group, (1 + group) * draw(noises[group]) * (group ? 1 : slowdown));
+            fprintf(file, "%s%d,%.6f\n", group ? "plain" : "chosen", group,
+                    (1 + group) * draw(noises[group]) * (group ? 1 : slowdown));
     fclose(file);
 }
 
@@ -133,9 +139,11 @@ static void find_steps(int trials) {
         single += finds_steps(OUTLIERS, (int[]){30}, (double[]){1.1}, 1);
         undone += finds_steps(OUTLIERS, (int[]){20, 40}, (double[]){1.2, 1 / 1.2}, 2);
     }
-    report("history: a false step in 60 nights, with outliers", 100.0 * false_steps / trials, "%", "1% or less");
+    report("history: a false step in 60 nights, with outliers", 100.0 * false_steps / trials, "%",
+           "1% or less");
     report("history: the same, with mixed noise", 100.0 * false_in_mix / trials, "%", "1% or less");
-    report("history: a 10% step is placed within 2 nights, with outliers", 100.0 * single / trials, "%", "none");
+    report("history: a 10% step is placed within 2 nights, with outliers", 100.0 * single / trials, "%",
+           "none");
     report("history: so are a 20% step and its undoing", 100.0 * undone / trials, "%", "none");
 }
 
@@ -152,7 +160,8 @@ static void find_slow_nodes(int trials) {
         all_found += matches == SLOW_NODES;
         blamed += lines - 1 > matches;
     }
-    report("outliers: all five of 1,000 nodes that are 15% slow are found", 100.0 * all_found / trials, "%", "nearly all");
+    report("outliers: all five of 1,000 nodes that are 15% slow are found", 100.0 * all_found / trials, "%",
+           "nearly all");
     report("outliers: a good node is blamed", 100.0 * blamed / trials, "%", "under 5%");
 }
 

@@ -145,10 +145,12 @@ END
 
 @test "--outliers names the hosts that are worse than their like, and exits 1" {
     local host
-    echo host,cpu,seconds >in.csv
-    for host in {1..20}; do echo "n$host,new,10.$((host % 4))"; done >>in.csv
-    for host in {1..5}; do echo "m$host,old,20.$host"; done >>in.csv
-    echo fast,new,5 >>in.csv
+    {
+        echo host,cpu,seconds
+        for host in {1..20}; do echo "n$host,new,10.$((host % 4))"; done
+        for host in {1..5}; do echo "m$host,old,20.$host"; done
+        echo fast,new,5
+    } >in.csv
     expect 0 summary in.csv --outliers host
     says 'none of the 26'
     echo sick,new,12 >>in.csv
@@ -206,10 +208,10 @@ END
 
 @test "tables say how many points were replaced or forgotten, and @all has them" {
     cat >s.lua <<END
-return { params = { n = { 1, 2, 3 } }, run = "echo t; cat $PWD/time", results = "stdout" }
+return { params = { n = { 1, 2, 3 } }, run = "echo t; cat $PWD/seconds", results = "stdout" }
 END
-    echo 5 >time && expect 0 run s.lua --site local
-    echo 7 >time && expect 0 run s.lua --site local --redo --where n=1
+    echo 5 >seconds && expect 0 run s.lua --site local
+    echo 7 >seconds && expect 0 run s.lua --site local --redo --where n=1
     expect 0 forget runs --where 'n>2'
     expect 0 aggregate runs
     has_rows 'n t' 1,7 2,5

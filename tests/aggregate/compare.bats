@@ -94,7 +94,7 @@ load results
     expect 0 compare old.csv new.csv --metric ms=lower
     has_rows 'ratio verdict old_count new_count repeats_needed' 1.07,unsure,5,5,70
     # SciPy's ttest_ind on the logarithms has this 90% interval.
-    [[ $(columns 'ratio_low ratio_high') == 0.8145*,1.2495* ]] || equals "$(columns 'ratio_low ratio_high')" ''
+    [[ $(columns 'ratio_low ratio_high') == 0.81572283*,1.24856922* ]] || equals "$(columns 'ratio_low ratio_high')" ''
     says '1 of 1 verdict is unsure' 'about 70 repeats'
     expect 3 compare old.csv new.csv --metric ms=lower --strict
 }

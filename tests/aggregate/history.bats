@@ -78,12 +78,12 @@ nights() {
 
 @test "the nightly example passes unchanged code, and fails a slowdown" {
     cat >s.lua <<END
-return { run = "echo t; cat $PWD/time", results = "stdout", metrics = { t = "lower" } }
+return { run = "echo t; cat $PWD/seconds", results = "stdout", metrics = { t = "lower" } }
 END
     night() { PATH=$(dirname "$QSWEEP"):$PATH LABEL=$1 "$ROOT/examples/nightly" s.lua local 3>&-; }
-    echo 10 >time
+    echo 10 >seconds
     for label in 1 2 3 4; do night "$label"; done
-    echo 13 >time
+    echo 13 >seconds
     run -1 night 5
     holds "$output" worse
 }

@@ -78,11 +78,11 @@ timed() {
 
 # repeated SWEEP SITE 'TIME...' [KEY=VALUE...]: the same on a workstation, with a repeat for each time.
 repeated() {
-    local times points='' row
+    local times repeats='' row
     read -r -a times <<<"$3"
-    for row in "${!times[@]}"; do points+="$((row + 1)) 1 1 0 8;"; done
+    for row in "${!times[@]}"; do repeats+="$((row + 1)) 1 1 0 8;"; done
     store "$1" "$2"
-    plan n "$points" scheduler=local metrics=t metric_directions=lower "${@:4}"
+    plan n "$repeats" scheduler=local metrics=t metric_directions=lower "${@:4}"
     for row in "${!times[@]}"; do record "$row" "t\n${times[row]}\n"; done
 }
 
