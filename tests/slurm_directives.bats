@@ -24,7 +24,7 @@ asks() {
 @test "an exclusive job gets the node's memory" {
     asks 'scheduler = "slurm"' 'exclusive = true' --mem --mem=0M
     asks 'scheduler = "ccc_msub", cores = 8, memory = "16GiB"' 'exclusive = true' '-M|mem' '-M 2048'
-    asks 'scheduler = "ccc_msub"' 'exclusive = true' '-M|mem' '-E "--mem=0M"'
+    asks 'scheduler = "ccc_msub"' 'exclusive = true' '-M|mem' '-M 0'
 }
 
 @test "a site says how its centre wants memory asked for" {

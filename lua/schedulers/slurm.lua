@@ -125,7 +125,7 @@ local function site_gives(site, patterns)
   return directives.matches(" " .. table.concat(site.directives, " "), patterns)
 end
 
----What a job asks for, in MiB. For a node, 0 means all that it has.
+---What a job asks for, in MiB. In either form, 0 means all that the node has.
 ---@param job Job
 ---@param site table
 ---@param request "node"|"core"|"none"
@@ -142,12 +142,11 @@ function slurm.memory_of(job, site, request)
   elseif not job.all_memory then
     return nil, nil
   end
-  -- Slurm counts every core of a node that it gives whole.
-  local counted = job.exclusive and site.cores or not job.exclusive and cores
-  if request == "core" and site.memory and counted then
-    return nil, (site.memory >> 20) // counted
+  if request == "node" then
+    return 0, nil
   end
-  return site.memory_request ~= "core" and 0 or nil, nil
+  -- A centre may refuse more than a core's share, and Slurm counts every core of a node that it gives whole.
+  return nil, job.exclusive and site.memory and site.cores and (site.memory >> 20) // site.cores or 0
 end
 
 ---A site's directives are defaults: they give way to what the plan states.

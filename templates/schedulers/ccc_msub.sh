@@ -39,7 +39,8 @@ probe_scheduler() {
 # reserved cores would get only their share of the job's memory, unless it asks for 0, which is all.
 start_tasks() {
     local slots=${QSWEEP_SLOTS:-1}
-    export SLURM_CPU_BIND=${QSWEEP_BIND:-cores} BRIDGE_MPRUN_MAXMEM=0 SLURM_NTASKS_PER_NODE=$((TASKS / NODES))
+    [[ ${QSWEEP_BIND:-cores} == cores ]] || SLURM_CPU_BIND=$QSWEEP_BIND
+    export SLURM_CPU_BIND=${SLURM_CPU_BIND:-cores} BRIDGE_MPRUN_MAXMEM=0 SLURM_NTASKS_PER_NODE=$((TASKS / NODES))
     ((slots == 1)) || SLURM_CPU_BIND=none
     [[ -z $QSWEEP_HOSTS && $slots == 1 ]] || export SLURM_OVERLAP=1
     unset SLURM_MEM_PER_CPU SLURM_MEM_PER_NODE

@@ -155,6 +155,7 @@ prepare_rank() { rank=${SLURM_PROCID-} rank_on_node=${SLURM_LOCALID-}; }
 # with all of the job's cores, in which their ranks pin themselves. --mem=0 is all of the job's memory.
 start_tasks() {
     local slots=${QSWEEP_SLOTS:-1} binding=${QSWEEP_BIND:-cores}
+    [[ $binding != cores ]] || binding=${SLURM_CPU_BIND:-cores} # a site's own masks
     ((slots == 1)) || binding=none
     [[ -z $QSWEEP_HOSTS && $slots == 1 ]] || export SLURM_OVERLAP=1
     unset SLURM_MEM_PER_CPU SLURM_MEM_PER_GPU
