@@ -8,7 +8,7 @@
 #include "runner/builtin/tree.h"
 #include "runner/config/limits.h"
 #include "runner/host/machine.h"
-#include "runner/scheduler/shell_parts.h"
+#include "runner/scheduler_shell/parts.h"
 
 #include <fnmatch.h>
 #include <lauxlib.h>

@@ -2,7 +2,7 @@
 
 #include "common/base/shell.h"
 #include "runner/config/call.h"
-#include "runner/scheduler/shell_parts.h"
+#include "runner/scheduler_shell/parts.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

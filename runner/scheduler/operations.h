@@ -6,7 +6,7 @@
 #include "runner/config/site.h"
 #include "runner/host/place.h"
 #include "runner/scheduler/replies.h"
-#include "runner/scheduler/shell_parts.h"
+#include "runner/scheduler_shell/parts.h"
 
 /* The name of the cluster that a job for `address` goes to from this host. It is "" for a scheduler
  * that has no such name or is not installed here, and an error for one that does not answer. */

@@ -1,6 +1,6 @@
 #include "runner/site/checks.h"
 
-#include "runner/scheduler/shell_parts.h"
+#include "runner/scheduler_shell/parts.h"
 #include "runner/submit/follow.h"
 #include "runner/submit/handover.h"
 #include "runner/submit/publish.h"

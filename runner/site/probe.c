@@ -1,7 +1,7 @@
 #include "runner/site/probe.h"
 
 #include "runner/builtin/template.h"
-#include "runner/scheduler/shell_parts.h"
+#include "runner/scheduler_shell/parts.h"
 
 static const char *probe_functions(struct arena *arena) {
     struct buffer script = {.arena = arena};

@@ -16,7 +16,7 @@ prepare_launch() {
         ! declare -F gpu_print_binding_functions >/dev/null || gpu_print_binding_functions
         declare -f launch_ranks start_tasks start_with find_mpi add_open_mpi_options add_hydra_options \
             list_job_hosts add_mpirun_options prepare_rank start_rank bind_gpus read_allowed_cpus read_cores \
-            choose_cores launcher_must_bind && echo '"$@"'
+            choose_cores launcher_must_bind is_job_variable && echo '"$@"'
     } >"$qs_work/rank"
 }
 

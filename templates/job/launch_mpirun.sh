@@ -58,7 +58,7 @@ add_open_mpi_options() {
         case $name in
             HOST | HOSTNAME | TMPDIR | PWD | OLDPWD | SHLVL | _ | OMPI_MCA_* | PRTE_MCA_* | PMIX_*) ;;
             *_VISIBLE_DEVICES | ZE_AFFINITY_MASK | GPU_DEVICE_ORDINAL) ;;
-            *) options+=(-x "$name") ;;
+            *) is_job_variable "$name" || options+=(-x "$name") ;;
         esac
     done
 }

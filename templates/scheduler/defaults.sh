@@ -22,4 +22,5 @@ prepare_rank() { :; }
 # part: launcher
 list_job_hosts() { :; }
 add_mpirun_options() { :; }
+is_job_variable() { return 1; }
 start_tasks() { start_with mpirun --- "$@"; }

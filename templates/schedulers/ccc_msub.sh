@@ -20,7 +20,7 @@ test_job() {
 }
 
 # Without -k, a running job only gets TERM.
-cancel_jobs() { timeout 300 ccc_mdel -k "$@"; }
+cancel_jobs() { on_clusters timeout 300 ccc_mdel -k "$@"; }
 
 probe_scheduler() {
     ask ccc_mpinfo ccc_mpinfo
@@ -35,6 +35,8 @@ probe_scheduler() {
 # as in: slurm
 
 # part: launcher
+is_job_variable() { [[ $1 == SLURM* ]]; }
+
 # Bridge may call mpirun in place of srun, so srun gets its settings through variables. A step that uses few of the
 # reserved cores would get only their share of the job's memory, unless it asks for 0, which is all.
 start_tasks() {

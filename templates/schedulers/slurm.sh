@@ -10,19 +10,23 @@ done
 
 # part: login
 # An id means another job on another cluster. The variable also reaches the commands that a wrapper calls.
-[[ -z $qs_clusters ]] || export SLURM_CLUSTERS=$qs_clusters
+on_clusters() {
+    [[ -z $qs_clusters ]] || export SLURM_CLUSTERS=$qs_clusters
+    "$@"
+}
 
 is_installed() { command -v sbatch; }
 
 # The file spares the controller a question, and answers while it is down. Only a system's own sbatch surely reads
 # the usual one.
 name_cluster() {
-    local line file=${SLURM_CONF-} name=${SLURM_CLUSTERS-} pattern='ClusterName[[:blank:]]*=[[:blank:]]*"?([[:alnum:]_.-]+)'
+    local line file=${SLURM_CONF-} name=${qs_clusters:-${SLURM_CLUSTERS-}}
+    local pattern='ClusterName[[:blank:]]*=[[:blank:]]*"?([[:alnum:]_.-]+)'
     shopt -s nocasematch
     [[ -n $file || $(command -v sbatch) != /usr/bin/sbatch ]] || file=/etc/slurm/slurm.conf
     if [[ -z $name && -r $file ]]; then
         while read -r line; do
-            [[ ! $line =~ ^$pattern ]] || { name=${BASH_REMATCH[1],,} && break; }
+            if [[ $line == ClusterName* && $line =~ $pattern ]]; then name=${BASH_REMATCH[1],,}; fi
         done <"$file"
     fi
     if [[ -z $name ]] && command -v scontrol >/dev/null; then
@@ -55,16 +59,16 @@ list_jobs() {
         ask_squeue "$me" || return
     else
         listed=$(ask_squeue "$qs_user") || return
-        [[ $listed == *'|'* ]] || config=$(timeout 120 scontrol show config) || return
+        [[ $listed == *'|'* ]] || config=$(on_clusters timeout 120 scontrol show config) || return
         [[ ! $config =~ $hides_jobs ]] || { echo "hidden=$qs_user" && return; }
         echo "$listed"
     fi
     printf 'now=%(%s)T\n' -1
 }
 
-cancel_jobs() { timeout 120 scancel "$@"; }
+cancel_jobs() { on_clusters timeout 120 scancel "$@"; }
 
-list_nodes() { timeout 120 sinfo --noheader --Node ${1:+"--partition=$1"} --format='%P|%N|%T|%G|%E'; }
+list_nodes() { on_clusters timeout 120 sinfo --noheader --Node ${1:+"--partition=$1"} --format='%P|%N|%T|%G|%E'; }
 
 # A line of the job's record is: Nodes=n[1-2] CPU_IDs=0-3,8 Mem=4000 GRES=gpu:a100:2(IDX:0-1)
 describe_allocation() {
@@ -100,7 +104,7 @@ run_on_node() {
     unset "${!SRUN_@}" "${!SLURM_CPU_BIND@}" "${!SLURM_NTASKS_PER_@}" "${!SLURM_GPUS_PER_TASK@}" SLURM_CPUS_PER_TASK \
         SLURM_TRES_PER_TASK SLURM_MEM_PER_CPU SLURM_MEM_PER_GPU SLURM_GPUS SLURM_HINT
     # shellcheck disable=SC2016 # for the shell on the node
-    SLURM_OVERLAP=1 srun --nodes=1 --ntasks=1 --nodelist="$1" --mem=0 --cpu-bind=none --mpi=none --export=ALL \
+    SLURM_OVERLAP=1 srun --quiet --nodes=1 --ntasks=1 --nodelist="$1" --mem=0 --cpu-bind=none --mpi=none --export=ALL \
         --preserve-env ${qs_has_terminal:+--pty} bash -c '
             unset "${!SLURM_STEP@}" "${!SLURM_CPU_BIND@}" "${!SLURM_SRUN_@}" SLURM_MPI_TYPE
             [[ -z $1 ]] || export SLURM_MPI_TYPE=$1
@@ -151,6 +155,8 @@ was_preempted() {
 prepare_rank() { rank=${SLURM_PROCID-} rank_on_node=${SLURM_LOCALID-}; }
 
 # part: launcher
+is_job_variable() { [[ $1 == SLURM* ]]; }
+
 # Some releases of srun do not inherit --cpus-per-task from the job. Points that run side by side each get a step
 # with all of the job's cores, in which their ranks pin themselves. --mem=0 is all of the job's memory.
 start_tasks() {
@@ -161,5 +167,5 @@ start_tasks() {
     unset SLURM_MEM_PER_CPU SLURM_MEM_PER_GPU
     export SLURM_NTASKS_PER_NODE=$((TASKS / NODES))
     srun --nodes="$NODES" --ntasks="$TASKS" --cpus-per-task=$((CPUS_PER_TASK * slots)) --cpu-bind="$binding" \
-        --mem=0 --kill-on-bad-exit=1 --export=ALL ${QSWEEP_HOSTS:+"--nodelist=$QSWEEP_HOSTS"} "$@"
+        --mem=0 --quiet --kill-on-bad-exit=1 --export=ALL ${QSWEEP_HOSTS:+"--nodelist=$QSWEEP_HOSTS"} "$@"
 }

@@ -1,4 +1,4 @@
-/* shell_parts.h: the parts of templates/schedulers/NAME.sh, and running its functions on a login node. */
+/* parts.h: the parts of templates/schedulers/NAME.sh, and running its functions on a login node. */
 #ifndef QSWEEP_SCHEDULER_SHELL_PARTS_H
 #define QSWEEP_SCHEDULER_SHELL_PARTS_H
 

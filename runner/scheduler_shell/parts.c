@@ -1,4 +1,4 @@
-#include "runner/scheduler/shell_parts.h"
+#include "runner/scheduler_shell/parts.h"
 
 #include "common/base/shell.h"
 #include "runner/builtin/embedded.h"
