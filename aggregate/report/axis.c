@@ -60,6 +60,11 @@ static struct axis linear_axis(struct arena *arena, struct axis_request request)
     int digits = (int)fmax(fmax(axis.high, -axis.low) < 1e7 ? 7 : 1, ceil(log10(size / step)) + 2);
     for (int i = 0; i <= (int)fmin(last - first, 2 * gaps); i++)
         add_tick(arena, &axis, (first + i) * step + 0.0, digits, request.counts_bytes);
+    /* 0.5, 1.0, 1.5 and not 0.5, 1, 1.5. */
+    for (size_t i = 0; !request.counts_bytes && step < 1 && step > 9e-5 && size < 1e7 && i < axis.tick_count;
+         i++)
+        axis.ticks[i].label =
+            arena_printf(arena, "%.*f", (int)ceil(-log10(step) - 1e-9), axis.ticks[i].value);
     return axis;
 }
 

@@ -47,10 +47,12 @@ struct figure figure_start(struct arena *arena, const struct figure_request *req
                             .series_title = joined_names(arena, layout, layout->series.has),
                             .x_quantity = x_quantity(layout),
                             .has_own_scales = layout_is_history(layout) || layout->has_unlike_units};
-    const char *followers = joined_names(arena, layout, layout->follows);
-    if (*followers)
+    struct strings followers = layout_names(arena, layout, layout->follows);
+    if (followers.count)
         strings_add(arena, &figure.notes,
-                    arena_printf(arena, "Changing with the other columns: %s.", followers));
+                    arena_printf(arena, "%s %s along with the columns shown.",
+                                 strings_join(arena, followers, ", "),
+                                 followers.count > 1 ? "change" : "changes"));
     if (layout->older_labels)
         strings_add(arena, &figure.omissions,
                     arena_printf(arena, "the %zu oldest label%s", layout->older_labels,

@@ -3,6 +3,7 @@
 #include "aggregate/report/choices.h"
 #include "aggregate/report/html_table.h"
 #include "aggregate/report/markup.h"
+#include "aggregate/stats/levels.h"
 #include "aggregate/views/names.h"
 
 #include <math.h>
@@ -54,6 +55,12 @@ static int compare_steps(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
+static bool has_commits(const struct history *history) {
+    for (size_t i = 0; i < history->step_count; i++)
+        if (*history->runs[history->steps[i].run].commit) return true;
+    return false;
+}
+
 static void add_step(const struct findings *findings, struct html_table *table, const bool *columns,
                      const struct found_step *found) {
     const struct section *section = findings->section;
@@ -68,7 +75,7 @@ static void add_step(const struct findings *findings, struct html_table *table, 
                                                               step_verdict(step))
                                                : step_verdict(step));
     html_table_add_text(table, run->date);
-    html_table_add_text(table, run->commit);
+    if (has_commits(&section->source->history)) html_table_add_text(table, run->commit);
     html_table_add_text(table, step->changed);
     html_table_add_number(table, step->before);
     html_table_add_number(table, step->after);
@@ -99,9 +106,10 @@ static void write_steps(const struct findings *findings) {
     struct strings first = {0};
     strings_add(arena, &first, runs->name);
     strings_add_all(arena, &first, layout_names(arena, &layout, layout.series.has));
+    strings_add_all(arena, &first, STRINGS("metric", "step", "date"));
+    if (has_commits(history)) strings_add(arena, &first, "commit");
     struct html_table table =
-        open_table(findings, "steps", first,
-                   STRINGS("metric", "step", "date", "commit", "what changed", "before", "after"), 2);
+        open_table(findings, "steps", first, STRINGS("code or setup changed", "before", "after"), 2);
     for (size_t i = 0; i < count; i++)
         if (html_table_add_row(&table)) add_step(findings, &table, layout.series.has, &found[i]);
     html_table_close(&table, "qsweep history");
@@ -159,9 +167,9 @@ static void write_outliers(const struct findings *findings) {
     html_table_close(&table, "qsweep summary --outliers host");
 }
 
-static bool are_rivals(const struct section *section, const struct ranked *ranked, size_t a, size_t b) {
+static bool agree_in(const struct section *section, const bool *columns, size_t a, size_t b) {
     for (size_t i = 0; i < section->summary.column_count; i++)
-        if (ranked->is_held[i] && section_level(section, a, i) != section_level(section, b, i)) return false;
+        if (columns[i] && section_level(section, a, i) != section_level(section, b, i)) return false;
     return true;
 }
 
@@ -182,7 +190,8 @@ static const char *name_ties(struct arena *arena, const struct section *section,
     struct strings names = {0};
     size_t count = 0;
     for (size_t group = 0; group < section->summary.group_count; group++) {
-        if (ranked->standings[group] != STANDING_TIED || !are_rivals(section, ranked, best, group)) continue;
+        if (ranked->standings[group] != STANDING_TIED || !agree_in(section, ranked->is_held, best, group))
+            continue;
         if (++count <= MOST_TIES_NAMED)
             strings_add(arena, &names, name_choice(arena, section, ranked, group));
     }
@@ -203,6 +212,34 @@ static void write_one_best(const struct findings *findings, const struct section
                                 *ties ? "." : ""));
 }
 
+/* The groups that are best, in the order of the columns that are held. */
+struct winners {
+    uint32_t *groups;
+    size_t count;
+    bool have_ties, are_alike;
+};
+
+static struct winners find_winners(struct arena *arena, const struct section *section,
+                                   const struct ranked *ranked) {
+    const struct summary *summary = &section->summary;
+    size_t *level_counts = ARENA_NEW(arena, size_t, summary->column_count);
+    for (size_t i = 0; i < summary->column_count; i++)
+        level_counts[i] = ranked->is_held[i] ? summary->columns[i].levels.count : 0;
+    struct winners winners = {.are_alike = true};
+    winners.groups = ranking_sort(arena, (struct ranking){.positions = summary->levels,
+                                                          .count = summary->group_count,
+                                                          .width = summary->column_count,
+                                                          .level_counts = level_counts});
+    for (size_t i = 0; i < summary->group_count; i++) {
+        uint32_t group = winners.groups[i];
+        winners.have_ties |= ranked->standings[group] == STANDING_TIED;
+        if (ranked->standings[group] != STANDING_BEST) continue;
+        winners.groups[winners.count++] = group;
+        winners.are_alike &= agree_in(section, ranked->is_chosen, group, winners.groups[0]);
+    }
+    return winners;
+}
+
 /* False if there is nothing to say. */
 static bool write_best_of_metric(const struct findings *findings, const struct layout *layout, size_t metric,
                                  struct strings choices) {
@@ -211,23 +248,34 @@ static bool write_best_of_metric(const struct findings *findings, const struct l
     struct ranked ranked = choices_rank(arena, layout, metric, choices);
     if (!ranked.standings) return false;
     const struct summary_row **rows = section_rows(arena, section, metric);
-    if (!ranked.held.count) {
-        for (size_t group = 0; group < section->summary.group_count; group++)
-            if (ranked.standings[group] == STANDING_BEST)
-                write_one_best(findings, section, &ranked, rows[group]);
+    struct winners winners = find_winners(arena, section, &ranked);
+    const char *name = section->summary.metrics[metric].name;
+    if (winners.count == 1) {
+        write_one_best(findings, section, &ranked, rows[winners.groups[0]]);
         return true;
     }
-    const char *name = section->summary.metrics[metric].name;
+    if (winners.are_alike && !winners.have_ties) {
+        write_sentence(
+            findings,
+            arena_printf(arena, "Best %s: %s", name, name_choice(arena, section, &ranked, winners.groups[0])),
+            arena_printf(arena, ", in all %zu cases of %s.", winners.count,
+                         strings_join(arena, ranked.held, ", ")));
+        return true;
+    }
     write_sentence(findings, arena_printf(arena, "Best %s", name),
                    arena_printf(arena, ": %s.", choices_describe(arena, &ranked)));
-    struct html_table table =
-        open_table(findings, "best", ranked.held, STRINGS("best", "tied with it", name), 1);
-    for (size_t group = 0; group < section->summary.group_count; group++) {
-        if (ranked.standings[group] != STANDING_BEST || !html_table_add_row(&table)) continue;
-        add_values(findings, &table, section, ranked.is_held, group);
-        html_table_add_text(&table, name_choice(arena, section, &ranked, group));
-        html_table_add_text(&table, name_ties(arena, section, &ranked, group));
-        html_table_add_number(&table, rows[group]->statistics.median);
+    struct strings first = {0};
+    strings_add_all(arena, &first, ranked.held);
+    for (size_t i = 0; i < ranked.chosen.count; i++)
+        strings_add(arena, &first, arena_printf(arena, "best %s", ranked.chosen.items[i]));
+    if (winners.have_ties) strings_add(arena, &first, "tied with it");
+    struct html_table table = open_table(findings, "best", first, STRINGS(name), 1);
+    for (const uint32_t *group = winners.groups; group < winners.groups + winners.count; group++) {
+        if (!html_table_add_row(&table)) continue;
+        add_values(findings, &table, section, ranked.is_held, *group);
+        add_values(findings, &table, section, ranked.is_chosen, *group);
+        if (winners.have_ties) html_table_add_text(&table, name_ties(arena, section, &ranked, *group));
+        html_table_add_number(&table, rows[*group]->statistics.median);
     }
     html_table_close(
         &table, arena_printf(arena, "qsweep summary --best %s", strings_join(arena, ranked.chosen, ",")));
@@ -249,9 +297,6 @@ static void write_best(const struct findings *findings) {
     if (!written) return;
     const char *newest = report_data_name_now(arena, &section, findings->section);
     if (newest) markup_between(findings->out, "<p class=\"note\">", newest, "</p>\n");
-    if (!report->request->best.count)
-        buffer_add(findings->out,
-                   "<p class=\"note\"><code>--best</code> names the columns to choose among.</p>\n");
 }
 
 void findings_write(struct buffer *out, const struct report_data *report, const struct section *section,

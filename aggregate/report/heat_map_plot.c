@@ -3,7 +3,7 @@
 #include <math.h>
 
 enum { TOP = 8, BAR_GAP = 14, BAR_WIDTH = 12, BAR_STEPS = 48, LABEL_EMS = 14, CELL_FONT = 10 };
-enum { NARROWEST_CELL = 7, WIDEST_CELL = 72, LOWEST_CELL = 14, HIGHEST_CELL = 34 };
+enum { NARROWEST_CELL = 7, WIDEST_CELL = 72, LOWEST_CELL = 14, HIGHEST_CELL = 44 };
 
 /* The rows or the columns that have a mark in some panel. */
 struct grid_line {

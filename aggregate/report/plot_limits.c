@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 enum { MOST_OF_LINE = 400, FEWEST_OF_LINE = 16 };
+enum { SURE_PANELS = 4 }; /* lines are thinned so that this many panels have room */
 
 struct limits {
     const struct layout *layout;
@@ -37,12 +38,12 @@ static size_t run_end(const struct panel_groups *panel, const struct facet *face
 }
 
 /* Keeps both ends of each line, its steps, and evenly spaced points between them. */
-static void thin_lines(const struct limits *limits, struct panel_groups *panel) {
+static void thin_lines(const struct limits *limits, struct panel_groups *panel, size_t panel_count) {
     const struct facet *series = &limits->layout->series;
     size_t lines = 1;
     for (size_t end = run_end(panel, series, 0); end < panel->count; end = run_end(panel, series, end))
         lines++;
-    size_t most = limits->most_groups / lines;
+    size_t most = limits->most_groups / lines / (panel_count < SURE_PANELS ? panel_count : SURE_PANELS);
     most = most > MOST_OF_LINE ? MOST_OF_LINE : most < FEWEST_OF_LINE ? FEWEST_OF_LINE : most;
     size_t kept = 0;
     for (size_t first = 0; first < panel->count;) {
@@ -80,7 +81,7 @@ static size_t fit_panels(struct limits *limits, struct panel_groups *panels, siz
         struct panel_groups *panel = &panels[kept];
         size_t before = panel->count;
         if (layout->x >= 0)
-            thin_lines(limits, panel);
+            thin_lines(limits, panel, count);
         else if (panel->count > MOST_BARS && !layout->wishes.is_matrix)
             panel->count = MOST_BARS;
         groups += panel->count;

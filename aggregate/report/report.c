@@ -76,6 +76,8 @@ int report_check(const struct report_request *request, struct error *err) {
         return error_mistake(err, "--log %s: expected x, y, xy or none", request->log);
     if (request->interval && strings_find(STRINGS("whiskers", "bands", "none"), request->interval) < 0)
         return error_mistake(err, "--interval %s: expected whiskers, bands or none", request->interval);
+    if (request->range && request->interval && same(request->interval, "none"))
+        return error_mistake(err, "--range does not apply with --interval none");
     if (check_columns(request, err) < 0) return -1;
     return is_a_page(request->output) ? check_page(request, err) : check_figure(request, err);
 }

@@ -64,7 +64,9 @@ static double *sizes_of(struct arena *arena, struct strings levels,
 static enum role role_of(const struct summary_column *column) {
     if (name_is_one_of(column->name, "nodes tasks cpus_per_task gpus")) return ROLE_RESOURCE;
     if (column->role != ROLE_RESULT) return column->role;
-    return name_is_one_of(column->name, "site gpu host hostname machine cluster") ? ROLE_TAG : ROLE_PARAMETER;
+    return name_is_one_of(column->name, "site gpu host result_host hostname machine cluster")
+               ? ROLE_TAG
+               : ROLE_PARAMETER;
 }
 
 static void find_metrics(struct arena *arena, struct section *section) {

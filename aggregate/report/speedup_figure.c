@@ -101,9 +101,9 @@ static const char *explain_reference(struct arena *arena, const struct section *
                                      const struct figure *figure, enum ratio ratio) {
     if (ratio == RATIO_SPEEDUP && !figure->ideal_count) return "";
     const char *work = summary_work(&section->summary, 0);
-    if (!*work) return " The dashed line is the ideal for a fixed amount of work.";
+    if (!*work) return " The grey line is the ideal for a fixed amount of work.";
     return arena_printf(
-        arena, " Times count per unit of work, which grows with %s. The dashed line is the ideal.", work);
+        arena, " Times count per unit of work, which grows with %s. The grey line is the ideal.", work);
 }
 
 /* A size that changes along with `column` and is not known to be the work, or NULL. Times of two sizes give

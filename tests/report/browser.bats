@@ -46,3 +46,18 @@ probe() {
     prints 'hostile.html: 4 marks' 'hostile.svg: 4 marks' '%3Cscript%3Ealert(1)%3C%2Fscript%3E' \
         "a%22b'%26amp%3B%5D%5D%3E%3C!--" '%3Ci%3Etime%3C%2Fi%3E'
 }
+
+@test "heat maps, bands, histories and narrow figures have no label cut off or covered" {
+    scaling_table && tuning_table
+    table words.csv solver,matrix,time_s 'for (s = 1; s < 4; s++) for (m = 1; m < 9; m++) print "solver" s, "a_long_name_of_matrix_" m, s * 10 ^ m'
+    table days.csv date,time_s 'for (d = 0; d < 700; d++) print sprintf("%d-%02d-%02d", 2020 + d / 336, 1 + d / 28 % 12, 1 + d % 28), 5 + sin(d)'
+    local title='A title that is far too long for one line of a narrow figure'
+    expect 0 report tuning.csv --heatmap block,unroll --title "$title" --width 240 -o narrow_map.svg
+    expect 0 report words.csv --heatmap matrix,solver -o words_map.svg
+    expect 0 report scaling.csv --y efficiency --interval bands --title "$title" --y-label "$title" --width 320 -o bands.svg
+    expect 0 report words.csv --y speedup --baseline solver=solver1 --x-label matrix -o ratios.svg
+    expect 0 report days.csv --x date --width 320 -o dates.svg
+    probe
+    lacks "$output" fault:
+    prints 'narrow_map.svg: 11 marks' 'words_map.svg: 24 marks' 'bands.svg: 8 marks' 'ratios.svg: 16 marks' 'dates.svg: 400 marks'
+}

@@ -48,3 +48,25 @@ hostile_table() {
     printf '%s\n' 'name,n,<i>time</i>' '<script>alert(1)</script>,1,2.5' '</title></svg><img src=x onerror=alert(1)>,2,3.5' \
         '"a""b'\''&amp;]]><!--",1,4.5' '<script>alert(1)</script>,2,5.5' >hostile.csv
 }
+
+# Nine repeats. With gcc the median time is 2 + 8 / tasks, and clang takes half of that.
+scaling_table() {
+    table scaling.csv compiler,tasks,iteration,time_s 'for (c = 1; c < 3; c++) for (t = 1; t <= 8; t *= 2) for (i = -4; i <= 4; i++)
+        print c == 1 ? "gcc" : "clang", t, i + 5, (2 + 8 / t) / c * (1 + i / 100)'
+}
+
+# The least time is at block=128 and unroll=2, with unroll=4 within the noise of it. One combination is missing.
+tuning_table() {
+    table tuning.csv block,unroll,iteration,time_s 'for (b = 5; b < 9; b++) for (u = 1; u <= 4; u *= 2) for (i = 1; i <= 5; i++)
+        if (b > 5 || u > 1) print 2^b, u, i, 10 + 3 * (b - 7) ^ 2 + (u == 1 ? 4 : u / 100) + i / 10'
+}
+
+# Of the first point, in pixels.
+whisker_length() { grep -o -m1 ' [0-9.]*h5m-2.5 0V[0-9.]*' "$file" | awk -F '[hV]' '{ print $1 - $3 }'; }
+
+# What varies in the heat map's cell whose corner is that of the first solid frame.
+framed_cell() {
+    local corner
+    corner=$(grep -o -m1 'class="best" d="M[0-9]* [0-9]*' "$file" | awk -F '[M ]' '{ print "M" $3 - 1, $4 - 1 "h" }')
+    grep -o "^[^<]*</title><path d=\"$corner" "$file" | cut -d '<' -f1
+}

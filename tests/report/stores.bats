@@ -20,7 +20,7 @@ END
     equals "$(texts h4)" 'kernel=sum|kernel=triad|bytes=1 KiB (n=128)|bytes=1 MiB (n=131072)'
     equals "$(count_of 'class="series"')" 4
     holds "$(texts text)" 'site:|ab|abc' '1 KiB|1 MiB' 'bytes, log scale'
-    shows '<span>fixed=7</span>' 'Changing with the other columns: n.'
+    shows '<span>fixed=7</span>' 'n changes along with the columns shown.'
     holds "$(hovers)" 'rate: 351 site=abc, bytes=1 MiB, kernel=triad, n=131072'
 }
 
