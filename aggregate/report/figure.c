@@ -168,6 +168,17 @@ bool figure_has_a_line(const struct figure *figure) {
     return longest_line(figure) > 1;
 }
 
+/* The legend's title names the column, so "unroll=4" can be "4". */
+static const char *series_label(struct arena *arena, const struct layout *layout, size_t group) {
+    if (layout->wishes.is_matrix) return facet_values(arena, layout, &layout->series, group);
+    const char *label = facet_label(arena, layout, &layout->series, group, true);
+    if (layout->series.column_count != 1) return label;
+    struct text rest = text_of(label);
+    return text_skip(&rest, joined_names(arena, layout, layout->series.has)) && text_skip(&rest, "=")
+               ? rest.data
+               : label;
+}
+
 static void add_mark(struct arena *arena, const struct layout *layout, size_t group, struct plot_value value,
                      struct figure *figure, struct panel *panel) {
     struct plot_mark mark = plot_mark_make(arena, layout, group, value, figure->y_title);
@@ -176,8 +187,7 @@ static void add_mark(struct arena *arena, const struct layout *layout, size_t gr
     struct figure_series *series = &figure->series[mark.series];
     if (series->label) return;
     series->style = series_style_of(layout, group);
-    series->label = layout->wishes.is_matrix ? facet_values(arena, layout, &layout->series, group)
-                                             : facet_label(arena, layout, &layout->series, group, true);
+    series->label = series_label(arena, layout, group);
 }
 
 void figure_fill(struct arena *arena, const struct figure_request *request, const struct plot_value *values,

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # What a page says first, and histories.
+# shellcheck disable=SC2016 # dollars are for the points' shell
 load report
 
 findings() { sed -n '/class="findings"/,/<section/p' r.html; }
@@ -37,7 +38,7 @@ findings() { sed -n '/class="findings"/,/<section/p' r.html; }
         run_on ab each --repeats $((3 * host))
         sed -i "s/^#fact host .*/#fact host n$host/" runs/each/ab/$host/*.record
     done
-    expect 0 summary runs --outliers host
+    expect 1 summary runs --outliers host
     has_columns host n3
     page runs
     holds "$(findings)" ': n3.'
