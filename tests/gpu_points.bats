@@ -113,16 +113,8 @@ END
     ((${joules%.*} >= 490))
 }
 
-# only_tool NAME FILE: a node whose only tool prints that fixture.
-only_tool() {
-    [[ ! -e /proc/driver/nvidia ]] || skip "hardware: this machine's own cards come first"
-    rm "$CARDS/bin/nvidia-smi"
-    printf '#!/bin/bash\n[[ $* == ps ]] || cat "%s"\n' "$ROOT/tests/fixtures/gpus/$2" >"$CARDS/bin/$1"
-    chmod +x "$CARDS/bin/$1"
-}
-
 @test "on AMD a rank has one variable, and its row names the card" {
-    only_tool rocminfo rocminfo.txt
+    amd_cards
     card_sweep 'gpus = 1'
     ROCR_VISIBLE_DEVICES=1 CUDA_VISIBLE_DEVICES=1 expect 0 run s.lua
     expect 0 aggregate runs
@@ -132,7 +124,7 @@ only_tool() {
 }
 
 @test "on Intel a rank has its mask, and its row names the card" {
-    only_tool xpu-smi xpu_smi.txt
+    intel_cards
     card_sweep 'gpus = 1'
     ZE_AFFINITY_MASK=1 expect 0 run s.lua
     expect 0 aggregate runs

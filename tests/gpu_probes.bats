@@ -11,7 +11,7 @@ setup() {
 teardown() { stop_computing; }
 
 visible() { probe 'gpu_find_visible && echo "[${qs_visible_gpus[*]}]"'; }
-variables='env | grep -E "VISIBLE_DEVICES|ORDINAL|AFFINITY_MASK"'
+variables='env | grep -E "(CUDA|ROCR|HIP)_VISIBLE|ORDINAL|AFFINITY_MASK"'
 
 # watch yes|no CARDS COMMANDS: prints who shared the cards, then the facts.
 watch() {
@@ -20,35 +20,6 @@ watch() {
 }
 
 fact() { sed -n "s/^$1=//p" <<<"$output"; }
-
-# Two MI250X dies behind one processor.
-amd_cards() {
-    local node nodes=class/kfd/kfd/topology/nodes
-    put $nodes/0/properties 'simd_count 0'
-    for node in 1 2; do
-        put $nodes/$node/gpu_id "7$node"
-        put $nodes/$node/properties 'simd_count 440' "location_id $((0xc000 + node * 256))" 'domain 0' \
-            'gfx_target_version 90010' "unique_id 1844674407370955160$node"
-        put "bus/pci/devices/0000:c$node:00.0/local_cpulist" "$((node * 8))-$((node * 8 + 7))"
-    done
-    mkdir bin
-    printf '#!/bin/sh\n' >bin/rocminfo
-    chmod +x bin/rocminfo
-    PATH=$PWD/bin:$PATH
-}
-
-intel_cards() {
-    mkdir bin
-    cat >bin/xpu-smi <<END
-#!/bin/bash
-[[ \$1 != ps ]] || exec cat "$PWD/processes"
-[[ \$# != 1 ]] || cat "$ROOT/tests/fixtures/gpus/xpu_smi.txt"
-END
-    chmod +x bin/xpu-smi
-    : >processes
-    put bus/pci/drivers/i915/0000:29:00.0/vendor 0x8086
-    PATH=$PWD/bin:$PATH
-}
 
 @test "the visible cards are those of the variable, up to the first that does not exist" {
     nvidia_cards 3
@@ -201,7 +172,7 @@ END
 @test "AMD's driver tells the architecture, the near cores, the users and the power" {
     amd_cards
     probe 'gpu_find_visible; gpu_architectures "${qs_visible_gpus[@]}"; gpu_near_cpus 1'
-    prints_only $'gfx90a\n16-23'
+    prints_only $'gfx908\ngfx90a\n16-23'
     put "class/kfd/kfd/proc/$$/queues/0/gpuid" 72
     JOB=theirs probe 'gpu_other_users JOB=mine 0 1'
     [[ $output == "1 process $$ "* && ${#lines[@]} == 1 ]]
@@ -220,7 +191,7 @@ END
     prints_only '[0 1]'
     CUDA_VISIBLE_DEVICES=1 probe "gpu_fix_numbering; $variables"
     prints_only ZE_AFFINITY_MASK=1
-    printf '%s\n' 'PID  Command  DeviceID  SHR  MEM' "$$ Xorg 0 65536 131072" "$$ solver 1 0 2097152" >processes
+    printf '%s\n' 'PID  Command  DeviceID  SHR  MEM' "$$ Xorg 0 65536 131072" "$$ solver 1 0 2097152" >"$CARDS/processes"
     probe 'gpu_other_users JOB=mine 0 1'
     [[ $output == "1 process $$ "* && ${#lines[@]} == 1 ]]
 }

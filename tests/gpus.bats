@@ -257,12 +257,8 @@ as_a_job() { probe 'set -euo pipefail; list_gpus; echo done'; }
 }
 
 @test "this machine is read through rocminfo, whatever ROCR_VISIBLE_DEVICES hides" {
-    # shellcheck disable=SC2016 # for the stand-in's shell
-    printf '#!/bin/bash\n[[ -z $ROCR_VISIBLE_DEVICES ]] && cat rocminfo.txt\n' >bin/rocminfo
-    chmod +x bin/rocminfo
-    put class/kfd/kfd/topology/generation_id 1
-    [[ ! -e /proc/driver/nvidia ]] || skip "hardware: this machine's own cards come first"
-    PATH=$PWD/bin:$PATH ROCR_VISIBLE_DEVICES=1 expect 0 gpus --format csv
+    amd_cards
+    ROCR_VISIBLE_DEVICES=1 expect 0 gpus --format csv
     prints 0,AMD 1,AMD
 }
 

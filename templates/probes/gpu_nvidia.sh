@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2034
 # NVIDIA's cards, through nvidia-smi. An ID is a card's UUID.
 nvidia_has_tool() { command -v nvidia-smi >/dev/null; }
-nvidia_has_driver() { [[ -e /proc/driver/nvidia ]]; }
+nvidia_has_driver() { [[ -e ${QSWEEP_SYSFS:-/sys}/module/nvidia ]]; }
 nvidia_can_list_cards() { nvidia_has_tool; }
 nvidia_device() { echo /dev/nvidia-uvm; }
 ask_nvidia_smi() { ask_gpu_tool nvidia-smi "$@"; }

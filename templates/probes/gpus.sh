@@ -13,6 +13,7 @@
 #   processes              "ID, PID" for each process that computes
 #   stream_processes, stream_samples   see monitor.sh
 #   is_desktop PID, hidden_users ID..., device   see gpu_users.sh
+# Tests name a stand-in for /sys in QSWEEP_SYSFS.
 
 #@include probes/gpu_nvidia.sh@
 
