@@ -101,9 +101,19 @@ const char *scheduler_call_text(struct arena *arena, const struct scheduler_call
     return script.data;
 }
 
+/* Through head, because bash reads a pipe one byte at a time. In braces, a text that is cut off does nothing.
+ */
+static int run_text(struct arena *arena, struct host *host, const char *text, struct answer *answer,
+                    struct error *err) {
+    const char *whole = arena_printf(arena, "{ %s\n}", text);
+    const char *request = arena_printf(arena, "{ serve eval \"$(head -c %zu)\"; }\n%s", strlen(whole), whole);
+    if (host_send(host, text_of(request), err) < 0) return -1;
+    return host_receive(arena, host, answer, err);
+}
+
 int scheduler_call(struct arena *arena, struct host *host, const struct scheduler_call *call,
                    struct answer *answer, struct error *err) {
-    return host_run(arena, host, "eval", STRINGS(scheduler_call_text(arena, call)), answer, err);
+    return run_text(arena, host, scheduler_call_text(arena, call), answer, err);
 }
 
 int scheduler_run_outside_job(struct arena *arena, struct host *host, struct strings words,
@@ -111,5 +121,5 @@ int scheduler_run_outside_job(struct arena *arena, struct host *host, struct str
     struct buffer script = {.arena = arena};
     scheduler_add_leaving_job(&script);
     shell_quote_all(&script, words);
-    return host_run(arena, host, "eval", STRINGS(script.data), answer, err);
+    return run_text(arena, host, script.data, answer, err);
 }

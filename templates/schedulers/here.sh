@@ -56,15 +56,12 @@ dispatch() {
     echo "id=$(uname -n):$BASHPID"
     exec >/dev/null 2>&1
     trap '' HUP
-    trap : TERM # its tasks get the signal too, and it stays listed until they have ended
-    await_earlier_tickets &
-    if wait $!; then
-        for ((first = 0; first + nodes <= ${#hosts[@]}; first += nodes)); do
-            serve_tasks "${hosts[@]:first:nodes}" &
-        done
-        until wait; do :; done
-    fi
-    rm -rf "$record" "$tickets/$ticket".*
+    trap 'rm -rf "$record" "$tickets/$ticket".*' EXIT
+    await_earlier_tickets
+    for ((first = 0; first + nodes <= ${#hosts[@]}; first += nodes)); do
+        serve_tasks "${hosts[@]:first:nodes}" &
+    done
+    wait
 }
 
 # Sets `allocation` and `hosts`.
@@ -118,13 +115,16 @@ list_jobs() {
 }
 
 cancel_jobs() {
-    local job status=0
+    local job tick status=0
     for job; do
         if [[ ${job%:*} != "$(uname -n)" ]]; then
             echo "it runs in an allocation, from ${job%:*}; cancel it there, or cancel the allocation"
             status=1
         elif kill -TERM -- "-${job##*:}" 2>/dev/null; then
-            timeout 15 tail --pid="${job##*:}" -s 0.05 -f /dev/null
+            for ((tick = 0; tick < 300; tick++)); do
+                kill -0 -- "-${job##*:}" 2>/dev/null || continue 2
+                sleep 0.05
+            done
             kill -KILL -- "-${job##*:}" 2>/dev/null
         elif identify_process "${job##*:}"; then
             echo "process ${job##*:} is another user's"

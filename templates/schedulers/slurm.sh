@@ -53,10 +53,9 @@ ask_squeue() {
 # Prints ID|STATE|SUBMITTED|END|NODES|REASON|NAME for each job, then the time. Another user's empty list may only
 # mean that the cluster hides it.
 list_jobs() {
-    local me listed config hides_jobs='PrivateData *= [a-z,]*jobs'
-    me=$(id -un 2>/dev/null) || me=$EUID
-    if [[ ${qs_user:-$me} == "$me" ]]; then
-        ask_squeue "$me" || return
+    local listed config hides_jobs='PrivateData *= [a-z,]*jobs'
+    if [[ -z $qs_user || $qs_user == "$(id -un 2>/dev/null)" ]]; then
+        ask_squeue "${qs_user:-$EUID}" || return
     else
         listed=$(ask_squeue "$qs_user") || return
         [[ $listed == *'|'* ]] || config=$(on_clusters timeout 120 scontrol show config) || return
