@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Times the runner's commands on a private Slurm, and a job's cost per point beside GNU parallel.
 #   BENCH_POINTS  the sizes, each a multiple of 10
+#   OLD_QSWEEP    release 0.1.0, to time its status and summary of the same points
 set -euo pipefail
 export LC_ALL=C
 here=$(cd "$(dirname "$0")" && pwd)
@@ -19,8 +20,8 @@ measure() {
     /usr/bin/time -f %M -o peak "${@:4}" >out 2>&1 || (($? == 1))
     if command -v strace >/dev/null; then
         $3
-        strace -o calls -e trace=%file,getdents64 "${@:4}" >out 2>&1 || (($? == 1))
-        calls=$(wc -l <calls)
+        strace -f -o calls -e trace=%file,getdents64 "${@:4}" >out 2>&1 || (($? == 1))
+        calls=$(grep -cvE 'resumed>|^[0-9]+ +[-+]{3}' calls)
     fi
     for ((run = 0; run < 5 && spent < 2000000; run++)); do
         $3
@@ -33,27 +34,29 @@ measure() {
 }
 
 no_store() { scancel --user="$(id -un)" && rm -rf runs && while [[ -n $(squeue -h) ]]; do sleep 0.1; done; }
+no_caches() { rm -f runs/grid/bench/.status-cache runs/grid/bench/.sizes; }
 no_files() { rm -rf files joblog && mkdir files; }
 no_new_files() { rm -rf fresh fresh.lua sites/fresh.lua; }
 empty_copy() { rm -rf copy/* && cp runs/grid/bench/store remote copy; }
 ratio() { awk "BEGIN { printf \"%.1f\", $1 / $2 }"; }
 
 # What the rendered jobs would have written, with one point in a thousand failed.
+# fake_results FORMAT
 fake_results() {
-    awk 'function end_job() { if (file) { print "#stop" >file; close(file) } file = "" }
-        function begin_job(task) {
-            end_job(); file = substr(FILENAME, 1, length(FILENAME) - 2) task ".1.csv"
+    awk -F '\t' -v format="$1" -v folder=runs/grid/bench/1 'BEGIN { section = format == 1 ? "#" : "#section " }
+        $1 == "script" { script = $2; task = 0 }
+        $1 == "pack" {
+            file = folder "/" script "." task (format == 1 ? ".1.csv" : ".1.record")
             printf "#fact job_id 1_%d\n#fact host node%d\n", task, task % 64 >file
-        }
-        FNR == 1 { end_job() }
-        /^if is_task/ { begin_job($3 + 0) }
-        /^ *point [0-9]/ {
-            if (!file) begin_job(0)
-            out = sprintf("seconds,rate\n%.4f,%.1f\n", rand(), 900 + 100 * rand()); status = $2 % 1000 == 7
-            printf "#begin %d\n#stdout %d\n%s\n#stderr 0\n\n", $2, length(out), out >file
-            printf "#end job %d %d 1798874400000000 5000%s\n", $2, status, status ? " exit status 1" : "" >file
-        }
-        END { end_job() }' runs/grid/bench/1/job-*.sh
+            last = split($2, ends, "-")
+            for (row = ends[1]; row <= ends[last]; row++) {
+                out = sprintf("seconds,rate\n%.4f,%.1f\n", rand(), 900 + 100 * rand()); status = row % 1000 == 7
+                printf "#begin %d\n%sstdout %d\n%s\n%sstderr 0\n\n", row, section, length(out), out, section >file
+                printf "#end job %d %d 1798874400000000 5000%s\n", row, status, status ? " exit status 1" : "" >file
+            }
+            print format == 1 ? "#stop" : "#last finished" >file
+            close(file); task++
+        }' runs/grid/bench/1/plan
 }
 
 mkdir sites bin
@@ -75,9 +78,10 @@ END
     measure cancel "$points" true "$qsweep" cancel
     measure render "$points" no_store "$qsweep" render "${sweep[@]}"
     render_us=$best_us
-    fake_results
-    measure 'status, done' "$points" true "$qsweep" status
+    fake_results 2
+    measure 'status, done' "$points" no_caches "$qsweep" status
     status_us=$best_us
+    measure 'status, again' "$points" true "$qsweep" status
     measure 'status --points' "$points" true "$qsweep" status --points
     measure logs "$points" true "$qsweep" logs
     measure 'plan, done' "$points" true "$qsweep" plan "${sweep[@]}"
@@ -94,6 +98,15 @@ END
         # shellcheck disable=SC2016 # for the inner shell to expand
         measure 'bash loop, a file each' "$points" no_files bash -c 'for i in {1..10000}; do echo "$i" >"files/$i"; done'
         verdicts+=("the bash loop takes $(ratio "$best_us" "$render_us")x render and $(ratio "$best_us" "$status_us")x status (target 4x)")
+    fi
+    if [[ -n ${OLD_QSWEEP-} ]]; then
+        measure '0.1.0: plan' "$points" no_store "$OLD_QSWEEP" plan "${sweep[@]}"
+        measure '0.1.0: submit' "$points" no_store "$OLD_QSWEEP" submit "${sweep[@]}"
+        measure '0.1.0: render' "$points" no_store "$OLD_QSWEEP" render "${sweep[@]}"
+        fake_results 1
+        measure '0.1.0: status, done' "$points" true "$OLD_QSWEEP" status
+        measure '0.1.0: aggregate' "$points" true "$OLD_QSWEEP" aggregate runs
+        measure '0.1.0: summary' "$points" true "$OLD_QSWEEP" summary runs
     fi
 done
 

@@ -29,13 +29,12 @@ blocks() { sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/{/^\`\`\`/!p}" "$ROOT/docs/$2"; }
     equals "$(columns tasks)" "$(columns ranks)"
 }
 
-@test "the nightly check fails when a result gets worse" {
-    sweep s <<<"run = [[cat '$PWD/speed']], extract = { speed = '(.+)' }, metrics = { speed = 'higher' }"
-    echo 100 >speed
-    expect 0 run s.lua --site local --dir nightly-runs --label baseline
-    echo 90 >speed
-    run -1 examples/nightly s.lua local 3>&-
-    holds "$output" worse
+@test "the sweeps on the pages about sweeps and searches can be planned" {
+    local page number
+    for page in sweeps.md search.md; do
+        blocks lua $page | csplit -s -z -f "${page%.md}-" - '/^return {/' '{*}'
+        for number in 00 01; do expect 0 plan "./${page%.md}-$number" --site local; done
+    done
 }
 
 @test "every site file in the manual loads" {

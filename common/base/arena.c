@@ -1,9 +1,12 @@
 #include "common/base/arena.h"
 
+#include <malloc.h>
 #include <stdarg.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 enum {
     SHARED_BLOCK_SIZE = 64 * 1024,
@@ -31,8 +34,19 @@ static void unlink_block(struct arena *arena, const struct arena_block *block) {
     *(block->previous ? &block->previous->next : &arena->blocks) = block->next;
 }
 
+/* Filling a large block costs more in page faults than in writing, unless its pages are large too. The advice
+ * covers the allocator's whole mapping, or realloc could no longer move it. */
+static struct arena_block *with_large_pages(struct arena_block *block, size_t size) {
+    enum { PAGE = 4096, WORTH_LARGE_PAGES = 4 << 20 };
+    if (!block || size < WORTH_LARGE_PAGES) return block;
+    size_t before = (uintptr_t)block % PAGE;
+    madvise((char *)block - before, before + malloc_usable_size(block), MADV_HUGEPAGE);
+    return block;
+}
+
 void *arena_alloc(struct arena *arena, size_t size) {
-    if (size >= OWN_BLOCK_FROM) return link_block(arena, calloc(1, sizeof(struct arena_block) + size));
+    if (size >= OWN_BLOCK_FROM)
+        return link_block(arena, with_large_pages(calloc(1, sizeof(struct arena_block) + size), size));
     size = (size + 7) & ~(size_t)7;
     if (size > arena->left || !arena->next) {
         arena->next = link_block(arena, malloc(sizeof(struct arena_block) + SHARED_BLOCK_SIZE));
@@ -50,7 +64,7 @@ void *arena_grow(struct arena *arena, void *old, size_t old_size, size_t new_siz
     }
     struct arena_block *block = (struct arena_block *)old - 1;
     unlink_block(arena, block);
-    return link_block(arena, realloc(block, sizeof *block + new_size));
+    return link_block(arena, with_large_pages(realloc(block, sizeof *block + new_size), new_size));
 }
 
 /* The capacity is the next power of two, so it need not be stored. */
