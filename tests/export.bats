@@ -64,8 +64,9 @@ END
     says API_TOKEN DB_PASSWORD LICENSE_KEY URL_PASSWORD
     run ! grep -r -e SECRET- -e 90817263 out
     holds "$(<out/sites/lab.lua)" '"close"' 2048 '"length"'
-    run_elsewhere
+    API_TOKEN=theirs HUB_TOKEN=also run_elsewhere
     gives_exported_rows revision
+    has_columns said 'theirs also'
 }
 
 @test "a token in the commands or on the command line is taken out, and the changed revision is said" {
@@ -131,8 +132,9 @@ END
 }
 
 @test "a built-in kernel is exported with its sources" {
-    expect 0 render halo --site slurm
-    expect 0 export runs@all -o out
+    echo 'return { scheduler = "local", cores = 8, compilers = { cc = "false", mpicc = "false" } }' >broken.lua
+    expect 1 run halo --site ./broken.lua
+    expect 0 export runs -o out
     never_says 'revision will not'
     diff -r "$ROOT/kernels/halo" out/halo
 }

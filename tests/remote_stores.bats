@@ -197,14 +197,14 @@ tree_of() { (cd "$1" && find . -printf '%p %M %l\n' | sort); }
 }
 
 @test "clean frees the space there, and export brings the sources from there" {
-    mkdir code && echo one >code/input
+    mkdir code && echo 1 >code/input
     sweep s <<<'sources = "code", build = [[cp "$SRC/code/input" .]], run = [[echo v; cat "$BUILD/input"]], results = "stdout"'
     expect 0 run s.lua --site far
-    echo two >code/input
+    echo 2 >code/input
     expect 0 run s.lua --site far
     expect 0 clean
     says 'freed' '1 build'
-    equals "$(cat "$STORES"/s/far/build/*.*/input "$STORES"/s/far/src/*/code/input | sort -u)" two
+    equals "$(cat "$STORES"/s/far/build/*.*/input "$STORES"/s/far/src/*/code/input | sort -u)" 2
     expect 0 export runs -o out
     diff -r code out/s/code
 }

@@ -105,16 +105,33 @@ function Redactor:add(written, value)
   return "${" .. name .. "}"
 end
 
+---The search goes on inside a harmless value, which may hold another assignment, as --set=token=abc does.
+---@param text string
+---@param pattern string
+---@return string
+function Redactor:replace_assigned(text, pattern)
+  local pieces, position = {}, 1
+  while true do
+    local first, last, before, name, value = text:find(pattern, position)
+    if not first then
+      return table.concat(pieces) .. text:sub(position)
+    end
+    local stand_in = secrets.is_secret(name, value) and self:add(name, value)
+    pieces[#pieces + 1] = text:sub(position, first + #before - 1)
+    if stand_in and before:find("=%s*$") and tonumber(value) then
+      stand_in = '"' .. stand_in .. '"' -- a bare number in Lua becomes a string, and the quotes do no harm in bash
+    end
+    pieces[#pieces + 1] = stand_in or ""
+    position = stand_in and last + 1 or first + #before
+  end
+end
+
 ---Replaces the secrets that the text itself gives away, by their name or by their shape.
 ---@param text string
 ---@return string
 function Redactor:scan(text)
   for _, pattern in ipairs(ASSIGNMENTS) do
-    text = text:gsub(pattern, function(before, name, value)
-      local stand_in = secrets.is_secret(name, value) and self:add(name, value)
-      -- A bare number in Lua becomes a string, and the quotes do no harm in bash.
-      return stand_in and before .. (before:find("=%s*$") and tonumber(value) and '"%s"' or "%s"):format(stand_in)
-    end)
+    text = self:replace_assigned(text, pattern)
   end
   for _, shape in ipairs(SHAPES) do
     text = text:gsub(shape.pattern, function(before, value)
