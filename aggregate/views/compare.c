@@ -1,5 +1,6 @@
 #include "aggregate/views/compare.h"
 
+#include "aggregate/views/names.h"
 #include "aggregate/views/pairing.h"
 #include "aggregate/views/unsure.h"
 
@@ -11,6 +12,7 @@ struct comparison {
     struct pairing pairing;
     struct difference *differences; /* one for each pair that has values on both sides, in their order */
     size_t difference_count, missing;
+    bool is_for_terminal;
 };
 
 static const struct sample *sample_on(const struct pair *pair, enum side side) {
@@ -58,7 +60,12 @@ static void add_row(const struct comparison *comparison, struct summary_writer *
     summary_writer_add_number(writer, (double)difference->new_count);
     summary_writer_add_number(writer, difference->low);
     summary_writer_add_number(writer, difference->high);
-    summary_writer_add_number(writer, difference->repeats_needed ? (double)difference->repeats_needed : NAN);
+    double needed = difference->repeats_needed ? (double)difference->repeats_needed : NAN;
+    summary_writer_add_number(writer, needed);
+    if (comparison->is_for_terminal) {
+        summary_writer_add_text(writer, interval_label(comparison->arena, difference->low, difference->high));
+        summary_writer_add_number(writer, needed);
+    }
     summary_writer_end_row(writer);
 }
 
@@ -152,14 +159,17 @@ int compare(struct dataset *old, struct dataset *new, const struct comparison_re
     old->options.partial |= old->selection.pooled_labels > 0;
     if (pairing_make(&comparison.pairing, request, err) < 0) return -1;
     judge_pairs(&comparison);
-    struct summary_writer_plan plan = {.columns = comparison.pairing.columns,
-                                       .column_count = comparison.pairing.column_count,
-                                       .lifts = !request->by.count,
-                                       .own = STRINGS(COMPARISON_COLUMNS, "old_count", "new_count",
-                                                      "ratio_low", "ratio_high", "repeats_needed"),
-                                       .own_keys = 1,
-                                       .run_length = 4,
-                                       .details = STRINGS("old_count", "new_count")};
+    struct summary_writer_plan plan = {
+        .columns = comparison.pairing.columns,
+        .column_count = comparison.pairing.column_count,
+        .lifts = !request->by.count,
+        .own_keys = 1,
+        .details = STRINGS("old_count", "new_count", "ratio_low", "ratio_high", "repeats_needed")};
+    strings_add_all(comparison.arena, &plan.own, STRINGS(COMPARISON_COLUMNS));
+    strings_add_all(comparison.arena, &plan.own, plan.details);
+    comparison.is_for_terminal = answer_is_for_terminal(target);
+    if (comparison.is_for_terminal)
+        strings_add_all(comparison.arena, &plan.own, STRINGS("90% interval", "needs"));
     struct summary_writer writer;
     if (summary_writer_open(comparison.arena, target, &plan, &writer, err) < 0) return -1;
     add_rows(&comparison, &writer);

@@ -2,6 +2,7 @@
 
 #include "aggregate/scan/cursor.h"
 #include "aggregate/stats/levels.h"
+#include "aggregate/stats/unit_columns.h"
 #include "aggregate/views/names.h"
 #include "common/base/files.h"
 #include "common/table/number.h"
@@ -223,9 +224,11 @@ struct guess guess_columns(struct dataset *data, struct strings typed_metrics, s
 }
 
 struct strings guess_matched(struct dataset *data, struct strings typed_metrics, struct strings by) {
-    struct strings all = guess_columns(data, typed_metrics, SAMPLED_PARTS).parameters, lacking = {0};
+    struct guess guess = guess_columns(data, typed_metrics, SAMPLED_PARTS);
+    struct strings all = guess.parameters, lacking = {0};
     for (size_t i = 0; i < all.count; i++)
-        if (strings_find(by, all.items[i]) < 0) strings_add(data->arena, &lacking, all.items[i]);
+        if (strings_find(by, all.items[i]) < 0 && !is_a_unit_column(all.items[i], guess.seen))
+            strings_add(data->arena, &lacking, all.items[i]);
     if (lacking.count)
         dataset_remark(data, "rows are matched on %s too; --by%s names the columns to match",
                        list_some(data->arena, lacking),

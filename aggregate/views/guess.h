@@ -17,7 +17,8 @@ enum { SAMPLED_PARTS = 32 };
  * parameters. */
 struct guess guess_columns(struct dataset *data, struct strings metrics, size_t parts);
 
-/* For a command that matches rows: the parameters that `by` lacks, with a remark that names them. */
+/* For a command that matches rows: the parameters that `by` lacks, other than units, with a remark that names
+ * them. */
 struct strings guess_matched(struct dataset *data, struct strings typed_metrics, struct strings by);
 
 /* Medians over unlike rows cannot be held against each other, so this adds those to the default groups. */

@@ -12,7 +12,7 @@ static const char *shorten_commit(struct arena *arena, const char *commit) {
 }
 
 static void add_step(struct arena *arena, struct summary_writer *writer, const struct summary *summary,
-                     const struct history_step *step, const struct history_run *run) {
+                     const struct history_step *step, const struct history_run *run, bool is_for_terminal) {
     const struct summary_row *row = &summary->rows[step->row];
     summary_writer_add_group(writer, summary, row->group);
     summary_writer_add_text(writer,
@@ -25,8 +25,11 @@ static void add_step(struct arena *arena, struct summary_writer *writer, const s
     summary_writer_add_number(writer, step->after);
     summary_writer_add_number(writer, step->ratio);
     summary_writer_add_text(writer, change_names[step->verdict]);
-    summary_writer_add_text(writer, step->changed);
-    summary_writer_add_text(writer, strings_join(arena, step->setup_parts, ", "));
+    const char *parts = strings_join(arena, step->setup_parts, ", ");
+    summary_writer_add_text(writer, is_for_terminal && *parts
+                                        ? arena_printf(arena, "%s (%s)", step->changed, parts)
+                                        : step->changed);
+    summary_writer_add_text(writer, parts);
     summary_writer_add_text(writer, run->revision);
     summary_writer_end_row(writer);
 }
@@ -43,12 +46,12 @@ static int print_steps(struct arena *arena, const struct summary *summary, const
                                        .own =
                                            STRINGS(HISTORY_COLUMNS, "changed", "setup_changes", "revision"),
                                        .own_keys = 2,
-                                       .run_length = 7,
-                                       .details = STRINGS("revision")};
+                                       .details = STRINGS("setup_changes", "revision")};
     struct summary_writer writer;
     if (summary_writer_open(arena, target, &plan, &writer, err) < 0) return -1;
     for (size_t i = 0; i < history->step_count; i++)
-        add_step(arena, &writer, summary, &history->steps[i], &history->runs[history->steps[i].run]);
+        add_step(arena, &writer, summary, &history->steps[i], &history->runs[history->steps[i].run],
+                 answer_is_for_terminal(target));
     return summary_writer_close(&writer, err);
 }
 

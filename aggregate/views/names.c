@@ -65,6 +65,11 @@ const char *number_label(struct arena *arena, double value) {
     return text_string(arena, summary_writer_rounded(value, space));
 }
 
+const char *interval_label(struct arena *arena, double low, double high) {
+    return isnan(low) ? ""
+                      : arena_printf(arena, "%s to %s", number_label(arena, low), number_label(arena, high));
+}
+
 const char *bytes_label(struct arena *arena, double bytes) {
     static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB"};
     size_t unit = 0;

@@ -17,6 +17,8 @@ const char *name_with_unit(struct arena *arena, const char *name, const char *un
 
 /* Rounded as in a summary's table. */
 const char *number_label(struct arena *arena, double value);
+/* Such as "0.97 to 1.05"; "" if there is none. */
+const char *interval_label(struct arena *arena, double low, double high);
 /* Such as "1.5 MiB", if that is exact; otherwise in bytes. */
 const char *bytes_label(struct arena *arena, double bytes);
 

@@ -12,6 +12,7 @@ struct printer {
     struct summary_writer writer;
     const enum standing *standings; /* or NULL */
     const char **metric_names;
+    bool shows[FIGURE_COUNT];
     /* What --sort names, if it is no column of the groups: */
     size_t sort_figure;
     long sort_metric; /* or -1 */
@@ -53,8 +54,13 @@ static void end_row(const struct printer *printer, struct summary_writer *writer
     summary_writer_end_row(writer);
 }
 
-static bool is_shown(const struct printer *printer, size_t figure) {
-    return printer->figures->scalings || !figure_needs_baseline(figure);
+/* A table for reading has no use for an interval that no row has. */
+static bool is_worth_showing(const struct printer *printer, size_t figure, bool is_for_reading) {
+    if (figure_needs_baseline(figure) && !printer->figures->scalings) return false;
+    if (!is_for_reading || figure < FIGURE_MEDIAN_LOW) return true;
+    for (size_t row = 0; row < printer->summary->row_count; row++)
+        if (!isnan(figure_of(printer->figures, row, figure))) return true;
+    return false;
 }
 
 static void add_long_row(const void *context, struct summary_writer *writer, size_t row) {
@@ -64,7 +70,7 @@ static void add_long_row(const void *context, struct summary_writer *writer, siz
     summary_writer_add_group(writer, summary, summary->rows[row].group);
     summary_writer_add_text(writer, printer->metric_names[summary->rows[row].metric]);
     for (size_t figure = 0; figure < FIGURE_COUNT; figure++)
-        if (is_shown(printer, figure))
+        if (printer->shows[figure])
             summary_writer_add_number(writer, figure_of(printer->figures, row, figure));
     if (printer->standings)
         summary_writer_add_text(writer, printer->standings[row] == STANDING_BEST ? "best" : "tied");
@@ -77,8 +83,10 @@ static int print_long(struct printer *printer, struct answer_target target, stru
     const struct summary *summary = printer->summary;
     struct summary_writer *writer = &printer->writer;
     strings_add(printer->arena, &printer->plan.own, "metric");
-    for (size_t figure = 0; figure < FIGURE_COUNT; figure++)
-        if (is_shown(printer, figure)) strings_add(printer->arena, &printer->plan.own, figure_names[figure]);
+    for (size_t figure = 0; figure < FIGURE_COUNT; figure++) {
+        printer->shows[figure] = is_worth_showing(printer, figure, table_target_is_for_reading(target.table));
+        if (printer->shows[figure]) strings_add(printer->arena, &printer->plan.own, figure_names[figure]);
+    }
     if (printer->standings || printer->figures->scalings)
         strings_add(printer->arena, &printer->plan.own, "verdict");
     printer->plan.own_keys = 1;
@@ -108,11 +116,7 @@ static void add_metric_cells(struct printer *printer, size_t row) {
     if (!printer->figures->scalings) return;
     const struct scaling *scaling = &printer->figures->scalings[row];
     summary_writer_add_number(writer, scaling->speedup);
-    summary_writer_add_text(writer,
-                            isnan(scaling->speedup_low)
-                                ? ""
-                                : arena_printf(arena, "%s to %s", number_label(arena, scaling->speedup_low),
-                                               number_label(arena, scaling->speedup_high)));
+    summary_writer_add_text(writer, interval_label(arena, scaling->speedup_low, scaling->speedup_high));
     summary_writer_add_number(writer, scaling->efficiency);
     summary_writer_add_text(writer, figures_verdict(printer->figures, row));
 }

@@ -72,10 +72,10 @@ static void choose_columns(struct summary_writer_state *state, bool is_for_readi
         const struct summary_column *column = &plan->columns[i];
         if ((plan->is_left_out && plan->is_left_out[i]) || column->is_implied) continue;
         state->counts_bytes[i] = answer_is_for_terminal(state->target) && counts_bytes(column);
-        if (!is_for_reading || !plan->lifts || column->levels.count != 1) {
+        if (!is_for_reading || !plan->lifts || column->levels.count > 1) {
             state->columns[state->column_count++] = i;
             strings_add(arena, &state->names, free_name(arena, plan, column->name));
-        } else if (*column->levels.items[0]) {
+        } else if (column->levels.count && *column->levels.items[0]) {
             const char *value = shown_value(state, i, column->levels.items[0]);
             strings_add(arena, &state->lifted, arena_printf(arena, "%s=%s", column->name, value));
         }
@@ -263,10 +263,7 @@ static struct terminal_column describe_column(const struct summary_writer_state 
                         field != FIELD_SITE && field != FIELD_LABEL && field != FIELD_HOST);
         if (follows && plan->lifts) column.kind = TERMINAL_FOLLOWER;
     } else if (position >= state->column_count + plan->own_keys) {
-        size_t place = 0;
-        for (size_t i = state->column_count + plan->own_keys; plan->details.count && i < position; i++)
-            place += strings_find(plan->details, state->names.items[i]) < 0;
-        if (!plan->details.count) place = position - state->column_count - plan->own_keys;
+        size_t place = position - state->column_count - plan->own_keys;
         bool is_first = plan->run_length ? place % plan->run_length == 0 : place == 0;
         column.kind = strings_find(plan->details, column.name) >= 0 ? TERMINAL_HIDDEN
                       : is_first                                    ? TERMINAL_FIRST
