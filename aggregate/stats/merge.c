@@ -18,6 +18,7 @@ struct merger {
     struct arena *arena, scratch;
     const struct dataset *data;
     struct summary *summary;
+    bool shares_units;
     uint32_t *metrics[MOST_WORKERS]; /* for each parser of a thread, the summary's metric or NO_POSITION */
     struct member *members;
     size_t member_count;
@@ -91,9 +92,21 @@ static void convert_units(struct merger *merger, size_t column, struct levels *u
                 values_multiply(&member->values[j], conversion.factor);
         }
     }
-    for (size_t i = 0; i < summary->metric_count && units->values.count == 1; i++)
-        if (summary->metrics[i].unit_column == (long)column)
-            summary->metrics[i].unit = units->values.items[0];
+}
+
+static bool tells_groups_apart(struct merger *merger, struct ranking ranking, size_t column) {
+    size_t *level_counts = ARENA_NEW(&merger->scratch, size_t, ranking.width);
+    uint32_t *numbers = ARENA_NEW(&merger->scratch, uint32_t, ranking.count);
+    size_t with = ranking_number(ranking, numbers);
+    for (size_t i = 0; i < ranking.width; i++) level_counts[i] = i == column ? 0 : ranking.level_counts[i];
+    ranking.level_counts = level_counts;
+    return ranking_number(ranking, numbers) < with;
+}
+
+static void name_unit(struct summary *summary, size_t column) {
+    struct strings units = summary->columns[column].levels;
+    for (size_t i = 0; i < summary->metric_count && units.count == 1; i++)
+        if (summary->metrics[i].unit_column == (long)column) summary->metrics[i].unit = units.items[0];
 }
 
 /* One tally's groups become members. Their values are positions among that tally's own levels at first. */
@@ -183,19 +196,24 @@ static struct ranking rank_members(struct merger *merger, struct tally *tallies)
     struct levels *levels = ARENA_NEW(scratch, struct levels, width);
     for (size_t column = 0; column < width; column++) levels[column].ids.arena = scratch;
     uint32_t *positions = list_members(merger, tallies, levels);
+    struct ranking ranking = {
+        .positions = positions, .count = merger->member_count, .width = width, .level_counts = level_counts};
+    for (size_t column = 0; column < width; column++) level_counts[column] = levels[column].values.count;
     for (size_t column = 0; column < width; column++) {
         struct summary_column *own = &summary->columns[column];
         own->is_implied &= levels[column].values.count == 1;
         own->is_unit = own->is_unit && give_unit_column(summary, column);
-        if (own->is_unit) convert_units(merger, column, &levels[column], positions + column);
+        if (own->is_unit && level_counts[column] > 1 &&
+            (merger->shares_units || tells_groups_apart(merger, ranking, column)))
+            convert_units(merger, column, &levels[column], positions + column);
         const uint32_t *ranks = levels_sort(scratch, &levels[column]);
         own->levels = levels[column].values;
         level_counts[column] = own->levels.count;
+        if (own->is_unit) name_unit(summary, column);
         for (size_t i = column; own->levels.count > 1 && i < merger->member_count * width; i += width)
             positions[i] = ranks[positions[i]];
     }
-    return (struct ranking){
-        .positions = positions, .count = merger->member_count, .width = width, .level_counts = level_counts};
+    return ranking;
 }
 
 static int compare_numbers(const void *a, const void *b) {
@@ -291,7 +309,10 @@ const struct values **merge_tallies(struct arena *arena, struct dataset *data,
                                 .work = data->options.work,
                                 .threshold = DEFAULT_THRESHOLD};
     for (size_t i = 0; i < by.count; i++) summary->columns[i] = describe_column(data, request, by.items[i]);
-    struct merger merger = {.arena = arena, .data = data, .summary = summary};
+    struct merger merger = {.arena = arena,
+                            .data = data,
+                            .summary = summary,
+                            .shares_units = request->shares_units || request->keeps_samples};
     merge_metrics(&merger, data, tallies);
     form_groups(&merger, rank_members(&merger, tallies));
     arena_free(&merger.scratch);

@@ -24,6 +24,7 @@ struct summary_request {
     bool is_exact;         /* `by` stands even if it is empty, and may name columns that these inputs lack */
     struct strings not_by; /* left out of the default groups */
     bool keeps_samples;    /* so that rows can be held against each other */
+    bool shares_units;     /* the same, but for units alone; otherwise they change only if a group has two */
     bool pools_labels;     /* the values of a label count as one, their median */
     value_visitor *visit;  /* optional, for inputs that are stores */
     void *context;

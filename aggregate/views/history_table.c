@@ -63,6 +63,7 @@ int history_print(struct dataset *data, struct summary_request request, double t
             data->inputs.files[0].path);
     strings_add_all(data->arena, &request.also_by, STRINGS(RUN_COLUMNS));
     if (!request.by.count) guess_add_groups(data, &request);
+    request.shares_units = true;
     struct summary summary;
     if (summary_make(data->arena, data, &request, &summary, err) < 0) return -1;
     summary.threshold = threshold;

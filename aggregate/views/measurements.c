@@ -35,7 +35,8 @@ int measurements_visit(const struct ledger *ledger, measurement_visitor *visitor
     struct arena scratch = {0};
     struct dataset *data = dataset_of_ledger(&scratch, ledger, POINTS_DONE, err);
     struct visit visit = {.visitor = visitor, .context = context};
-    struct summary_request request = {.is_exact = true, .visit = take_value, .context = &visit};
+    struct summary_request request = {
+        .is_exact = true, .shares_units = true, .visit = take_value, .context = &visit};
     struct summary summary;
     struct strings keys = ledger->reading->keys;
     for (size_t i = 0; data && i < keys.count; i++)

@@ -111,6 +111,7 @@ int summary_print(struct dataset *data, struct summary_request request, struct s
         check_pivot_output(data, &request, view.pivot, target.table.path, err) < 0)
         return -1;
     target.threads = data->options.threads;
+    request.shares_units = view.pivot || target.sort;
     add_groups(data, view, &request);
     struct figures figures = {0};
     struct summary *summary = &figures.summary;

@@ -135,6 +135,11 @@ END
     put a.csv 'name,iterations,real_time,time_unit\nfill,10,800,ns\nfill,10,2.4,us\n'
     expect 0 summary a.csv --by name
     has_rows 'time_unit metric median' ns,iterations,10 ns,real_time,1600
+    put apart.csv 'name,real_time,time_unit\nfill,800,ns\nsort,2,us\n'
+    expect 0 summary apart.csv --by name
+    has_rows 'time_unit median' ns,800 us,2
+    expect 0 summary apart.csv --best name
+    has_rows 'name median' fill,800
     put 0.csv 'name,real_time\nother,1\n'
     expect 0 summary 0.csv a.csv --by name --metric real_time
     has_rows 'name time_unit median' fill,ns,1600 other,,1
