@@ -20,3 +20,10 @@ setup() {
     PATH=$PWD/bin:$PATH expect 0 plan old.lua --site lab.lua --dir stored
     has_columns 'points done to_run' '6 5 1'
 }
+
+@test "a setup of format 1 on a built-in site keeps its name, though the site names no versions now" {
+    mkdir bin && ln -s /bin/true bin/squeue
+    cp -R "$ROOT/tests/fixtures/store-1-irene/." .
+    PATH=$PWD/bin:$PATH expect 0 plan one.lua --site irene --account a --partition v100 --dir stored
+    has_columns 'points done' '1 1'
+}

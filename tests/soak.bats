@@ -97,6 +97,9 @@ release_requeued() {
     done
 }
 
+# A shell that is killed cannot give its allocation back.
+cancel_shells() { plainly squeue -h -O jobid,batchflag | awk '$2 == 0 { print $1 }' | xargs -r scancel; }
+
 reap_runner() {
     kill -0 "$RUNNER" && return 1
     wait "$RUNNER" || [[ $? == @(1|137) ]] || touch crashed
@@ -115,8 +118,9 @@ episode() {
         ! reap_runner 2>/dev/null || start_runner
     done
     rm -f "$ARMED"/*
+    cancel_shells
     await settles 2>/dev/null
-    await eval 'release_requeued; queue_is_empty'
+    await eval 'release_requeued; cancel_shells; queue_is_empty' || { plainly squeue && false; }
     expect 0 run soak.lua --site busy
 
     # Each row comes from its point's last start, so none started again after it had finished.

@@ -60,7 +60,7 @@ end
 
 ---Loads the sweep and its site, for the functions below.
 ---@param options Options
----@return { site: table, sweep: table, axis_lengths: integer[], deciding: table, programs: string[] }
+---@return table
 function campaign.load(options)
   local sweep = sweep_file.load(options.sweep)
   local site_file = site_files.select(options.site, options.here)
@@ -78,7 +78,8 @@ function campaign.load(options)
     lengths[i] = axis.length
   end
   return { site = site, sweep = describe_sweep(sweep), axis_lengths = lengths,
-    deciding = setup.deciding_keys(sweep, site), programs = setup.programs(sweep) }
+    deciding = setup.deciding_keys(sweep, site), deciding_in_format_1 = setup.deciding_keys_of_format_1(sweep, site),
+    programs = setup.programs(sweep) }
 end
 
 ---For --each: every point runs on each node, or with `gpus` on each of a node's cards.

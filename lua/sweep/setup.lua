@@ -43,6 +43,25 @@ function setup.deciding_keys(sweep, site)
   return keys
 end
 
+---The versions that built-in sites named in stores of format 1.
+local ONCE_PINNED = { gnu = "gnu/11", ["mpi/openmpi"] = "mpi/openmpi/4.1.4", cuda = "cuda/11.7", nvhpc = "nvhpc/20.9" }
+
+---The same keys as such a store has them for this site. Tables still refuse to mix two versions of a module.
+---@param sweep table
+---@param site table
+---@return table[]
+function setup.deciding_keys_of_format_1(sweep, site)
+  local keys = setup.deciding_keys(sweep, site)
+  for _, key in ipairs(site.files[1]:find("^built%-in:") and keys or {}) do
+    local pinned = {}
+    for i, module in ipairs(key.modules or {}) do
+      pinned[i] = ONCE_PINNED[module] or module
+    end
+    key.modules = key.modules and pinned
+  end
+  return keys
+end
+
 ---@param sweep table
 ---@return string
 local function commands_of(sweep)

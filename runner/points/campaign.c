@@ -72,6 +72,7 @@ int campaign_open(struct arena *arena, const struct campaign_request *request, s
         (struct campaign){.site = site,
                           .sweep = sweep,
                           .deciding = config_at(loaded, "deciding"),
+                          .deciding_in_format_1 = config_at(loaded, "deciding_in_format_1"),
                           .programs = config_texts(arena, loaded, "programs"),
                           .space = space_of(arena, config_at(loaded, "axis_lengths"), sweep->has_where)};
     name_label(arena, request, campaign);

@@ -53,7 +53,8 @@ struct campaign {
     const struct site *site;
     const struct sweep *sweep;
     const struct config_value *deciding; /* the keys that every store format hashes into a setup */
-    struct strings programs;             /* that its commands may take from the PATH */
+    const struct config_value *deciding_in_format_1; /* the same, with the built-in sites as they were then */
+    struct strings programs;                         /* that its commands may take from the PATH */
     struct space space;
     const char *label, *profile;
     const char *given_label; /* without the profiler's name */

@@ -73,12 +73,10 @@ int setup_watched_files(struct arena *arena, const struct campaign *campaign, co
 }
 
 /* Stores hold this hash, so it must never change. */
-static struct hash first_hash(const struct campaign *campaign, const char *home_host,
-                              struct watched watched) {
-    const struct site *site = campaign->site;
+static struct hash first_hash(const struct site *site, const struct config_value *deciding,
+                              const char *home_host, struct watched watched) {
     struct hash hash = hash_start();
-    for (size_t i = 0; i < campaign->deciding->count; i++)
-        hash_value(&hash, campaign->deciding->items[i].items);
+    for (size_t i = 0; i < deciding->count; i++) hash_value(&hash, deciding->items[i].items);
     hash_number(&hash, site->modules.count && site->purge_modules);
     /* Workstations that share a home share a store, but not its results. */
     if (site->flags.per_host) hash_string(&hash, home_host);
@@ -171,8 +169,10 @@ int setup_find(struct arena *arena, const struct campaign *campaign, const struc
     if (!found) return -1;
     config_decode(arena, found, setup_fields, setup);
 
-    struct hash hash = first_hash(campaign, place->home_host, setup->watched);
-    setup->first_hash = hash_short(arena, hash);
+    struct hash hash = first_hash(site, campaign->deciding, place->home_host, setup->watched);
+    setup->old_names[0] = hash_short(arena, hash);
+    setup->old_names[1] =
+        hash_short(arena, first_hash(site, campaign->deciding_in_format_1, place->home_host, setup->watched));
     hash_string(&hash, setup->cluster);
     const struct part where = {.name = site->flags.per_host ? "host" : "cluster",
                                .value = site->flags.per_host ? place->home_host : setup->cluster,
@@ -199,15 +199,22 @@ int setup_find(struct arena *arena, const struct campaign *campaign, const struc
 
 /* Format 1 did not record the other parts, so the first setup that agrees on its parts takes its name over.
  */
-const char *setup_name(const struct setup *setup, const struct store *store) {
-    bool is_of_format_1 = false, is_taken = false;
+static bool is_free_old_name(const struct store *store, const char *name) {
+    bool is_used = false;
     for (const struct plan *plan = store->plans; plan != store->plans + store->plan_count; plan++) {
-        if (same(plan->setup_hash, setup->hash)) return plan->series.setup;
-        if (!same(plan->series.setup, setup->first_hash) || plan_only_voids(plan)) continue;
-        is_taken |= *plan->setup_hash != '\0';
-        is_of_format_1 = true;
+        if (!same(plan->series.setup, name) || plan_only_voids(plan)) continue;
+        if (*plan->setup_hash) return false;
+        is_used = true;
     }
-    return is_of_format_1 && !is_taken ? setup->first_hash : setup->hash;
+    return is_used;
+}
+
+const char *setup_name(const struct setup *setup, const struct store *store) {
+    for (size_t i = 0; i < store->plan_count; i++)
+        if (same(store->plans[i].setup_hash, setup->hash)) return store->plans[i].series.setup;
+    for (size_t i = 0; i < COUNT_OF(setup->old_names); i++)
+        if (is_free_old_name(store, setup->old_names[i])) return setup->old_names[i];
+    return setup->hash;
 }
 
 static const char *value_of(struct strings names, struct strings values, const char *name) {

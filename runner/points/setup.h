@@ -15,8 +15,8 @@ struct setup {
     struct watched watched;
     const char *cluster;          /* "" if it cannot be told */
     struct strings names, values; /* its parts, as plans record them */
-    const char *first_hash;       /* of the parts that store format 1 knew */
-    const char *hash;             /* of all */
+    const char *old_names[2];     /* that it can have in a store of format 1, which hashed fewer parts */
+    const char *hash;             /* of all its parts */
     /* The inherited variables that a job sets again, and the patterns of those that it may clear: */
     struct strings exported_names, exported_values, clearable;
 };
