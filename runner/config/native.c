@@ -98,8 +98,10 @@ static int native_is_reserved_column(lua_State *L) {
 static int native_nearest(lua_State *L) {
     struct arena *arena = context_of(L)->arena;
     struct strings known = {0};
-    for (lua_Integer i = 1; lua_rawgeti(L, 2, i) != LUA_TNIL; i++, lua_pop(L, 1))
+    for (lua_Integer i = 1; lua_rawgeti(L, 2, i) != LUA_TNIL; i++) {
         strings_add(arena, &known, arena_strdup(arena, luaL_checkstring(L, -1)));
+        lua_pop(L, 1);
+    }
     lua_pushstring(L, strings_nearest(known, luaL_checkstring(L, 1)));
     return 1;
 }
@@ -182,13 +184,14 @@ static int native_add_combination(lua_State *L) {
     if (lua_gettop(L) == 0) return 0;
     struct combinations *all = context_of(L)->combinations;
     *ARENA_PUSH(all->lines.arena, all->classes, all->count) = (uint32_t)luaL_checkinteger(L, 1) - 1;
-    for (lua_Integer i = 1; lua_rawgeti(L, 2, i) != LUA_TNIL; i++, lua_pop(L, 1)) {
+    for (lua_Integer i = 1; lua_rawgeti(L, 2, i) != LUA_TNIL; i++) {
         if (lua_isinteger(L, -1) && lua_tointeger(L, -1) >= 0) {
             buffer_add(&all->lines, "\t");
             buffer_add_count(&all->lines, (uint64_t)lua_tointeger(L, -1));
         } else {
             field_add(&all->lines, text_of(luaL_checkstring(L, -1)));
         }
+        lua_pop(L, 1);
     }
     buffer_add(&all->lines, "\n");
     return all->lines.length > 1 << 30 ? luaL_error(L, "its values take more than the limit of 1 GiB") : 0;

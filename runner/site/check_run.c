@@ -10,15 +10,24 @@
 
 static struct campaign_request request_for(struct arena *arena, const struct check_request *asked,
                                            const struct config_value *choice, const char *folder) {
-    const char *partition = config_text(choice, "partition"), *toolchain = config_text(choice, "toolchain");
+    struct listed {
+        const char *partition, *toolchain, *named;
+    } listed;
+    static const struct config_field fields[] = {
+        CONFIG_FIELD(struct listed, partition),
+        CONFIG_FIELD(struct listed, toolchain),
+        CONFIG_FIELD(struct listed, named),
+        {0},
+    };
+    config_decode(arena, choice, fields, &listed);
     struct campaign_request request = {.sweep = BUILT_IN "templates/site_check/sweep.lua",
                                        .site = asked->site,
                                        .account = asked->account,
-                                       .partition = *partition ? partition : NULL,
-                                       .toolchain = *toolchain ? toolchain : NULL,
+                                       .partition = *listed.partition ? listed.partition : NULL,
+                                       .toolchain = *listed.toolchain ? listed.toolchain : NULL,
                                        .dir = folder,
                                        .is_throwaway = true};
-    strings_add(arena, &request.settings, arena_printf(arena, "named=%s", config_text(choice, "named")));
+    strings_add(arena, &request.settings, arena_printf(arena, "named=%s", listed.named));
     strings_add(arena, &request.settings, asked->runs ? "stage=job" : "stage=login");
     return request;
 }
@@ -70,13 +79,13 @@ void check_run_turn_to(struct check_run *check_run, const struct choice *choice)
 }
 
 static int cancel_jobs(struct arena *arena, struct invocation *invocation, struct error *err) {
-    struct sweep_status standing;
-    if (sweep_status_take(arena, invocation, &standing, err) < 0) return -1;
-    if (standing.queue.silence) return error_set(err, "%s", standing.queue.silence);
+    struct sweep_status status;
+    if (sweep_status_take(arena, invocation, &status, err) < 0) return -1;
+    if (status.queue.silence) return error_set(err, "%s", status.queue.silence);
     struct strings ids = {0};
     size_t count = 0;
-    for (size_t i = 0; i < standing.store.plan_count; i++) {
-        struct strings of_plan = live_job_ids(arena, &standing.queue, &standing.store.plans[i], &count);
+    for (size_t i = 0; i < status.store.plan_count; i++) {
+        struct strings of_plan = live_job_ids(arena, &status.queue, &status.store.plans[i], &count);
         strings_add_all(arena, &ids, of_plan);
     }
     return scheduler_cancel(arena, &invocation->host, site_address(invocation->campaign.site), ids, err);

@@ -103,7 +103,7 @@ run_on_node() {
     unset "${!SRUN_@}" "${!SLURM_CPU_BIND@}" "${!SLURM_NTASKS_PER_@}" "${!SLURM_GPUS_PER_TASK@}" SLURM_CPUS_PER_TASK \
         SLURM_TRES_PER_TASK SLURM_MEM_PER_CPU SLURM_MEM_PER_GPU SLURM_GPUS SLURM_HINT
     # shellcheck disable=SC2016 # for the shell on the node
-    SLURM_OVERLAP=1 srun --quiet --nodes=1 --ntasks=1 --nodelist="$1" --mem=0 --cpu-bind=none --mpi=none --export=ALL \
+    SLURM_OVERLAP=1 srun --nodes=1 --ntasks=1 --nodelist="$1" --mem=0 --cpu-bind=none --mpi=none --export=ALL \
         --preserve-env ${qs_has_terminal:+--pty} bash -c '
             unset "${!SLURM_STEP@}" "${!SLURM_CPU_BIND@}" "${!SLURM_SRUN_@}" SLURM_MPI_TYPE
             [[ -z $1 ]] || export SLURM_MPI_TYPE=$1
@@ -162,9 +162,11 @@ start_tasks() {
     local slots=${QSWEEP_SLOTS:-1} binding=${QSWEEP_BIND:-cores}
     [[ $binding != cores ]] || binding=${SLURM_CPU_BIND:-cores} # a site's own masks
     ((slots == 1)) || binding=none
+    # Where it has no plugin to bind with, srun would complain in every point's output.
+    [[ ! -r $SLURM_CONF || $(<"$SLURM_CONF") =~ affinity|cgroup|[Ii]nclude ]] || binding=''
     [[ -z $QSWEEP_HOSTS && $slots == 1 ]] || export SLURM_OVERLAP=1
     unset SLURM_MEM_PER_CPU SLURM_MEM_PER_GPU
     export SLURM_NTASKS_PER_NODE=$((TASKS / NODES))
-    srun --nodes="$NODES" --ntasks="$TASKS" --cpus-per-task=$((CPUS_PER_TASK * slots)) --cpu-bind="$binding" \
-        --mem=0 --quiet --kill-on-bad-exit=1 --export=ALL ${QSWEEP_HOSTS:+"--nodelist=$QSWEEP_HOSTS"} "$@"
+    srun --nodes="$NODES" --ntasks="$TASKS" --cpus-per-task=$((CPUS_PER_TASK * slots)) --mem=0 \
+        --kill-on-bad-exit=1 --export=ALL ${binding:+"--cpu-bind=$binding"} ${QSWEEP_HOSTS:+"--nodelist=$QSWEEP_HOSTS"} "$@"
 }
