@@ -19,6 +19,7 @@ end
 ---@param call table<string, string>
 ---@return Job
 local function job_of(call)
+  ---@type table
   local job = { name = call.name, log_stem = call.log_stem, node = call.node,
     all_memory = call.all_memory ~= nil, exclusive = call.exclusive ~= nil, has_terminal = call.has_terminal ~= nil }
   for _, key in ipairs({ "array_size", "nodes", "tasks", "cpus_per_task", "gpus", "memory_mib", "time_s" }) do
