@@ -148,19 +148,19 @@ compiler_of() {
     equals "$(grep '^#section file' runs/s/local/1/*.record)" $'#section file 4 out/rank_0.csv\n#section file 4 out/rank_1 b.csv'
 }
 
-@test "a line of commands behaves as it does in a new bash" {
+@test "commands behave alike in a subshell and in a new bash" {
     outcome() {
         rm -rf runs
         sweep s <<<"params = { n = 1 }, run = [==[$1]==]"
-        qsweep run s.lua --site local >/dev/null 2>&1 || true
-        qsweep logs --all | sed 's/line [01]:/line:/'
+        bash "$(qsweep render s.lua --site local)" 3>&- || true
+        qsweep logs --all | sed 's/line [0-9]:/line:/'
     }
     mkdir bin
     printf '#!/bin/sh\necho a program\n' >bin/record
     chmod +x bin/record
     PATH=$PWD/bin:$PATH
     for line in 'false; echo on' 'false | true; echo on' 'echo "$folder$file$name"' 'missing_program' 'record' 'echo $# "$0"' \
-        'echo one } echo two' 'echo one; }; echo two; {' 'echo a # comment' 'cat; exit 3' 'echo *; [[ a == @(a) ]]' 'wait; echo $n'; do
-        equals "$(outcome "$line")" "$(outcome "$line"$'\n: # a second line')"
+        'echo one } echo two' 'echo one; }; echo two; {' 'echo a # comment' 'cat; exit 3' 'echo *; [[ a == @(a) ]]' 'wait; echo $n' $'f() { false; echo on; }\nf'; do
+        equals "$(outcome "$line")" "$(outcome "$line"$'\n: $$')"
     done
 }

@@ -61,15 +61,13 @@ static bool has_inputs(const struct campaign *campaign) {
 }
 
 /* A subshell shows the job's process id, options and unexported variables, and all that a site's scripts have
- * set. So it serves only one line that looks at none of these. The job itself checks for the names of its
+ * set. It serves only commands that look at none of these. The job itself checks for the names of its
  * functions. */
 static bool may_run_in_place(const struct campaign *campaign) {
     const char *run = campaign->sweep->run;
-    const char *line_end = strchr(run, '\n');
     if (campaign->site->modules.count || campaign->site->scripts.count) return false;
-    if (line_end && line_end[strspn(line_end, " \t\n")]) return false;
     return !matches(
-        "[$][{]?[-$!0_]|<<|\\\\$|\\\\\n|PPID|SECONDS|RANDOM|BASH|FUNCNAME|SHLVL|qs_|(^|[^[:alnum:]_./-])"
+        "[$][{]?[-$!0_]|<<|\\\\$|PPID|SECONDS|RANDOM|BASH|FUNCNAME|SHLVL|qs_|(^|[^[:alnum:]_./-])"
         "([.][[:blank:]]|(source|eval|trap|set|shopt|return|local|declare|typeset|type|command|compgen|"
         "alias|caller|jobs|times|while|until|break|continue)([^[:alnum:]_]|$))",
         run);

@@ -90,14 +90,17 @@ provide_inputs() {
         ! is_own_folder "$variable" || continue
         [[ ! -e $qs_note && $qs_likely_written != *"$variable"* ]] || copy_shared_folder "$variable"
     done
-    qs_inputs_ready=yes
+    qs_inputs_ready=yes qs_inputs=() qs_inputs_mark=''
+    for variable in "${!qs_shared[@]}"; do
+        qs_inputs+=("${qs_shared[$variable]}" ${qs_copies[$variable]:+"${qs_copies[$variable]}"})
+        qs_inputs_mark+=${qs_shared_marks[$variable]}${qs_copies[$variable]:+${qs_copy_marks[$variable]}}
+    done
 }
 
 # Sets qs_changed to the variables whose shared folders have changed, and withdraws those.
 find_changed_inputs() {
     local variable
     qs_changed=()
-    [[ -e $qs_plan/plan ]] || return 0 # nothing can be told once the store is moved
     for variable in "${!qs_shared[@]}"; do
         ! is_as_shared "$variable" || continue
         qs_changed+=("$variable")
@@ -113,12 +116,14 @@ find_changed_inputs() {
 
 # Fails if the point must run again, since another point may have changed what it read.
 check_inputs() {
+    mark_folders "${qs_inputs[@]}"
+    if [[ $qs_mark == "$qs_inputs_mark" || ! -e $qs_plan/plan ]]; then # nothing can be told once the store is moved
+        qs_tries=0
+        return 0
+    fi
     local variable suspects='' qs_is_measuring=yes
+    qs_inputs_ready=''
     find_changed_inputs
-    for variable in "${!qs_copies[@]}"; do
-        mark_folders "${qs_copies[$variable]}"
-        [[ $qs_mark == "${qs_copy_marks[$variable]}" ]] || qs_inputs_ready=''
-    done
     for variable in "${qs_changed[@]}"; do
         is_own_folder "$variable" || suspects+=" \$$variable"
     done

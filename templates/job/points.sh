@@ -6,8 +6,8 @@ prepare_writer() {
     start_timekeeper
 }
 
-# A new bash costs more than all the rest of a short point. A line that cannot tell the difference runs in a
-# subshell. It is read from a file with this name so that bash's messages are the same either way.
+# A new bash costs more than all the rest of a short point. Commands that cannot tell the difference run in a
+# subshell. They are read from a file with this name so that bash's messages are the same either way.
 run_in_place_if_safe() {
     local name
     for name in $(declare -F); do
@@ -78,8 +78,7 @@ add_point_fact() { qs_point_facts+="#fact $1 ${2//[$'\n\r']/ }"$'\n'; }
 # Each rank that `launch` starts leaves a line "RANK CPUS".
 add_ranks_cpus() {
     local file rank cpus lists=()
-    for file in "$qs_out".cpus*; do
-        [[ -f $file ]] || return 0
+    for file in "$qs_out".cpus.*; do
         while read -r rank cpus; do
             [[ -z $rank || $rank == *[!0-9]* ]] || lists[10#$rank]=$cpus
         done <"$file"
@@ -116,7 +115,7 @@ try_point() {
 
 # end_point ROW
 end_point() {
-    [[ -z $qs_run ]] || add_ranks_cpus
+    [[ ! -e $qs_out.cpus.0 ]] || add_ranks_cpus
     ((${#qs_watched[@]} == 0)) || ! find_changed_file || qs_exit=changed qs_must_stop=yes
     if ((${#qs_keep[@]})) && ! keep_files "$qs_folder" "$qs_plan/keep/$1" && [[ $qs_exit == 0 ]]; then
         qs_exit=keep qs_reason='its files could not be kept'
