@@ -82,7 +82,7 @@ run_commands() {
     qs_elapsed=$((qs_now > qs_start ? qs_now - qs_start : 0))
     echo >&9
     if [[ $qs_exit$qs_signal$qs_resumed == 0 ]] && ((qs_elapsed < 20000)); then
-        end_group "$qs_child" 10
+        ! kill -0 -- "-$qs_child" 2>&- || end_group "$qs_child" 10
     else
         judge_ending "$1" "$5"
     fi

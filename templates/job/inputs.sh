@@ -78,7 +78,6 @@ is_as_shared() {
 # Exports the three folders for the next point, or sets qs_failure.
 provide_inputs() {
     local variable
-    [[ -z $qs_inputs_ready ]] || return 0
     [[ -z $qs_makes_own ]] || rm -rf "$qs_own.products"
     qs_shared=() qs_copies=() qs_build_facts=''
     ((${#qs_prepare[@]} == 0)) || provide_prepared
@@ -117,20 +116,19 @@ find_changed_inputs() {
 # Fails if the point must run again, since another point may have changed what it read.
 check_inputs() {
     mark_folders "${qs_inputs[@]}"
-    if [[ $qs_mark == "$qs_inputs_mark" || ! -e $qs_plan/plan ]]; then # nothing can be told once the store is moved
-        qs_tries=0
-        return 0
-    fi
+    # Nothing can be told once the store is moved.
+    [[ $qs_mark == "$qs_inputs_mark" || ! -e $qs_plan/plan ]] || renew_inputs || return
+    qs_tries=0
+}
+
+renew_inputs() {
     local variable suspects='' qs_is_measuring=yes
     qs_inputs_ready=''
     find_changed_inputs
     for variable in "${qs_changed[@]}"; do
         is_own_folder "$variable" || suspects+=" \$$variable"
     done
-    if [[ -z $suspects ]]; then
-        qs_tries=0
-        return 0
-    fi
+    [[ -n $suspects ]] || return 0
     echo "qsweep:$suspects changed while a point ran, so the point runs again with a copy"
     # Copies do not help a program that has the folder's path compiled in.
     ((++qs_tries < 3)) || qs_makes_own+=$suspects

@@ -1,4 +1,7 @@
 # shellcheck shell=bash disable=SC2034,SC2154
+# Bash copies a function's body at each call, so what few points need stands in functions of its own.
+qs_files=()
+
 # A writer is the job's shell, or one of its slots.
 prepare_writer() {
     qs_own=$qs_work/$qs_slot
@@ -27,13 +30,15 @@ use_resources() {
 
 # Every point gets a new folder and new output files, which nothing that an earlier point left running can
 # write to. They are made and removed in batches, since each mkdir or rm costs as much as a short point.
+make_folders() {
+    local folders=()
+    while ((qs_made < qs_used * 2 && ${#folders[@]} < 128)); do folders+=("$qs_folders/$((++qs_made))"); done
+    ((qs_used == 1)) || rm -rf "$qs_folders" "$qs_own.output"
+    mkdir -p "$qs_own.output" "${folders[@]}" || stop_writing "${qs_scratch:-$qs_plan}"
+}
+
 next_folder() {
-    if ((++qs_used > qs_made)); then
-        local folders=()
-        while ((qs_made < qs_used * 2 && ${#folders[@]} < 128)); do folders+=("$qs_folders/$((++qs_made))"); done
-        ((qs_used == 1)) || rm -rf "$qs_folders" "$qs_own.output"
-        mkdir -p "$qs_own.output" "${folders[@]}" || stop_writing "${qs_scratch:-$qs_plan}"
-    fi
+    ((++qs_used <= qs_made)) || make_folders
     qs_folder=$qs_folders/$qs_used qs_out=$qs_own.output/$qs_used
 }
 
@@ -99,7 +104,7 @@ keep_files() (
 provide_for_point() {
     qs_failure=${qs_preempted:+disturbed the job was preempted} qs_point_facts=''
     [[ -z $qs_uses_gpus || -n $qs_failure ]] || take_cards
-    [[ -z $qs_has_inputs || -n $qs_failure ]] || provide_inputs
+    [[ -z $qs_has_inputs || -n $qs_failure$qs_inputs_ready ]] || provide_inputs
 }
 
 # try_point ROW SECONDS NAME=VALUE...
@@ -113,28 +118,41 @@ try_point() {
     [[ -z $qs_uses_gpus$qs_monitors ]] || stop_watching
 }
 
-# end_point ROW
-end_point() {
-    [[ ! -e $qs_out.cpus.0 ]] || add_ranks_cpus
-    ((${#qs_watched[@]} == 0)) || ! find_changed_file || qs_exit=changed qs_must_stop=yes
+# look_after_files ROW: keeps the files that the sweep names, finds its results, and checks its external files.
+look_after_files() {
+    ((${#qs_watched[@]} == 0)) || ! find_changed_file || qs_exit=changed
     if ((${#qs_keep[@]})) && ! keep_files "$qs_folder" "$qs_plan/keep/$1" && [[ $qs_exit == 0 ]]; then
         qs_exit=keep qs_reason='its files could not be kept'
     fi
-    qs_files=()
-    [[ -z $qs_results ]] || find_results_files
+    [[ -n $qs_results ]] || return 0
+    find_results_files
     # Few programs check their writes, so a full scratch disk would pass a cut results file for a whole one.
-    if [[ -n $qs_scratch && -n $qs_results && -d $qs_folder ]]; then
-        echo >"$qs_folder.probe" || stop_writing "$qs_scratch"
-    fi
+    [[ -z $qs_scratch || ! -d $qs_folder ]] || echo >"$qs_folder.probe" || stop_writing "$qs_scratch"
+}
+
+# end_failed_point ROW
+end_failed_point() {
     local is_kept=''
-    if [[ $qs_exit != @(0|interrupted|disturbed) || ($qs_exit == 0 && -n $qs_results && ${#qs_files[@]} == 0) ]]; then
-        claim_failure_place "$qs_folder" && is_kept=yes && add_point_fact failed_folder "failed/$1"
+    if [[ $qs_exit != @(interrupted|disturbed) ]] && claim_failure_place "$qs_folder"; then
+        is_kept=yes
+        add_point_fact failed_folder "failed/$1"
     fi
     print_ending "$1" >>"$qs_results_file" || give_up_writing
-    [[ $qs_exit == 0 ]] || qs_status=1
+    qs_status=1
     [[ -z $is_kept ]] || keep_failure "$qs_folder" "$1"
+    [[ $qs_exit != changed ]] || stop "$qs_reason" changed
+}
+
+# end_point ROW
+end_point() {
+    [[ ! -e $qs_out.cpus.0 ]] || add_ranks_cpus
+    [[ -z $qs_results${qs_keep-}${qs_watched-} ]] || look_after_files "$1"
+    if [[ $qs_exit != 0 || (-n $qs_results && -z ${qs_files-}) ]]; then
+        end_failed_point "$1"
+    else
+        print_ending "$1" >>"$qs_results_file" || give_up_writing
+    fi
     ! has_files "$qs_folder" || rm -rf "$qs_folder"
-    [[ -z ${qs_must_stop-} ]] || stop "$qs_reason" changed
 }
 
 has_files() {
@@ -145,7 +163,7 @@ has_files() {
 # point ROW SECONDS NAME=VALUE...
 point() {
     [[ -z ${qs_ended[$1]-} ]] || return 0
-    stop_if_signalled
+    [[ -z $qs_signal ]] || stop_if_signalled
     ((qs_slot == 0)) || claim "$1" || return 0
     while :; do
         provide_for_point
@@ -159,5 +177,5 @@ point() {
         rm -rf "$qs_folder"
     done
     end_point "$1"
-    stop_if_signalled
+    [[ -z $qs_signal ]] || stop_if_signalled
 }
