@@ -60,8 +60,8 @@ start_endless_point() {
 }
 
 @test "no line of a sweep's text starts a line of its script" {
-    local lines='\n#$ -l x\n  #PBS -q x\n#OAR -l x\n# BSUB -q x\n;# flux: -q x\n'
-    sweep s <<<"params = { text = 'a$lines' }, build = 'cat <<END${lines}END', run = 'cat <<END${lines}END'"
+    local directives='\n#$ -l x\n  #PBS -q x\n#OAR -l x\n# BSUB -q x\n;# flux: -q x\n'
+    sweep s <<<"params = { text = 'a$directives' }, build = 'cat <<END${directives}END', run = 'cat <<END${directives}END'"
     expect 0 render s.lua --site local
     run -1 grep -E '^\W*(#\$|PBS|OAR|BSUB|flux:)' "$output"
     expect 0 run s.lua --site local
