@@ -60,8 +60,9 @@ static struct axis colour_scale(struct arena *arena, const struct figure *figure
 static const char *colour_at(struct arena *arena, double share) {
     static const double stops[][3] = {
         {68, 1, 84}, {59, 82, 139}, {33, 145, 140}, {94, 201, 98}, {253, 231, 37}};
-    double place = fmin(fmax(share, 0), 1) * (COUNT_OF(stops) - 1);
-    size_t below = (size_t)fmin(place, COUNT_OF(stops) - 2);
+    size_t last = COUNT_OF(stops) - 1;
+    double place = fmin(fmax(share, 0), 1) * (double)last;
+    size_t below = (size_t)fmin(place, (double)last - 1);
     struct buffer colour = {.arena = arena};
     buffer_add(&colour, "#");
     for (size_t i = 0; i < 3; i++) {

@@ -60,9 +60,10 @@ static double *sizes_of(struct arena *arena, struct strings levels,
     return isnan(sizes[levels.count - 1]) ? NULL : sizes;
 }
 
-/* The columns of a plain file play the part that their names suggest. */
+/* The columns of a plain file play the part that their names suggest, and so do those that --each adds. */
 static enum role role_of(const struct summary_column *column) {
     if (name_is_one_of(column->name, "nodes tasks cpus_per_task gpus")) return ROLE_RESOURCE;
+    if (name_is_one_of(column->name, "on_node on_gpu")) return ROLE_TAG;
     if (column->role != ROLE_RESULT) return column->role;
     return name_is_one_of(column->name, "site gpu host result_host hostname machine cluster")
                ? ROLE_TAG
