@@ -110,6 +110,7 @@ static void add_steps(struct arena *arena, const struct summary *summary, struct
 struct history history_find(struct arena *arena, struct dataset *data, const struct summary *summary) {
     struct history history = {0};
     list_runs(arena, summary, &history);
+    if (!history.runs) return history;
     struct families families =
         families_find(arena, summary, (struct family_request){.varying = STRINGS(RUN_COLUMNS)});
     struct row_sets sets = families_rows(arena, summary, &families);

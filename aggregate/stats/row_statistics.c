@@ -89,7 +89,7 @@ static void keep_sample(struct filler *filler, struct summary_row *row, struct v
     if (!filler->samples || !all.count) return;
     struct sample *sample = &filler->samples[row - filler->summary->rows];
     *sample = sample_of(all.values, all.count, pooled, pooled_count);
-    if (sample->jobs) sample->jobs = keep(filler, pooled, pooled_count);
+    if (pooled && sample->jobs) sample->jobs = keep(filler, pooled, pooled_count);
     row->sample = sample;
 }
 

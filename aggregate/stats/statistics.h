@@ -35,7 +35,7 @@ struct value_run {
 /* Reorders the values. */
 struct statistics statistics_of(double *values, size_t count);
 /* Of the values of all runs, which stay as they are. Of many values, `scratch` gets only a small share. */
-struct statistics statistics_of_runs(const struct value_run *runs, size_t run_count, struct buffer *scratch);
+struct statistics statistics_of_runs(const struct value_run *first, size_t run_count, struct buffer *scratch);
 /* Puts them all into `scratch`. */
 struct value_run runs_join(const struct value_run *runs, size_t run_count, struct buffer *scratch);
 

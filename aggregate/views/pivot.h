@@ -5,8 +5,9 @@
 #include "aggregate/views/figures.h"
 #include "aggregate/views/summary_writer.h"
 
-/* `column` may be "metric". `plan` has the summary's columns, and nothing of its own yet. */
-int pivot_print(struct dataset *data, const struct figures *figures, const char *column, size_t figure,
+/* `name` is that of a group column, or "metric". `plan` has the summary's columns, and nothing of its own
+ * yet. */
+int pivot_print(struct dataset *data, const struct figures *figures, const char *name, size_t figure,
                 struct summary_writer_plan plan, struct answer_target target, struct error *err);
 
 #endif

@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <stdint.h>
-#include <stdlib.h>
 
 /* Moves the values below the pivot, or not above it, to the front. It has no branch to mispredict. */
 static inline size_t partition(double *values, size_t count, double pivot, bool with_equal) {
@@ -98,11 +97,17 @@ bool median_is_within(struct median_interval interval, double fraction) {
     return interval.median - interval.low <= margin && interval.high - interval.median <= margin;
 }
 
-static int compare_values(const void *a, const void *b) {
-    double left = *(const double *)a, right = *(const double *)b;
-    return (left > right) - (left < right);
-}
-
 void values_sort(double *values, size_t count) {
-    if (count) qsort(values, count, sizeof *values, compare_values);
+    enum { FEW = 16 };
+    /* Halves at the median, so that no order of the values makes it slow. */
+    for (; count > FEW; count /= 2) {
+        select_rank(values, count, count / 2);
+        values_sort(values + count / 2, count - count / 2);
+    }
+    for (size_t i = 1; i < count; i++) {
+        double value = values[i];
+        size_t place = i;
+        for (; place && values[place - 1] > value; place--) values[place] = values[place - 1];
+        values[place] = value;
+    }
 }

@@ -48,12 +48,12 @@ struct trimmed trimmed_of(double *values, size_t count) {
 }
 
 struct sample sample_of(double *values, size_t count, const struct observation *pooled, size_t pooled_count) {
-    struct sample sample = {.median = median_of(values, count),
+    values_sort(values, count);
+    struct sample sample = {.median = median_of(values + (count - 1) / 2, 2 - count % 2),
                             .smallest_gap = INFINITY,
                             .all.count = count,
                             .independent.count = pooled ? pooled_count : count,
                             .jobs = pooled && pooled[0].job ? pooled : NULL};
-    values_sort(values, count);
     sample.min = values[0];
     sample.max = values[count - 1];
     for (size_t i = 1; i < count; i++)

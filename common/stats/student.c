@@ -39,20 +39,26 @@ static double search_critical(double tail, double freedom) {
 }
 
 double student_critical(double tail, size_t freedom) {
-    enum { REMEMBERED = 1024, AS_GOOD_AS_NORMAL = 1000000 };
+    enum { SLOTS = 2048, AS_GOOD_AS_NORMAL = 1000000 };
     /* A table of many groups asks for the same few values again and again. */
     static _Thread_local struct {
         double tail, critical;
-        size_t freedom;
-    } known[REMEMBERED];
+        size_t freedom; /* 0 in a free slot */
+    } known[SLOTS];
+    static _Thread_local size_t known_count;
     if (freedom > AS_GOOD_AS_NORMAL) freedom = AS_GOOD_AS_NORMAL;
+    if (known_count == SLOTS / 2) {
+        memset(known, 0, sizeof known);
+        known_count = 0;
+    }
     uint64_t bits;
     memcpy(&bits, &tail, sizeof bits);
-    size_t slot = ((bits * 0x9e3779b97f4a7c15U >> 32) + freedom) % REMEMBERED;
-    if (known[slot].tail != tail || known[slot].freedom != freedom) {
-        known[slot].tail = tail;
-        known[slot].freedom = freedom;
-        known[slot].critical = search_critical(tail, (double)freedom);
-    }
+    size_t slot = ((bits + freedom) * 0x9e3779b97f4a7c15U >> 40) % SLOTS;
+    for (; known[slot].freedom; slot = (slot + 1) % SLOTS)
+        if (known[slot].tail == tail && known[slot].freedom == freedom) return known[slot].critical;
+    known_count++;
+    known[slot].tail = tail;
+    known[slot].freedom = freedom;
+    known[slot].critical = search_critical(tail, (double)freedom);
     return known[slot].critical;
 }

@@ -10,6 +10,6 @@ bool size_read(struct text cell, double *size);
 /* What a value in the unit `from` is multiplied by to be in `to`. NaN if they measure different things. */
 double unit_ratio(const char *from, const char *to);
 /* The unit without its prefix, so that units with a ratio give the same text. */
-const char *unit_family(struct arena *arena, const char *unit);
+const char *unit_family(struct arena *arena, const char *text);
 
 #endif
