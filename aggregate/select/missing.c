@@ -1,6 +1,6 @@
 #include "aggregate/select/missing.h"
 
-#include "aggregate/select/tagger.h"
+#include "common/store/describe.h"
 #include "common/store/state.h"
 
 /* The scheduler is not asked, so all of this comes from the jobs' own files. */
@@ -29,7 +29,7 @@ static bool timed_out(struct arena *arena, const struct entry *entry) {
 static const char *describe_cause(struct arena *arena, enum cause cause, const struct point *first,
                                   size_t count) {
     const struct entry *entry = first->entry;
-    const char *name = arena_printf(arena, "%s%s", count > 1 ? "first, " : "", point_name(arena, entry));
+    const char *name = arena_printf(arena, "%s%s", count > 1 ? "first, " : "", describe_point(arena, entry));
     if (cause == CAUSE_FAILED)
         return arena_printf(arena, "%zu failed (%s: %s)%s", count, name,
                             state_of(arena, first->ledger, entry).reason,

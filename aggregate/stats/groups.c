@@ -82,7 +82,7 @@ static void add_slots(struct groups *groups) {
     size_t before = groups->slot_count;
     groups->slot_count = before ? 2 * before : 256;
     groups->slot_arena = (struct arena){0};
-    groups->slots = take_large_piece(&groups->slot_arena, groups->slot_count * sizeof *groups->slots);
+    groups->slots = arena_alloc(&groups->slot_arena, groups->slot_count * sizeof *groups->slots);
     for (size_t i = 0; i < before; i++)
         if (old[i].group) *find_slot(groups, old[i].hash, (struct text){"", SIZE_MAX}) = old[i];
     arena_free(&old_arena);

@@ -1,8 +1,6 @@
 #include "aggregate/stats/values.h"
 
-#include <sys/mman.h>
-
-enum { FIRST_PIECE = 16 << 10, HUGE_PAGE = 2 << 20, LARGEST_PIECE = 4 * HUGE_PAGE };
+enum { FIRST_PIECE = 16 << 10, LARGEST_PIECE = 8 << 20 };
 enum { FIRST_CHUNK = 1, LARGEST_CHUNK = 256 };
 
 struct value_chunk {
@@ -11,21 +9,12 @@ struct value_chunk {
     double values[];
 };
 
-/* Faults on small pages, and freeing those, would take a tenth of a large summary's time. */
-void *take_large_piece(struct arena *arena, size_t size) {
-    char *piece = arena_alloc(arena, size);
-    size_t skipped = -(uintptr_t)piece % HUGE_PAGE;
-    if (size >= skipped + HUGE_PAGE)
-        madvise(piece + skipped, (size - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
-    return piece;
-}
-
 void *slab_take(struct slab *slab, size_t size) {
     if (size > slab->left) {
         if (slab->piece_size < LARGEST_PIECE)
             slab->piece_size = slab->piece_size ? 2 * slab->piece_size : FIRST_PIECE;
         slab->left = size > slab->piece_size ? size : slab->piece_size;
-        slab->next = take_large_piece(slab->arena, slab->left);
+        slab->next = arena_alloc(slab->arena, slab->left);
     }
     slab->left -= size;
     slab->next += size;

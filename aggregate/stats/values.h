@@ -14,8 +14,6 @@ struct slab {
 };
 /* Zeroed. `size` is a multiple of 8. */
 void *slab_take(struct slab *slab, size_t size);
-/* Zeroed memory, on huge pages where it is large enough. */
-void *take_large_piece(struct arena *arena, size_t size);
 
 /* Values never move once they are added. Starts zeroed. */
 struct values {

@@ -14,5 +14,9 @@ struct summary_view {
 /* Outliers become a problem of the dataset. */
 int summary_print(struct dataset *data, struct summary_request request, struct summary_view view,
                   struct answer_target target, struct error *err);
+/* Prints the summary of the ledger's points that are wanted and done, or nothing if there is no row.
+ * Says nothing of missing points. Returns the exit status, or -1. */
+int summary_of_ledger(struct arena *arena, const struct ledger *ledger, struct table_target target,
+                      struct error *err);
 
 #endif
