@@ -106,7 +106,7 @@ static void write_steps(const struct findings *findings) {
     struct strings first = {0};
     strings_add(arena, &first, runs->name);
     strings_add_all(arena, &first, layout_names(arena, &layout, layout.series.has));
-    strings_add_all(arena, &first, STRINGS("metric", "step", "date"));
+    strings_add_all(arena, &first, STRINGS("metric", "step", "submitted"));
     if (has_commits(history)) strings_add(arena, &first, "commit");
     struct html_table table =
         open_table(findings, "steps", first, STRINGS("code or setup changed", "before", "after"), 2);
@@ -202,12 +202,15 @@ static const char *name_ties(struct arena *arena, const struct section *section,
 static void write_one_best(const struct findings *findings, const struct section *section,
                            const struct ranked *ranked, const struct summary_row *row) {
     struct arena *arena = findings->arena;
-    struct plot_value value = plot_value_of(row, (struct figure_style){0});
+    const struct statistics *all = &row->statistics;
+    const char *value = number_label(arena, all->median);
+    const char *basis = all->count > 1 ? arena_printf(arena, "the median of %zu measurements", all->count)
+                                       : "one measurement";
     const char *ties = name_ties(arena, section, ranked, row->group);
     write_sentence(findings,
                    arena_printf(arena, "Best %s: %s", section->summary.metrics[row->metric].name,
                                 name_choice(arena, section, ranked, row->group)),
-                   arena_printf(arena, ", with %s.%s%s%s", describe_value(arena, &value),
+                   arena_printf(arena, ", with %s (%s).%s%s%s", value, basis,
                                 *ties ? " The measurements cannot tell it from " : "", ties,
                                 *ties ? "." : ""));
 }
