@@ -50,7 +50,7 @@ static struct axis colour_scale(struct arena *arena, const struct figure *figure
         .extent = plot_extent(figure), .scale = figure->style.y_scale, .most_ticks = 8};
     struct extent extent = request.extent;
     if (!request.scale)
-        request.scale = extent.low > 0 && extent.high > 20 * extent.low ? SCALE_LOG : SCALE_LINEAR;
+        request.scale = extent.low > 0 && extent.high > 10 * extent.low ? SCALE_LOG : SCALE_LINEAR;
     struct axis axis = axis_make(arena, request);
     axis_trim(&axis, extent);
     return axis;

@@ -4,7 +4,8 @@
 #include <stdlib.h>
 
 enum { MOST_OF_LINE = 400, FEWEST_OF_LINE = 16 };
-enum { SURE_PANELS = 4 }; /* lines are thinned so that this many panels have room */
+enum { SAMPLE_OF_HEAT_MAPS = 6 }; /* they are large, so a few do where not all have room */
+enum { SURE_PANELS = 4 };         /* lines are thinned so that this many panels have room */
 
 struct limits {
     const struct layout *layout;
@@ -76,8 +77,9 @@ static int compare_worth(const void *a, const void *b) {
 static size_t fit_panels(struct limits *limits, struct panel_groups *panels, size_t count) {
     const struct layout *layout = limits->layout;
     qsort(panels, count, sizeof *panels, compare_worth);
+    size_t most = layout->wishes.is_matrix && count > MOST_PANELS ? SAMPLE_OF_HEAT_MAPS : MOST_PANELS;
     size_t kept = 0;
-    for (size_t groups = 0; kept < count && kept < MOST_PANELS; kept++) {
+    for (size_t groups = 0; kept < count && kept < most; kept++) {
         struct panel_groups *panel = &panels[kept];
         size_t before = panel->count;
         if (layout->x >= 0)
@@ -91,7 +93,8 @@ static size_t fit_panels(struct limits *limits, struct panel_groups *panels, siz
         else
             limits->cut_bars += before - panel->count;
     }
-    qsort(panels, kept, sizeof *panels, compare_places);
+    /* Once panels are left out, their order says little, and those with findings stay in front. */
+    if (kept == count) qsort(panels, kept, sizeof *panels, compare_places);
     return kept;
 }
 

@@ -4,6 +4,7 @@
 #include "aggregate/select/tagger.h"
 #include "aggregate/stats/levels.h"
 #include "aggregate/views/summary_writer.h"
+#include "common/store/describe.h"
 #include "common/store/state.h"
 
 #include <stdlib.h>
@@ -69,7 +70,7 @@ static void add_missing(struct arena *arena, struct html_table *table, const str
             !html_table_add_row(table))
             continue;
         html_table_add_text(table, series_name(arena, series));
-        html_table_add_text(table, point_name(arena, point->entry));
+        html_table_add_text(table, describe_point(arena, point->entry));
         /* No scheduler is asked here, so queued, running and lost look alike. */
         html_table_add_text(table, failed ? "failed" : "no result yet");
         html_table_add_text(table, failed ? state_of(arena, point->ledger, point->entry).reason : "");

@@ -1,5 +1,6 @@
 #include "common/table/formats.h"
 
+#include "common/table/known_columns.h"
 #include "common/table/latex.h"
 #include "common/table/number.h"
 #include "common/table/utf8.h"
@@ -261,12 +262,14 @@ struct strings table_format_names(struct arena *arena) {
     return names;
 }
 
-/* These hold names, versions and hashes, which are text even where they look like numbers. */
+/* Tags, hashes and versions are text even where they look like numbers. Other recorded columns, such as
+ * `cpu`, share their names with numbers that programs print. */
 static bool holds_names(const char *column) {
-    return strings_find(STRINGS("sweep", "site", "partition", "toolchain", "label", "revision", "setup",
-                                "host", "gpu", "job_id", "source", "driver", "cuda", "metric", "commit",
-                                "environment", "cpu_list", "kept_in"),
-                        column) >= 0;
+    enum field field = field_named(column);
+    if (field == FIELD_COUNT) return same(column, "metric");
+    if (known_columns[field].shown != SHOWN_WITH) return known_columns[field].type == COLUMN_TEXT;
+    return field == FIELD_SETUP || field == FIELD_COMMIT || field == FIELD_DRIVER || field == FIELD_CUDA ||
+           field == FIELD_CPU_LIST;
 }
 
 static struct column_style style_column(struct arena *arena, enum table_format format, size_t position,

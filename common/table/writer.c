@@ -95,15 +95,12 @@ void table_writer_rows(struct table_writer *writer, struct text rows) {
     write_out(writer, rows);
 }
 
-void table_writer_title(struct table_writer *writer, const char *title) {
-    if (writer->style.format != FORMAT_TABLE || !writer->style.count) return;
-    row_style_add_text(&writer->style, text_of(title), &writer->padded);
-    buffer_add(&writer->padded, "\n");
-}
-
 void table_writer_constants(struct table_writer *writer, struct strings constants) {
     writer->constants = constants;
-    if (constants.count) table_writer_title(writer, strings_join(writer->arena, constants, "  "));
+    if (writer->style.format != FORMAT_TABLE || !writer->style.count || !constants.count) return;
+    row_style_add_text(&writer->style, text_of(strings_join(writer->arena, constants, "  ")),
+                       &writer->padded);
+    buffer_add(&writer->padded, "\n");
 }
 
 static void write_ending(struct table_writer *writer) {

@@ -29,8 +29,6 @@ int table_target_check(struct arena *arena, struct table_target target, struct e
 /* For rows that other threads write into memory: the style to use, and where whole rows then go. */
 const struct row_style *table_writer_style(const struct table_writer *writer);
 void table_writer_rows(struct table_writer *writer, struct text rows);
-/* Puts a line above the header, in the `table` format only. Call it before the first row. */
-void table_writer_title(struct table_writer *writer, const char *title);
 /* Says which columns were left out for having one value, as NAME=VALUE: above a `table`, below a Markdown
  * table, and in a comment below a LaTeX one. Call it before the first row. */
 void table_writer_constants(struct table_writer *writer, struct strings constants);

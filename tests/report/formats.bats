@@ -53,3 +53,9 @@ END
     expect 2 aggregate in.csv --format tex
     says 'unknown format "tex"' 'csv, table, markdown, latex, jsonl, excel'
 }
+
+@test "jsonl keeps a tag as text, and a program's own column named cpu as a number" {
+    table in.csv commit,cpu 'print 1234567, 12.5'
+    expect 0 aggregate in.csv --tag label=12 --format jsonl
+    prints '"label":"12"' '"commit":"1234567"' '"cpu":12.5'
+}
