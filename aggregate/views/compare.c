@@ -19,6 +19,11 @@ static const struct sample *sample_on(const struct pair *pair, enum side side) {
     return pair->rows[side] ? pair->rows[side]->sample : NULL;
 }
 
+static bool ran_locally(const struct pairing *pairing, const struct pair *pair, enum side side) {
+    const struct entry *entry = pair->rows[side]->entry;
+    return entry && !entry->job->plan->flags.has_queue && !pairing->data[side]->selection.pooled_labels;
+}
+
 static void judge_pairs(struct comparison *comparison) {
     const struct pairing *pairing = &comparison->pairing;
     comparison->differences = ARENA_NEW(comparison->arena, struct difference, pairing->pair_count);
@@ -27,12 +32,13 @@ static void judge_pairs(struct comparison *comparison) {
         if (!sample_on(pair, OLD) || !sample_on(pair, NEW)) continue;
         double old_gap = pairing->summaries[OLD].metrics[pair->rows[OLD]->metric].smallest_gap;
         double new_gap = pairing->summaries[NEW].metrics[pair->rows[NEW]->metric].smallest_gap;
-        comparison->differences[comparison->difference_count++] =
-            (struct difference){.old = sample_on(pair, OLD),
-                                .new = sample_on(pair, NEW),
-                                .old_factor = pair->old_factor,
-                                .tick = fmin(old_gap * pair->old_factor, new_gap),
-                                .higher_is_better = pair_direction(pair) == DIRECTION_HIGHER};
+        comparison->differences[comparison->difference_count++] = (struct difference){
+            .old = sample_on(pair, OLD),
+            .new = sample_on(pair, NEW),
+            .old_factor = pair->old_factor,
+            .may_drift = ran_locally(pairing, pair, OLD) && ran_locally(pairing, pair, NEW),
+            .tick = fmin(old_gap * pair->old_factor, new_gap),
+            .higher_is_better = pair_direction(pair) == DIRECTION_HIGHER};
     }
     differences_judge(comparison->differences, comparison->difference_count, comparison->request->threshold);
 }
@@ -136,8 +142,8 @@ static enum certainty conclude(const struct comparison *comparison) {
     remark_on_readings(comparison);
     unsure_remark(new, &unsure, count);
     if (changed && !old->selection.pooled_labels && !has_queue(new))
-        dataset_remark(new, "repeats made one after another do not show a machine's drift; if in doubt, "
-                            "measure both sides again");
+        dataset_remark(new, "repeats made in one go do not show a machine's drift; if in doubt, measure both "
+                            "sides again, or compare with PATH@previous:N");
     if (unjudged)
         dataset_remark(new, "%zu of %zu %s more than %g%% worse, with too few repeats to judge", unjudged,
                        count, medians_are(unjudged, count), percent);

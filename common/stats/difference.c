@@ -106,11 +106,19 @@ static bool is_told_apart(struct estimate estimate, struct rule rule) {
     return size > margin_of(estimate, rule.tail) + 1e-12 || size - margin_of(estimate, 0.01) > threshold;
 }
 
+/* A machine's speed wanders over minutes, which repeats made in one go do not show. It wanders most where
+ * they scatter most. So a change must pass the threshold by twice their deviation, or by the threshold again.
+ */
+static double least_change(const struct difference *difference, struct estimate estimate, struct rule rule) {
+    double threshold = estimate.shift > 0 ? rule.rise : rule.fall;
+    return difference->may_drift ? threshold + fmin(2 * sqrt(estimate.variance), threshold) : threshold;
+}
+
 static enum change verdict_of(const struct difference *difference, struct estimate estimate,
                               struct rule rule) {
     bool has_risen = estimate.shift > 0;
     enum change change = has_risen == difference->higher_is_better ? CHANGE_BETTER : CHANGE_WORSE;
-    if (change == difference->of_medians && fabs(estimate.shift) > (has_risen ? rule.rise : rule.fall) &&
+    if (change == difference->of_medians && fabs(estimate.shift) > least_change(difference, estimate, rule) &&
         is_told_apart(estimate, rule))
         return change;
     double margin = margin_of(estimate, 0.05) - 1e-9;

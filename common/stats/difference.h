@@ -19,6 +19,7 @@ struct difference {
     double old_factor; /* brings the old values to the new ones' unit and amount of work */
     double tick;       /* the smallest gap within any sample of this metric, which shows a coarse timer */
     bool higher_is_better;
+    bool may_drift; /* each side was measured in one go, at another time than the other */
 
     /* Set by differences_judge: */
     double ratio;                /* of the medians, new over old; NaN if there is none */

@@ -117,6 +117,15 @@ load results
     has_rows 'count median median_low' 6,100,
 }
 
+@test "between two local runs, a change that the machine's drift could explain is unsure" {
+    repeated s a '98 100 102 98 100 102 100' label=old
+    repeated s a '105 107 109 105 107 109 107' label=near
+    repeated s a '110 112 114 110 112 114 112' label=far
+    expect 0 compare runs@old runs@near
+    has_rows verdict unsure
+    expect 1 compare runs@old runs@far
+}
+
 @test "a coarse timer's one tick is no regression" {
     samples old.csv k,t 'a 10 10 10' 'b 20 21 20' 'c 7 7 7' 'd 5 5 5'
     samples new.csv k,t 'a 11 11 11' 'b 20 20 21' 'c 7 7 7' 'd 15 15 15'
