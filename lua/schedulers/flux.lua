@@ -133,6 +133,8 @@ function flux.read_queue(output, add)
       add({ id = id, name = name, state = was_refused and status .. ": " .. note or status, started = nodes ~= "",
         phase = PHASES[state] or "running", reason = state == "DEPEND" and "it waits for another job" or nil,
         submitted_s = count(submitted), ended_s_ago = now - (count(ended) or now) })
+    elseif id_in(line:match("^[^|;%s]*")) then
+      return ""
     end
   end
 end

@@ -175,7 +175,8 @@ function pbs.read_queue(output, add)
       return ""
     end
   end
-  if not output:find("listed%s*$") then
+  -- A job that qselect names is either described, or said to have ended.
+  if output:find("^selected") and not next(listed) and not replies.mentions(output, GONE) then
     return ""
   end
 end

@@ -11,6 +11,7 @@ is_installed() { command -v flux && timeout 60 flux getattr rank; }
 # Each instance has ids of its own. One inside a job is named by that job, and the others by their hosts.
 name_cluster() {
     local hosts job
+    command -v flux >/dev/null || return 0
     hosts=$(timeout 120 flux getattr hostlist 2>&1) || { echo "$hosts" && return 1; }
     job=$(timeout 120 flux getattr jobid 2>/dev/null)
     echo "${hosts%%[0-9[,.]*}${job:+.f${job#*[fƒ]}}"

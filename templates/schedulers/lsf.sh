@@ -13,6 +13,7 @@ is_installed() { command -v bsub && command -v bjobs; }
 name_cluster() {
     local reply files=("${LSF_ENVDIR:-/etc}"/lsf.cluster.*)
     [[ ${#files[@]} != 1 || ! -e ${files[0]} ]] || { echo "${files[0]##*/lsf.cluster.}" && return; }
+    command -v lsid >/dev/null || return 0
     reply=$(timeout 60 lsid 2>&1)
     [[ $reply =~ My\ cluster\ name\ is\ ([^[:space:]]+) ]] || { echo "$reply" && return 1; }
     echo "${BASH_REMATCH[1]}"

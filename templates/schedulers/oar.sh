@@ -30,10 +30,11 @@ submit_job() {
         done
     done
     save_environment "$1" && chmod +x "$1" || return
-    # OAR hands the folder's path to a shell as it is.
-    if [[ $(pwd -P) == *[^[:alnum:]_./+-]* ]]; then
+    # OAR hands the folder's path to a shell as it is, and takes the node out of service if that fails.
+    if [[ $(pwd -P) == *[^[:alnum:]_./@+-]* ]]; then
         folder=$(pwd -P | sha256sum)
         folder=$state_folder/${folder:0:32}
+        [[ $folder != *[^[:alnum:]_./@+-]* ]] || { echo "OAR cannot start a job in $PWD; use a plainer path" && return 1; }
         ln -sfn "$(pwd -P)" "$folder" && options+=(-d "$folder") || return
     fi
     timeout 300 oarsub "${options[@]}" -S "$folder/$1"

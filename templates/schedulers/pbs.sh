@@ -51,9 +51,11 @@ submit_job() {
 list_jobs() {
     local ids status=0
     ids=$(timeout 120 qselect -u "${qs_user:-$(id -un)}") || return
+    [[ -n $ids ]] || return 0
+    echo selected
     # shellcheck disable=SC2086 # an id on each line
-    [[ -z $ids ]] || (set -f && TZ=UTC timeout 120 qstat -f -F dsv -t $ids) || status=$?
-    ((status == 0 || status == 153 || status == 35)) && echo listed
+    (set -f && TZ=UTC timeout 120 qstat -f -F dsv -t $ids) || status=$?
+    ((status == 0 || status == 153 || status == 35))
 }
 
 cancel_jobs() { timeout 120 qdel "$@"; }

@@ -91,3 +91,29 @@ END
     each_point_once 4
     [[ -d far/qsweep-runs ]]
 }
+
+@test "a job that the scheduler takes but cannot start does not keep run waiting" {
+    counting_sweep 1
+    # Only PBS and LSF start a job whose log they cannot write.
+    wrap_submit <<<'((CALL > 1)) || { sed -i -E "s@^(#[^ ]+ (-o |-O |--output=))/@\1/absent/@" job-1.sh && exec <job-1.sh; }
+        real "$@"'
+    if [[ $SCHEDULER != pbs && $SCHEDULER != lsf ]]; then
+        expect 1 run count.lua --site bed
+        [[ $SCHEDULER != sge ]] || says "can't open output file"
+    fi
+    expect 0 run count.lua --site bed
+    each_point_once 1
+    await queue_is_empty
+}
+
+@test "the points run though their build job has ended before they are submitted" {
+    counting_sweep 1 'build = "true",'
+    wrap_submit <<<'((CALL != 2)) || until [[ -e $TALLY/go ]]; do sleep 0.1; done; real "$@"'
+    qsweep run count.lua --site bed &
+    local runner=$!
+    await grep -qs accepted runs/count/bed/1/ids
+    await queue_is_empty
+    touch "$TALLY/go"
+    wait "$runner"
+    each_point_once 1
+}
