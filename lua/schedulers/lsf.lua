@@ -20,6 +20,7 @@ local lsf = {
   causes = {
     { words = "project", key = "account", advice = 'give one of your projects with account = "PROJECT" or --account' },
     { words = "no such queue", key = "partitions", advice = "correct its name, or remove it" },
+    { words = "does not accept exclusive", key = "partitions", advice = "choose a queue that gives whole nodes" },
     { words = "RUNLIMIT", key = "max_time", advice = "lower it to the RUNLIMIT of `bqueues -l`" },
     { words = "bad resource requirement", key = "memory_unit", advice = "an LSF before 10.1.0.9 needs this key" },
   },
