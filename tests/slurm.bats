@@ -251,3 +251,21 @@ END
         has_columns card 0 1
     done
 }
+
+@test "--each node pins a job to every usable node, and names the drained one" {
+    sweep s <<<'run = "echo node $SLURMD_NODENAME", extract = { ran_on = "node (.*)" }'
+    expect 0 run s.lua --site lab --each node
+    expect 0 aggregate runs
+    has_columns 'on_node ran_on' 'n1 n1' 'n2 n2'
+    scontrol update nodename=n1 state=drain reason='bad memory'
+    run qsweep plan s.lua --site lab --each node
+    scontrol update nodename=n1 state=resume
+    holds "$output" 'bad memory' n1
+}
+
+@test "shell gets an allocation with the site's directives, in which launch reaches both nodes" {
+    echo 'return { extends = "lab", directives = { "--comment=a b", "--no-requeue" } }' >sites/own.lua
+    sweep s <<<'run = "true", resources = { nodes = 2 }'
+    expect 0 shell s.lua --site own -- bash -c 'squeue -ho %k; launch printenv SLURMD_NODENAME | sort'
+    prints $'a b\nn1\nn2'
+}

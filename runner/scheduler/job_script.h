@@ -14,7 +14,8 @@ struct job_request {
 };
 
 /* The lines that follow #!. */
-const char *scheduler_directives(struct arena *arena, const struct site *site, const struct job_request *job);
+const char *scheduler_directives(struct arena *arena, const struct site *site,
+                                 const struct job_request *request);
 /* The variables and functions that templates/job needs from a scheduler. */
 const char *scheduler_job_functions(struct arena *arena, const struct site *site);
 /* Shell text for the store's host. It gets the job's allocation, and runs `bash SCRIPT` on its first node

@@ -30,7 +30,8 @@ static int read_answer(struct arena *arena, const char *function, const char *sc
     const struct config_value *value = call_lua(arena, function, arguments, NULL, err);
     if (!value) {
         err->mistake = false;
-        return error_prefix(err, "cannot read the reply of %s", scheduler);
+        error_prefix(err, "cannot read the reply of %s", scheduler);
+        return -1;
     }
     config_decode(arena, value, fields, into);
     return 0;
@@ -41,7 +42,7 @@ int reply_to_submit(struct arena *arena, const char *scheduler, struct answer an
     struct verdict {
         const char *outcome, *id, *key, *advice;
         bool array_too_large;
-    } verdict;
+    } verdict = {0};
     static const struct config_field fields[] = {
         CONFIG_FIELD(struct verdict, outcome),
         CONFIG_FIELD(struct verdict, id),
@@ -125,7 +126,7 @@ int reply_to_ask(struct arena *arena, const char *scheduler, struct answer answe
 int reply_to_cancel(struct arena *arena, const char *scheduler, struct answer answer, struct error *err) {
     struct verdict {
         bool is_cancelled;
-    } verdict;
+    } verdict = {0};
     static const struct config_field fields[] = {CONFIG_FIELD(struct verdict, is_cancelled), {0}};
     if (read_answer(arena, "scheduler.calls.read_cancel", scheduler, answer, fields, &verdict, err) < 0)
         return -1;
