@@ -57,6 +57,14 @@ END
     [[ ! -e runs ]]
 }
 
+@test "rows say whether the allocation has its nodes to itself" {
+    sweep s <<<'run = "true"'
+    within '-n 1' 0 run s.lua --site lab --here --label part
+    within '-N 1 --exclusive' 0 run s.lua --site lab --here --label whole
+    expect 0 aggregate runs@all --with node_shared
+    has_columns 'label node_shared' 'part yes' 'whole no'
+}
+
 @test "status and cancel work from outside the allocation, and another host asks the scheduler" {
     counting_sweep 2 '' 'sleep 600'
     sbatch --output=log --wrap "'$QSWEEP' submit count.lua --site lab --here && sleep 600"

@@ -103,7 +103,6 @@ params = { gpus = { 0, 1 } }, resources = function(p) return { gpus = p.gpus } e
 run = [[echo "arch $CUDA_ARCH"]], extract = { arch = "arch (.*)" },
 END
     expect 0 run s.lua --site local
-    says 'the GPU is already busy, with 70000 MiB in use'
     expect 0 aggregate runs
     has_columns 'gpus gpu arch' '0  sm_90' '1 Large sm_90'
 

@@ -172,6 +172,12 @@ local function scheduler_on_path()
   end
 end
 
+---@param name string
+---@return boolean
+local function has_built_in_site(name)
+  return native.read(("built-in:sites/%s.lua"):format(name)) ~= nil
+end
+
 ---The site that --site names, or else the one that this machine implies.
 ---@param option string?
 ---@param here? any set for --here
@@ -186,15 +192,17 @@ function files.select(option, here)
     return site
   elseif here then
     local name = require("site.allocation").scheduler()
+    if has_built_in_site(name) then
+      return files.load(name, { file = "--here" })
+    end
     return { name = name, path = "the allocation", lineage = { name }, files = {}, keys = { scheduler = name } }
   end
   local scheduler, command = scheduler_on_path()
   if scheduler then
-    local has_site = native.read(("built-in:sites/%s.lua"):format(scheduler))
     return mistakes.add({ file = "--site" },
       "no site lists this host, and %s shows that it is a cluster's login node. Describe the cluster with "
       .. '"qsweep site new NAME", or choose %s--site local to run right here', command,
-      has_site and ("--site %s, or "):format(scheduler) or "")
+      has_built_in_site(scheduler) and ("--site %s, or "):format(scheduler) or "")
   end
   return files.load("local", { file = "--site" })
 end

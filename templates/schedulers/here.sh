@@ -64,10 +64,12 @@ dispatch() {
     wait
 }
 
-# Sets `allocation` and `hosts`.
+# Sets `allocation` and `hosts`, and tells jobs whether other jobs may use the nodes.
 read_allocation() {
     local word value
+    export QSWEEP_WHOLE_NODES=yes
     while read -r word value _; do
+        [[ $word != shared ]] || QSWEEP_WHOLE_NODES=''
         [[ $word != job ]] || allocation=$value
         [[ $word != node ]] || hosts+=("$value")
     done < <(in_enclosing describe_allocation)
@@ -138,7 +140,8 @@ cancel_jobs() {
 qs_task=${QSWEEP_TASK-}
 qs_job_id=${QSWEEP_ALLOCATION:-$$}
 qs_nodes=${QSWEEP_HOSTS-}
-unset QSWEEP_TASK QSWEEP_ALLOCATION
+[[ -z ${QSWEEP_WHOLE_NODES-} ]] || QSWEEP_OWN_NODES=1 qs_node_shared=no
+unset QSWEEP_TASK QSWEEP_ALLOCATION QSWEEP_WHOLE_NODES
 # The point is known to fit, however few tasks the allocation asked for.
 export OMPI_MCA_rmaps_base_oversubscribe=1
 export PRTE_MCA_rmaps_default_mapping_policy=${PRTE_MCA_rmaps_default_mapping_policy:-:oversubscribe}
