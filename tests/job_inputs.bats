@@ -95,3 +95,13 @@ for_each_change() {
     ln -s "${OLD_BASH:-$BASH}" bin/bash
     PATH=$PWD/bin:$PATH each_sees_it_unchanged SRC 'touch "$here/deep/added"' 'resources = { at_once = 2 },'
 }
+
+@test "sources that were purged while the job waited stop it, and are not kept as its copy" {
+    sweep s <<<'sources = "cases", run = [[cat "$SRC/cases/other"]]'
+    expect 0 render s.lua --site local
+    rm runs/s/local/src/*/cases/other
+    run -1 bash "$output" 3>&-
+    expect 1 status --points
+    prints 'some have gone from the store'
+    expect 0 run s.lua --site local
+}

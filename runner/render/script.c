@@ -113,7 +113,7 @@ static const char *render_settings(struct arena *arena, const struct script_requ
     assign(&script, "qs_plan", job->folder);
     buffer_add(&script, "qs_store=${qs_plan%/*}\n");
     assign(&script, "qs_script", job->script);
-    assign_flag(&script, "qs_makes_only", !request->script->pack_count || shell);
+    assign(&script, "qs_role", shell ? "shell" : request->script->pack_count ? "points" : "maker");
     assign_flag(&script, "qs_picks_cards", !allocates);
     assign(&script, "qs_node_shared", is_exclusive ? "no" : "yes");
     assign(&script, "export QSWEEP_OWN_NODES", is_exclusive || !allocates ? "1" : "");

@@ -16,7 +16,7 @@ find_product() {
         fi
         # The jobs that wait for a build job read its failure, and do not each try again.
         for notes in "$qs_work/${link##*/}.failed" "$link.failed"; do
-            [[ -s $notes && ($notes != "$link.failed" || -z $qs_makes_only) ]] || continue
+            [[ -s $notes && ($notes != "$link.failed" || $qs_role == points) ]] || continue
             read -r qs_failure <"$notes"
             qs_failure="${2#make_} $qs_failure"
             [[ $notes != "$link.failed" ]] || { cat "$notes" && cp "$notes" "$qs_work/${link##*/}.failed"; }
@@ -53,7 +53,7 @@ new_product() {
             keep_failure "$folder" "$kind-${1##*/}"
             echo "qsweep: its folder is kept as $qs_plan/failed/$kind-${1##*/}" | tee -a "$log"
         fi
-        [[ -z $qs_makes_only ]] || { echo "$qs_reason" && tail -n 200 "$log"; } >"$1.failed"
+        [[ $qs_role != maker ]] || { echo "$qs_reason" && tail -n 200 "$log"; } >"$1.failed"
     fi
     qs_status=1
     rm -rf "$folder" "$folder".*
@@ -76,15 +76,32 @@ withdraw_product() {
     rm -rf "$2" "$2".* 2>/dev/null
 }
 
+count_files() (
+    local file count=0
+    shopt -s globstar dotglob
+    for file in "$1"/**; do
+        [[ ! -f $file || $file == "$1"/.qsweep-* ]] || count=$((count + 1))
+    done
+    echo "$count"
+)
+
+# copy_sources FOLDER: a scratch file system may have purged some while the job was queued.
+copy_sources() {
+    local problem=''
+    if [[ ! -d $qs_sources ]] || { problem=$(cp -Rp --reflink=auto "$qs_sources" "$1" 2>&1) &&
+        (($(count_files "$1") < qs_source_count)); }; then
+        problem='some have gone from the store; submit again'
+    fi
+    [[ -n $problem ]] || return 0
+    rm -rf "$1" "${1%.src}"
+    stop "cannot copy the sources: ${problem##*$'\n'}" sources
+}
+
 # make_build FOLDER LOG COMMANDS NAME=VALUE...: each build gets its own copy of the sources, or a make inside them
 # would take another build's objects for up to date. With no commands, that copy is all.
 make_build() {
     local qs_is_measuring='' preamble name=${1##*/}
-    if ((qs_source_count)); then
-        [[ -d $qs_sources ]] || stop 'its copy of the sources has gone; submit again' sources
-        cp -Rp --reflink=auto "$qs_sources" "$1.src" 2>"$2" ||
-            stop "cannot copy the sources: $(tail -n 1 "$2")" sources
-    fi
+    ((qs_source_count == 0)) || copy_sources "$1.src"
     [[ -n $3 ]] || return 0
     echo "qsweep: building ${name%%.*}" "${@:4}"
     # A build serves points of any resources, so it must not see those of this one.
