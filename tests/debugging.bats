@@ -5,18 +5,29 @@ load sweeps
 
 setup() { enter_sandbox; }
 
+gives() {
+    sweep s <<<"run = [[$1]]"
+    expect 1 run s.lua --site local
+    says "${@:2}"
+}
+
 @test "a failed launcher's reason is its cause" {
-    gives() {
-        sweep s <<<"run = [[$1]]"
-        expect 1 run s.lua --site local
-        says "$2"
-    }
     gives 'mpirun --no-such-option true' 'unknown option "--no-such-option"'
     gives 'mpirun -n 1 ./absent' 'could not access or execute an executable: Executable: ./absent'
     gives 'mpirun -n 9999 true' 'There are not enough slots available in the system to satisfy the 9999 slots'
     gives 'echo bad mesh >&2; echo "srun: error: n1: task 0: Exited with exit code 2" >&2; exit 2' 'exit status 2: bad mesh'
     gives 'printf "%s\n" "Fortran runtime error: End of file" "Error termination. Backtrace:" "#0  0x7f in ???" >&2; exit 2' \
         'exit status 2: Fortran runtime error: End of file'
+}
+
+@test "a reason names the command that failed in silence, and where a point's files are" {
+    gives 'true; echo a | grep b' 'exit status 1: this command or its pipeline failed: grep b'
+    gives 'echo $$; set +e; false; exit 3' $'exit status 3\n'
+    gives './app' 'a point starts in an empty folder' 'run: line 1: ./app: No such file'
+    echo 'int x = ;' >x.c
+    sweep s <<<'sources = "x.c", build = [[cc "$SRC/x.c"]], run = "true"'
+    expect 1 run s.lua --site local
+    says 'exit status 1: $SRC/x.c:1:9: error'
 }
 
 @test "the folders of the first ten failures are kept, and logs names them" {
@@ -43,7 +54,7 @@ setup() { enter_sandbox; }
 }
 
 @test "logs shows the last lines, and with --all any amount in fixed memory" {
-    sweep s <<<'run = "seq 20000000; false"'
+    sweep s <<<'run = "seq 20000000; exit 1"'
     expect 1 run s.lua --site local
     expect 0 logs
     equals "$(tail -n +3 <<<"$output")" "$(seq 19999961 20000000)"

@@ -27,6 +27,18 @@ start_endless_point() {
     each_point_once 2
 }
 
+@test "a point that alone was suspended gives no row" {
+    counting_sweep 1 '' 'echo $$ >"$TALLY/group"; until [[ -e $TALLY/go ]]; do sleep 0.05; done'
+    expect 0 submit count.lua --site local
+    await test -s "$TALLY/group"
+    kill -STOP -- "-$(<"$TALLY/group")"
+    kill -CONT -- "-$(<"$TALLY/group")"
+    touch "$TALLY/go"
+    await no_point_is_live
+    reasons 1
+    prints_only 'the job was suspended'
+}
+
 @test "a pause that sends the job's shell no signal is noticed too" {
     start_endless_point
     local timekeeper

@@ -6,8 +6,12 @@
 
 enum { TAIL_BYTES = 8192, LONGEST_CAUSE = 200, BOX_WIDTH = 74 };
 
+/* The job writes this when a command ends `run`. It is the cause only where nothing else was said. */
+#define FAILED_COMMAND "run: this command or its pipeline failed: "
+
 /* What follows a cause, and says nothing of it: advice, counts and backtraces. */
 static const char *const afterwords[] = {
+    "Terminated",
     "Type '* --help'*",
     "Try '* --help'*",
     "* total process* failed to start",
@@ -29,7 +33,7 @@ static const char *const afterwords[] = {
 
 /* What launchers add when a rank has ended. */
 static const char *const launchers_lines[] = {
-    "?run: *",
+    "[a-z]run: *",
     "mpirun: *",
     "*stepd*: error: *",
     "\\[*exec@*",
@@ -75,6 +79,7 @@ static void add_box_line(struct buffer *box, struct text line, bool *is_whole) {
 static const char *find_cause(struct arena *arena, struct text tail, bool is_cut) {
     const char *programs = "";
     const char *launchers = "";
+    const char *command = "";
     struct buffer box = {.arena = arena};
     bool is_boxed = is_cut && starts_inside_box(tail);
     bool box_is_whole = false;
@@ -89,13 +94,17 @@ static const char *find_cause(struct arena *arena, struct text tail, bool is_cut
             add_box_line(&box, line, &box_is_whole);
         } else if (!has_words(line) || matches_any(words, afterwords, COUNT_OF(afterwords))) {
             continue;
+        } else if (text_skip(&line, FAILED_COMMAND)) {
+            command = words + strlen("run: ");
         } else if (!matches_any(words, launchers_lines, COUNT_OF(launchers_lines))) {
             programs = words;
         } else if (!*launchers) {
             launchers = words;
         }
     }
-    return *programs ? programs : box.length ? box.data : launchers;
+    if (*programs) return programs;
+    if (box.length) return box.data;
+    return *launchers ? launchers : command;
 }
 
 static struct text end_of_stderr(const struct point_output *output, char *space) {

@@ -6,6 +6,9 @@
 
 #include <inttypes.h>
 
+/* Bash holds a function in memory, and a large shell is slow to fork. */
+enum { POINTS_IN_FUNCTION = 4096 };
+
 /* The lines so far, and what they have set for the points that follow. */
 struct work {
     struct buffer script;
@@ -14,7 +17,6 @@ struct work {
     const char *indent;
     const struct resources *resources; /* NULL if not set */
     uint32_t build, preparation;       /* NO_POSITION if not set */
-    size_t function_count;
 };
 
 static void forget_settings(struct work *work) {
@@ -136,7 +138,7 @@ static void add_point(struct work *work, size_t row, const struct resources *for
 /* Slots take their work as a function. Returns the indent to go back to. */
 static const char *begin_function(struct work *work) {
     const char *indent = work->indent;
-    buffer_printf(&work->script, "%swork_%zu() {\n", indent, ++work->function_count);
+    buffer_printf(&work->script, "%sqs_slots_work() {\n", indent);
     work->indent = arena_printf(work->script.arena, "%s    ", indent);
     forget_settings(work);
     return indent;
@@ -144,8 +146,7 @@ static const char *begin_function(struct work *work) {
 
 static void end_function(struct work *work, const char *indent, const char *command, uint64_t slots) {
     work->indent = indent;
-    buffer_printf(&work->script, "%s}\n%s%s %" PRIu64 " work_%zu\n", indent, indent, command, slots,
-                  work->function_count);
+    buffer_printf(&work->script, "%s}\n%s%s %" PRIu64 " qs_slots_work\n", indent, indent, command, slots);
     forget_settings(work);
 }
 
@@ -193,11 +194,14 @@ static void add_side_by_side(struct work *work, struct pack points) {
     make_preparations(work, preparations, whole_job(work));
     arena_free(&scratch);
 
-    use_resources(work, asked);
-    const char *indent = begin_function(work);
-    for (size_t i = 0; i < points.row_count; i++) add_point(work, points.rows[i], asked);
-    end_function(work, indent, "run_side_by_side",
-                 asked->at_once < points.row_count ? asked->at_once : points.row_count);
+    for (size_t first = 0; first < points.row_count; first += POINTS_IN_FUNCTION) {
+        size_t count =
+            points.row_count - first < POINTS_IN_FUNCTION ? points.row_count - first : POINTS_IN_FUNCTION;
+        use_resources(work, asked);
+        const char *indent = begin_function(work);
+        for (size_t i = first; i < first + count; i++) add_point(work, points.rows[i], asked);
+        end_function(work, indent, "run_side_by_side", asked->at_once < count ? asked->at_once : count);
+    }
 }
 
 static bool fit_same_slots(const struct resources *a, const struct resources *b) {

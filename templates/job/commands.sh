@@ -42,21 +42,27 @@ keep_time() {
 }
 
 start_timekeeper() {
-    local shell=$BASHPID
+    qs_writer=$BASHPID
     exec 9>&-
-    exec 9> >(keep_time "$shell")
+    exec 9> >(keep_time "$qs_writer")
 }
 
-# start_commands FOLDER COMMANDS NAME=VALUE...: becomes a build, a prepare step or a point. The trap keeps a
-# program that ends politely on TERM from passing for one that finished.
+# This keeps a program that ends politely on TERM from passing for one that finished.
+qs_traps="trap 'exit 143' TERM;"
+# A point also passes CONT on, in case it alone was suspended, and names a command that fails.
+# shellcheck disable=SC2016 # it expands when a command fails
+qs_on_error='test "${-/e}" = "$-" || echo "run: this command or its pipeline failed: ${BASH_COMMAND%%[[:cntrl:]]*}" >&2'
+qs_point_traps="trap 'kill -CONT \$QSWEEP_WRITER' CONT; trap '$qs_on_error' ERR;"
+
+# start_commands FOLDER COMMANDS NAME=VALUE...: becomes a build, a prepare step or a point, as qs_step says.
 start_commands() {
-    export QSWEEP_JOB=$qs_marker QSWEEP_SLOT=$qs_marker.$qs_slot
+    export QSWEEP_JOB=$qs_marker QSWEEP_SLOT=$qs_marker.$qs_slot QSWEEP_WRITER=$qs_writer
     ((${#qs_chosen_cards[@]} == 0)) || show_chosen_cards
     cd "$1" || exit
-    [[ -z $2 ]] || exec "$BASH" -euo pipefail -c "export \"\$@\"; set --; trap 'exit 143' TERM; $2" qsweep "${@:3}"
+    [[ -z $2 ]] || exec "$BASH" -euo pipefail -c "export \"\$@\"; set --; $qs_traps${qs_is_measuring:+$qs_point_traps} $2" \
+        "$qs_step" "${@:3}"
     export "${@:3}"
     set -euo pipefail
-    trap 'exit 143' TERM
     qs_run_in_place
 }
 

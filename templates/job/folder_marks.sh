@@ -1,24 +1,32 @@
 # shellcheck shell=bash disable=SC2034,SC2154
 # A folder's mark is the latest ctime in it, which moves when a file is added, edited, replaced or removed.
-mark_format() { LC_ALL=C du -sl --time=ctime --time-style=+%s%N "$@" 2>/dev/null; }
+print_marks() { LC_ALL=C du -sl --time=ctime --time-style=+%s%N "$@" 2>/dev/null; }
 
 # One du serves a whole job, since starting one costs as much as a short point. It reads names on descriptor 6 and
 # answers on 8, and /dev/null ends a request. The du of uutils reads all names first, so it is started for each.
-start_marker() {
+serve_marks() {
+    local name
+    ignore_signals
+    trap '' ALRM
+    if [[ $(du --version) == *'GNU coreutils'* ]]; then
+        print_marks --files0-from=-
+    else
+        while IFS= read -r -d '' name; do print_marks -- "$name"; done
+    fi
+    echo 0 0 /dev/null # so that nobody waits for a du that was killed
+}
+
+start_marks() {
     exec 6>&- 8>&-
     exec 8<> <(:)
-    if [[ $(du --version) == *'GNU coreutils'* ]]; then
-        exec 6> >(ignore_signals && mark_format --files0-from=- >&8 9>&-; echo 0 0 /dev/null >&8)
-    else
-        exec 6> >(ignore_signals && while IFS= read -r -d '' name; do mark_format -- "$name"; done >&8 9>&-)
-    fi
-    qs_marker_of=$BASHPID
+    exec 6> >(exec >&8 7>&- 9>&- && serve_marks)
+    qs_marks_owner=$BASHPID
 }
 
 # mark_folders FOLDER...: sets qs_mark. A folder that is not there adds nothing to it.
 mark_folders() {
     local time name
-    [[ ${qs_marker_of-} == "$BASHPID" ]] || start_marker
+    [[ ${qs_marks_owner-} == "$BASHPID" ]] || start_marks
     printf '%s\0' "$@" /dev/null >&6
     qs_mark=''
     while read -r -u 8 _ time name && [[ $name != /dev/null ]]; do qs_mark+=" $time"; done

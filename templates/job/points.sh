@@ -10,7 +10,7 @@ prepare_writer() {
 }
 
 # A new bash costs more than all the rest of a short point. Commands that cannot tell the difference run in a
-# subshell. They are read from a file with this name so that bash's messages are the same either way.
+# subshell. They are read from a file named run so that bash's messages are the same either way.
 run_in_place_if_safe() {
     local name
     for name in $(declare -F); do
@@ -18,7 +18,8 @@ run_in_place_if_safe() {
     done
     "$BASH" -n -c "$qs_run" 2>/dev/null && cd "$qs_work" || return 0
     # shellcheck source=/dev/null
-    printf 'qs_run_in_place() { %s\n}\n' "$qs_run" >qsweep && shopt -u sourcepath && source qsweep 2>/dev/null && qs_run=''
+    printf 'qs_run_in_place() { %s\n}\n' "$qs_traps$qs_point_traps $qs_run" >run && shopt -u sourcepath &&
+        source run 2>/dev/null && qs_run=''
     cd .. || give_up_writing
 }
 
@@ -109,7 +110,7 @@ provide_for_point() {
 
 # try_point ROW SECONDS NAME=VALUE...
 try_point() {
-    local qs_is_measuring=yes
+    local qs_is_measuring=yes qs_step=run
     record "#begin $1"
     next_folder
     [[ -z $qs_uses_gpus$qs_monitors ]] || start_watching
@@ -133,6 +134,10 @@ look_after_files() {
 # end_failed_point ROW
 end_failed_point() {
     local is_kept=''
+    [[ $qs_exit != timeout ]] || qs_reason+=' (resources.time)'
+    if [[ $qs_exit == 127 && $(tail -n 2 "$qs_out.err") == *': ./'* ]]; then
+        qs_reason+=" (a point starts in an empty folder; its files are in \$SRC and \$BUILD)"
+    fi
     if [[ $qs_exit != @(interrupted|disturbed) ]] && claim_failure_place "$qs_folder"; then
         is_kept=yes
         add_point_fact failed_folder "failed/$1"

@@ -18,7 +18,7 @@ make_prepare() {
         qs_exit=disturbed qs_reason='what prepare makes is missing, and this job is too small to make it; run the sweep again'
         return
     fi
-    local qs_is_measuring='' qs_chosen_cards=() qs_point_facts qs_point_cards qs_shares_gpus qs_card hidden=''
+    local qs_is_measuring='' qs_step=prepare qs_chosen_cards=() qs_point_facts qs_point_cards qs_shares_gpus qs_card hidden=''
     local NODES TASKS CPUS_PER_TASK GPUS QSWEEP_BIND OMP_NUM_THREADS qs_architecture CUDA_ARCH=$CUDA_ARCH GPU_ARCH
     use_resources "${@:4:5}" yes ''
     [[ -z $qs_uses_gpus ]] || take_cards

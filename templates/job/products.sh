@@ -9,7 +9,7 @@ find_product() {
         stop_if_signalled
         if qs_product=$(readlink -e "$link"); then
             mark_folders "$qs_product" "$qs_product.src"
-            sealed=$(cat "$qs_product.mark" 2>/dev/null)
+            { IFS= read -r sealed <"$qs_product.mark"; } 2>/dev/null || sealed=''
             [[ $qs_mark != "$sealed" || -z $sealed ]] || return 0
             echo "qsweep: $link was changed after it was made, so it is made again"
             withdraw_product "$link" "$qs_product"
@@ -26,6 +26,15 @@ find_product() {
         new_product "$@"
         [[ -n $qs_failure ]] || publish_product "$link"
     done
+}
+
+# shorten_paths FOLDER: for a reason, which has one short line.
+shorten_paths() {
+    local line
+    while IFS= read -r line || [[ -n $line ]]; do
+        line=${line//"$1.src"/\$SRC}
+        printf '%s\n' "${line//"$1"/.}"
+    done 2>/dev/null
 }
 
 # new_product LINK MAKER ARGUMENT...: the maker fills qs_product, and sets qs_exit and qs_reason.
@@ -46,7 +55,7 @@ new_product() {
         qs_failure="disturbed $qs_reason"
     else
         [[ $qs_exit == timeout ]] || step+=' failed with'
-        qs_reason="$step $qs_reason$(telling_line "$log")"
+        qs_reason="$step $qs_reason$(telling_line <(shorten_paths "$folder" <"$log"))"
         qs_failure="$kind $qs_reason"
         echo "$qs_reason" >"$qs_work/${1##*/}.failed"
         if claim_failure_place "$folder"; then
@@ -73,7 +82,7 @@ publish_product() {
 # withdraw_product LINK FOLDER: the other jobs that use it notice, and run their points again.
 withdraw_product() {
     [[ ! $1 -ef $2 ]] || rm -f "$1"
-    rm -rf "$2" "$2".* 2>/dev/null
+    [[ ! -e $2.mark ]] || rm -rf "$2" "$2".* 2>/dev/null # with no mark, it may not be a folder that a job made
 }
 
 count_files() (
@@ -100,7 +109,7 @@ copy_sources() {
 # make_build FOLDER LOG COMMANDS NAME=VALUE...: each build gets its own copy of the sources, or a make inside them
 # would take another build's objects for up to date. With no commands, that copy is all.
 make_build() {
-    local qs_is_measuring='' preamble name=${1##*/}
+    local qs_is_measuring='' qs_step=build preamble name=${1##*/}
     ((qs_source_count == 0)) || copy_sources "$1.src"
     [[ -n $3 ]] || return 0
     echo "qsweep: building ${name%%.*}" "${@:4}"

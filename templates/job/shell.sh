@@ -14,7 +14,7 @@ open_shell() {
     next_folder
     cat >"$qs_work/rc" <<'END' || give_up_writing
 PS1='[qsweep] \W\$ '
-run() { bash -euo pipefail -c "$QSWEEP_RUN" qsweep; }
+run() { bash -euo pipefail -c "$QSWEEP_RUN" run; }
 END
     (
         export QSWEEP_JOB=$qs_marker QSWEEP_KEEP=$qs_plan/keep QSWEEP_CPU_FILE=$qs_plan/$qs_out.cpus QSWEEP_RUN=$qs_run

@@ -23,8 +23,7 @@ run_slot() {
     rm -rf "$qs_work/$1".* "${qs_scratch:-$qs_work}/points-$1"
     prepare_writer
     export QSWEEP_CORES=$3
-    local shell=$BASHPID
-    [[ -z $3 ]] || taskset -cp "${3// /,}" "$shell" >/dev/null
+    [[ -z $3 ]] || taskset -cp "${3// /,}" "$qs_writer" >/dev/null
     read_cpu_list
     record_fact cpu_list "$qs_cpu_list"
     record_fact node_shared yes

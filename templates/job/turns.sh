@@ -42,7 +42,7 @@ await_turn() {
     [[ -z ${QSWEEP_JOB-} ]] || return 0 # a point that runs qsweep has the turn already
     mkdir -p "$folder" 2>/dev/null && [[ -w $folder ]] || folder=/tmp/qsweep-turns-$UID
     qs_turns=$folder
-    mkdir -p "$folder" || return
+    mkdir -p "$folder" && [[ -O $folder ]] || return
     mkfifo "$folder/pipe.$qs_self" && exec 7<>"$folder/pipe.$qs_self" && take_ticket "$folder" || return
     while [[ -z $qs_signal ]]; do
         list_tickets "$folder"
