@@ -9,9 +9,10 @@ typedef uint64_t word __attribute__((vector_size(WORD)));
 #define IN_ROW "\1"
 #define A_TAG "\2"
 
+/* Small, so that the table stays in the processor's cache. */
 struct group_slot {
-    uint64_t hash;
-    struct group *group;
+    uint32_t hash;
+    uint32_t number; /* the group's place in the list, plus 1; 0 in a free slot */
 };
 
 static inline word word_at(const void *bytes) {
@@ -67,12 +68,13 @@ void groups_enter(struct groups *groups, struct cursor *cursor, uint32_t metric_
     groups->last = NULL;
 }
 
-static struct group_slot *find_slot(const struct groups *groups, uint64_t hash, struct text key) {
-    for (uint64_t i = hash;; i++) {
+static struct group_slot *find_slot(const struct groups *groups, uint32_t hash, struct text key) {
+    for (size_t i = hash;; i++) {
         struct group_slot *slot = &groups->slots[i & (groups->slot_count - 1)];
-        if (!slot->group ||
-            (slot->hash == hash && text_equal((struct text){slot->group->key, slot->group->key_length}, key)))
-            return slot;
+        if (!slot->number) return slot;
+        if (slot->hash != hash) continue;
+        const struct group *group = groups->list[slot->number - 1];
+        if (text_equal((struct text){group->key, group->key_length}, key)) return slot;
     }
 }
 
@@ -82,23 +84,27 @@ static void add_slots(struct groups *groups) {
     size_t before = groups->slot_count;
     groups->slot_count = before ? 2 * before : 256;
     groups->slot_arena = (struct arena){0};
-    groups->slots = arena_alloc(&groups->slot_arena, groups->slot_count * sizeof *groups->slots);
+    groups->slots = ARENA_NEW(&groups->slot_arena, struct group_slot, groups->slot_count);
+    /* Fresh pages that are read before they are written cost two faults, and stop the other threads. */
+    explicit_bzero(groups->slots, groups->slot_count * sizeof *groups->slots);
     for (size_t i = 0; i < before; i++)
-        if (old[i].group) *find_slot(groups, old[i].hash, (struct text){"", SIZE_MAX}) = old[i];
+        if (old[i].number) *find_slot(groups, old[i].hash, (struct text){"", SIZE_MAX}) = old[i];
     arena_free(&old_arena);
 }
 
 static __attribute__((noinline)) struct group *look_up(struct groups *groups, struct text key) {
     if (groups->count >= groups->slot_count / 2) add_slots(groups);
-    uint64_t hash = hash_words(groups->tags_hash, key.data + groups->key.length, key.data + key.length);
+    uint32_t hash =
+        (uint32_t)hash_words(groups->tags_hash, key.data + groups->key.length, key.data + key.length);
     struct group_slot *slot = find_slot(groups, hash, key);
-    if (slot->group) return slot->group;
+    if (slot->number) return groups->list[slot->number - 1];
     struct group *group = slab_take(&groups->key_slab, sizeof *group + key.length);
     group->first_part = group->last_part = SIZE_MAX;
     group->key_length = (uint32_t)key.length;
     memcpy(group->key, key.data, key.length);
-    *slot = (struct group_slot){hash, group};
-    return *ARENA_PUSH(&groups->key_arena, groups->list, groups->count) = group;
+    *ARENA_PUSH(&groups->key_arena, groups->list, groups->count) = group;
+    *slot = (struct group_slot){.hash = hash, .number = (uint32_t)groups->count};
+    return group;
 }
 
 /* Returns the bits in which the new word differs from the one that it replaces. */

@@ -20,6 +20,21 @@ static double middle_of(double a, double b, double c) {
     return c < low ? low : c > high ? high : c;
 }
 
+enum { FEW = 32 };
+
+/* Each value sinks into place through minima and maxima alone, so there is no branch to mispredict. */
+static void sort_few(double *values, size_t count) {
+    for (size_t i = 1; i < count; i++) {
+        double value = values[i];
+        values[i] = values[i - 1] > value ? values[i - 1] : value;
+        for (size_t place = i - 1; place > 0; place--) {
+            double kept = values[place] < value ? values[place] : value;
+            values[place] = values[place - 1] > kept ? values[place - 1] : kept;
+        }
+        values[0] = values[0] < value ? values[0] : value;
+    }
+}
+
 /* Quickselect: leaves the value of that rank in its place, with none larger before it. */
 static double select_rank(double *values, size_t count, size_t rank) {
     for (uint64_t random = count; count > 1;) {
@@ -40,12 +55,16 @@ static double select_rank(double *values, size_t count, size_t rank) {
     return values[rank];
 }
 
+static double halfway(double lower, double upper) {
+    return isinf(lower + upper) ? lower / 2 + upper / 2 : (lower + upper) / 2;
+}
+
 /* `middle` is the rank of the median, or of the upper of the middle pair. */
 static double median_at(double *values, size_t count, size_t middle, bool is_pair) {
     double upper = select_rank(values, count, middle), lower = values[0];
     if (!is_pair) return upper;
     for (size_t i = 1; i < middle; i++) lower = values[i] > lower ? values[i] : lower;
-    return isinf(lower + upper) ? lower / 2 + upper / 2 : (lower + upper) / 2;
+    return halfway(lower, upper);
 }
 
 double median_of(double *values, size_t count) {
@@ -88,7 +107,12 @@ struct median_interval median_interval_of_part(double *part, size_t part_count, 
 
 struct median_interval median_interval_of(double *values, size_t count) {
     if (!count) return (struct median_interval){.median = NAN, .low = NAN, .high = NAN};
-    return median_interval_of_part(values, count, 0, count);
+    if (count > FEW) return median_interval_of_part(values, count, 0, count);
+    sort_few(values, count);
+    size_t rank = median_interval_rank(count);
+    return (struct median_interval){.median = halfway(values[(count - 1) / 2], values[count / 2]),
+                                    .low = rank ? values[rank - 1] : NAN,
+                                    .high = rank ? values[count - rank] : NAN};
 }
 
 bool median_is_within(struct median_interval interval, double fraction) {
@@ -98,16 +122,10 @@ bool median_is_within(struct median_interval interval, double fraction) {
 }
 
 void values_sort(double *values, size_t count) {
-    enum { FEW = 16 };
     /* Halves at the median, so that no order of the values makes it slow. */
     for (; count > FEW; count /= 2) {
         select_rank(values, count, count / 2);
         values_sort(values + count / 2, count - count / 2);
     }
-    for (size_t i = 1; i < count; i++) {
-        double value = values[i];
-        size_t place = i;
-        for (; place && values[place - 1] > value; place--) values[place] = values[place - 1];
-        values[place] = value;
-    }
+    sort_few(values, count);
 }
