@@ -114,8 +114,8 @@ function bridge.interactive(job, site)
     { "-Q%s", site.qos },
     { "-m%s", table.concat(site.filesystems or {}, ",") },
     { "-N%d", job.nodes },
-    { "-n%d", job.tasks },
-    { "-c%d", job.cpus_per_task },
+    { "-n%d", job.nodes }, -- one wide task on each, or the nodes would get unequal shares
+    { "-c%d", job.tasks_per_node * job.cpus_per_task },
     { "-M%d", per_core },
     { "-x", job.exclusive },
     { "-T%d", job.time_s },

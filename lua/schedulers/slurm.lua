@@ -319,6 +319,26 @@ local function add_tasks(entry, tasks, add)
   end
 end
 
+---@param id string
+---@param tasks string "" outside an array
+---@param fields string the rest of its line
+---@param now integer
+---@param add fun(entry: QueueEntry)
+local function add_job(id, tasks, fields, now, add)
+  local state, submitted, ended, nodes, reason, name = fields:match("^([^|]*)|([^|]*)|([^|]*)|([^|]*)|([^|]*)|(.*)$")
+  if not state then
+    return
+  end
+  local entry = { id = id, name = name, state = state, phase = PHASES[state] or "running",
+    reason = reason ~= "None" and reason or nil, started = nodes ~= "",
+    submitted_s = count(submitted), ended_s_ago = now - (count(ended) or now) }
+  if tasks == "" then
+    add(entry)
+  else
+    add_tasks(entry, tasks, add)
+  end
+end
+
 ---@param output string the lines of list_jobs
 ---@param add fun(entry: QueueEntry)
 ---@return string? silence
@@ -330,20 +350,27 @@ function slurm.read_queue(output, add)
   elseif not now or replies.mentions(output, { "slurm_load_jobs error", "error: Invalid user" }) then
     return ""
   end
+  -- An array's waiting tasks differ only in their numbers, so a run of them is read once.
+  local run_id, run_fields, first, last
+  local function end_run()
+    if run_id then
+      add_job(run_id, first .. "-" .. last, run_fields, now, add)
+    end
+    run_id = nil
+  end
   for line in replies.lines(output) do
-    local id, tasks, state, submitted, ended, nodes, reason, name =
-      line:match("^%s*(%d[^_|]*)_?([^|]*)|([^|]*)|([^|]*)|([^|]*)|([^|]*)|([^|]*)|(.*)$")
-    if id then
-      local entry = { id = id, name = name, state = state, phase = PHASES[state] or "running",
-        reason = reason ~= "None" and reason or nil, started = nodes ~= "",
-        submitted_s = count(submitted), ended_s_ago = now - (count(ended) or now) }
-      if tasks == "" then
-        add(entry)
-      else
-        add_tasks(entry, tasks, add)
-      end
+    local id, tasks, fields = line:match("^%s*(%d[^_|]*)_?([^|]*)|(.*)$")
+    local task = count(tasks)
+    if task and id == run_id and fields == run_fields and task == last + 1 then
+      last = task
+    elseif task then
+      end_run()
+      run_id, run_fields, first, last = id, fields, task, task
+    elseif id then
+      add_job(id, tasks, fields, now, add)
     end
   end
+  end_run()
 end
 
 ---Some releases of scancel exit 0 after a refusal. A job that has ended needs no cancelling.

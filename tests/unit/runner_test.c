@@ -104,7 +104,7 @@ static void a_queue_of_100000_jobs_is_read_whole(void) {
                       i % 100, i / 100);
     buffer_add(&listing, "now=100\n");
     struct queue queue = queue_in(listing.data);
-    CHECK(queue.live_count == 100000 && queue.entries[99999].first_task == 99);
+    CHECK(queue.live_count == 100000 && queue.entries[queue.entry_count - 1].last_task == 99);
 }
 
 static bool expands(const char *list, const char *expected) {
