@@ -55,6 +55,18 @@ function sandbox.explain(file, problem)
   return line and ("%s:%s: %s"):format(file, line, cause) or file .. ": " .. message
 end
 
+---A `]]` of the shell, as in a test or a nested index, ends a Lua string before its time.
+---@param text string
+---@return string
+local function long_string_hint(text)
+  for inside in text:gmatch("%[%[(.-)%]%]") do
+    if inside:gsub("%b[]", ""):find("[", 1, true) then
+      return "; the shell's ]] ends a Lua [[ string, so write the string as [=[ ... ]=]"
+    end
+  end
+  return ""
+end
+
 ---The table that the file returns; nil after adding a mistake.
 ---@param file string
 ---@param source string
@@ -68,7 +80,7 @@ function sandbox.run(file, source)
     ran, result = pcall(chunk)
   end
   if not ran then
-    mistakes.add_text(sandbox.explain(file, result))
+    mistakes.add_text(sandbox.explain(file, result) .. (chunk and "" or long_string_hint(text)))
   elseif type(result) ~= "table" then
     mistakes.add({ file = file }, "expected it to end in return { ... }, but it returns %s", mistakes.describe(result))
   else

@@ -44,7 +44,7 @@ END
 
 @test "points that do not fit are refused, and so is --here outside a job" {
     local asked
-    for asked in 'nodes = 2:at most 1' 'cpus_per_task = 3:at most 2' 'gpus = 1:at most 0' 'memory = "3GiB":at most 2GiB' \
+    for asked in 'nodes = 2:at most 1' 'cpus_per_task = 3:at most 2' 'gpus = 1:has none' 'memory = "3GiB":at most 2GiB' \
         'exclusive = true:only a part of its nodes'; do
         sweep s <<<"run = 'true', resources = { ${asked%:*} }"
         within '-n 2 --mem=2G' 2 run s.lua --site lab --here

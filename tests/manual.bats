@@ -13,12 +13,12 @@ setup() {
 
 blocks() { sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/{/^\`\`\`/!p}" "$ROOT/docs/$2"; }
 
-@test "the first sweep runs as its page says" {
-    equals "$(blocks lua first-sweep.md)" "$(<examples/matmul/sweep.lua)"
-    run --separate-stderr bash -e <(blocks sh first-sweep.md) 3>&-
-    says 'submitted 42 points' 'submitted 6 points'
-    equals "$status $(wc -l <all.csv)" '0 49'
-    grep -q '<svg' report.html
+@test "the tutorial runs as its page says" {
+    run --separate-stderr bash -e <(blocks sh tutorial.md) 3>&-
+    [[ $status == 0 ]] || { echo "exited $status: $stderr" && false; }
+    says 'submitted 48 points' 'submitted 12 points' 'submitted 24 points'
+    equals "$(wc -l <all.csv)" 61
+    grep -q '<svg' report.html transpose.svg
 }
 
 @test "the worked examples run as their page says" {

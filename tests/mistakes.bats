@@ -18,6 +18,15 @@ refused() {
     says 'bad.lua:3:'
 }
 
+@test "a string that the shell's brackets end too early says how to write it" {
+    # shellcheck disable=SC2016 # the sweep's own text
+    for text in 'if [[ -f a ]]; then true; fi' 'echo ${a[b[1]]}'; do
+        sweep bad <<<"run = [[$text]]"
+        refused bad.lua --site local
+        says 'write the string as [=[ ... ]=]'
+    done
+}
+
 @test "the mistakes of the sweep, the site and the options come together, with the nearest key" {
     sweep bad <<<'run = "true", repeat_s = 2, params = { n = { 1, {} }, Big = 1, host = 1 }, resources = { gpus = "4" }'
     echo 'return { scheduler = "slurm", partitions = { gpu = { gpu = 4 } } }' >odd.lua
@@ -73,7 +82,7 @@ refused() {
     says 'resources.gpus: asks for 8 GPUs per node, but partition v100 of irene has at most 4' \
         'resources.time: asks for 25h of time, but partition v100 of irene has at most 24h'
     refused bad.lua --site irene --account a
-    says 'partition rome of irene has at most 0'
+    says 'partition rome of irene has none'
     sweep bad <<<'run = "true", resources = function(p) return { tasks = 2, cpus_per_task = 65 } end'
     refused bad.lua --site irene --account a
     says 'asks for 130 cores per node'

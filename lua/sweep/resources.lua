@@ -40,8 +40,8 @@ local function check_fit(need, site, place)
   local function at_most(key, asked, has, what, show)
     show = show or tostring
     if asked and has and asked > has then
-      mistakes.add(mistakes.at(place, key), "asks for %s %s, but %s has at most %s", show(asked), what, holder,
-        show(has))
+      mistakes.add(mistakes.at(place, key), "asks for %s %s, but %s has %s", show(asked),
+        asked == 1 and what:gsub("^(%a+)s", "%1") or what, holder, has == 0 and "none" or "at most " .. show(has))
     end
   end
   at_most("nodes", need.nodes, site.nodes, "nodes")

@@ -242,6 +242,6 @@ void setup_note_changes(struct arena *arena, const struct setup *setup, const st
     for (size_t i = 0; i < setup->names.count && *last->setup_hash; i++)
         if (strings_find(last->setup_names, setup->names.items[i]) < 0)
             describe_change(&words, setup->names.items[i], NULL, setup->values.items[i]);
-    note("the setup is not that of the last submission, whose results do not count for it%s%s",
+    note("the setup has changed since the last submission, so its results are not reused%s%s",
          words.length ? ":" : "", buffer_string(&words));
 }

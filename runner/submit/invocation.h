@@ -42,7 +42,7 @@ struct invocation {
     int64_t vanished_at;
     bool has_new_reading; /* so points that it refuses are shown, and not run again at once */
     struct id_map tidied; /* the builds and prepare steps whose earlier failure has been removed */
-    bool has_tidied_folders;
+    bool has_tidied_folders, has_published_sources;
     bool is_refused; /* for good, and no point has failed by it */
 };
 

@@ -150,7 +150,8 @@ static int publish_snapshot(struct arena *arena, const struct invocation *invoca
     return 0;
 }
 
-int publish_sources(struct arena *arena, const struct invocation *invocation, struct error *err) {
+int publish_sources(struct arena *arena, struct invocation *invocation, struct error *err) {
+    invocation->has_published_sources = true;
     return publish_store(arena, invocation, err) < 0 ? -1 : publish_snapshot(arena, invocation, err);
 }
 

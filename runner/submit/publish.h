@@ -15,7 +15,7 @@ int restore_identity(struct arena *arena, const struct invocation *invocation, s
 /* The campaign's point list, if it is missing. */
 int publish_list(struct arena *arena, const struct invocation *invocation, struct error *err);
 /* The store and the snapshot, where they are missing. */
-int publish_sources(struct arena *arena, const struct invocation *invocation, struct error *err);
+int publish_sources(struct arena *arena, struct invocation *invocation, struct error *err);
 struct text plan_script_text(struct arena *arena, const struct invocation *invocation,
                              const struct plan *plan, const struct draft *draft, size_t position);
 /* Publishes the store, the snapshot and the point list where they are missing, and then the plan. Returns 1

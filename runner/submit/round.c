@@ -154,11 +154,20 @@ static int check_watched_files(struct arena *arena, struct invocation *invocatio
                           "command again to run that");
 }
 
+/* A purge may have taken the store's copy. A store that cannot be written still has its results. */
+static void restore_sources(struct arena *arena, struct invocation *invocation) {
+    struct error ignored = {0};
+    if (!invocation->has_published_sources) publish_sources(arena, invocation, &ignored);
+}
+
 static int submit_draft(struct arena *arena, struct invocation *invocation, struct round *round,
                         const struct draft *draft, struct error *err) {
     struct sweep_status *standing = &round->standing;
     struct plan plan = plan_of_draft(arena, invocation, standing, draft);
-    if (!draft->script_count && !changes_request(arena, standing, &plan)) return 0;
+    if (!draft->script_count && !changes_request(arena, standing, &plan)) {
+        restore_sources(arena, invocation);
+        return 0;
+    }
     int taken = check_watched_files(arena, invocation, err) < 0
                     ? -1
                     : publish_plan(arena, invocation, &plan, draft, err);
