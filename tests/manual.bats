@@ -13,6 +13,14 @@ setup() {
 
 blocks() { sed -n "/^\`\`\`$1\$/,/^\`\`\`\$/{/^\`\`\`/!p}" "$ROOT/docs/$2"; }
 
+@test "the README's sweep runs, and has a best block size" {
+    blocks lua ../README.md >copy.lua
+    run --separate-stderr bash -e <(blocks sh ../README.md | grep '^qsweep') 3>&-
+    equals "$status" 0
+    says '32 of 32 points done'
+    prints ,best
+}
+
 @test "the tutorial runs as its page says" {
     run --separate-stderr bash -e <(blocks sh tutorial.md) 3>&-
     [[ $status == 0 ]] || { echo "exited $status: $stderr" && false; }

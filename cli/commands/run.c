@@ -1,4 +1,4 @@
-#include "aggregate/stats/summary.h"
+#include "aggregate/views/summary_table.h"
 #include "cli/sweep_options.h"
 #include "common/base/files.h"
 #include "common/base/shell.h"

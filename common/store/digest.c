@@ -6,7 +6,7 @@
 #include <errno.h>
 #include <stdatomic.h>
 
-enum { FILES_FOR_A_THREAD = 32 };
+enum { FILES_FOR_A_THREAD = 32, MOST_BYTES_KEPT = 128 << 20 };
 
 struct judge {
     struct arena results, scratch;
@@ -69,6 +69,7 @@ int digests_read(struct arena *arena, struct digest *const *digests, size_t coun
     int rc = 0;
     for (struct judge *judge = work.judges; judge < work.judges + threads && rc == 0; judge++) {
         judge->file.window.arena = &judge->scratch;
+        judge->file.room = reading ? 0 : MOST_BYTES_KEPT / threads;
         if (reading && !(judge->reader = output_reader_open(&judge->scratch, reading, err))) rc = -1;
     }
     if (rc == 0) workers_run(threads, read_files, NULL, &work);

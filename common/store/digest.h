@@ -21,7 +21,7 @@ struct digest {
 };
 
 /* Fills in the digests, and their attempts, from the files. With no `reading`, a point that exited 0 is
- * accepted. */
+ * accepted, and small files are kept in memory, since the caller will read their rows next. */
 int digests_read(struct arena *arena, struct digest *const *digests, size_t count,
                  const struct reading *reading, struct error *err);
 

@@ -3,7 +3,7 @@
 #include "common/base/files.h"
 #include "common/store/fields.h"
 
-#include <fcntl.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -114,9 +114,11 @@ bool digest_cache_get(struct arena *arena, struct digest_cache *cache, uint64_t 
 
 void digest_cache_put(struct digest_cache *cache, uint64_t key, const struct digest *digest) {
     if (!digest->attempt->stop_code) return;
-    struct buffer lines = {.arena = &cache->arena};
-    format_digest(&lines, digest);
-    add_item(cache, key, (struct cached_digest){buffer_text(&lines), true});
+    cache->draft.arena = &cache->arena;
+    cache->draft.length = 0;
+    format_digest(&cache->draft, digest);
+    const struct text lines = {text_string(&cache->arena, buffer_text(&cache->draft)), cache->draft.length};
+    add_item(cache, key, (struct cached_digest){.lines = lines, .is_used = true});
     cache->added++;
 }
 
@@ -134,23 +136,24 @@ void digest_cache_load(struct digest_cache *cache, const char *path, const char 
     }
 }
 
+static bool write_items(const struct digest_cache *cache, FILE *file, const char *version) {
+    fprintf(file, "%s\n", version);
+    for (size_t i = 0; i < cache->keys.count; i++) {
+        const struct cached_digest *item = &cache->items[i];
+        uint64_t key = cache->keys.ids[i];
+        if (!item->is_used) continue;
+        fprintf(file, "%" PRIu64 "\t%" PRIu64 "\t%zu\n", key >> 32, key & UINT32_MAX, item->lines.length);
+        fwrite(item->lines.data, 1, item->lines.length, file);
+    }
+    return !ferror(file);
+}
+
 void digest_cache_save(struct digest_cache *cache, const char *path, const char *version) {
     enum { FEWEST_WORTH_SAVING = 64 };
     if (cache->added < FEWEST_WORTH_SAVING) return;
-    struct buffer content = {.arena = &cache->arena};
-    buffer_printf(&content, "%s\n", version);
-    for (size_t i = 0; i < cache->keys.count; i++) {
-        const struct cached_digest *item = &cache->items[i];
-        if (!item->is_used) continue;
-        buffer_add_count(&content, cache->keys.ids[i] >> 32);
-        add_count(&content, cache->keys.ids[i] & UINT32_MAX);
-        add_count(&content, item->lines.length);
-        buffer_add(&content, "\n");
-        buffer_append(&content, item->lines.data, item->lines.length);
-    }
-    struct error err = {0};
     const char *staged = arena_printf(&cache->arena, "%s.%ld", path, (long)getpid());
-    if (file_write(staged, buffer_text(&content), O_EXCL, 0666, &err) < 0 || rename(staged, path) != 0)
-        unlink(staged);
-    error_clear(&err);
+    FILE *file = fopen(staged, "wxe");
+    if (!file) return;
+    bool is_whole = write_items(cache, file, version);
+    if (fclose(file) != 0 || !is_whole || rename(staged, path) != 0) unlink(staged);
 }

@@ -11,7 +11,8 @@ struct digest_cache {
     struct arena arena;
     struct id_map keys;
     struct cached_digest *items;
-    size_t added; /* since it was loaded */
+    size_t added;        /* since it was loaded */
+    struct buffer draft; /* reused for each digest that is put */
 };
 
 /* `key` stands for the file and for the reading that judged it. False if it is not there. */

@@ -197,9 +197,19 @@ static int open_file(struct attempt_file *file, const char *path, struct error *
 }
 
 void attempt_file_close(struct attempt_file *file) {
-    if (file->path) close(file->window.source.descriptor);
+    if (file->path && !file->window.source.data) close(file->window.source.descriptor);
     file->path = NULL;
     arena_free(&file->of_record);
+}
+
+/* Only a file that one read shows whole, since its outputs will have no descriptor to be read from. */
+static void keep_small_file(struct arena *arena, struct attempt_file *file, struct attempt *attempt) {
+    enum { LARGEST_KEPT = 8 * 1024 };
+    struct text view = {file->window.data, file->window.length};
+    if (!attempt->stop_code || file->window.start || view.length > LARGEST_KEPT || view.length > file->room)
+        return;
+    attempt->content = (struct text){text_string(arena, view), view.length};
+    file->room -= view.length;
 }
 
 int attempt_scan(struct arena *arena, struct attempt_file *file, struct attempt *attempt,
@@ -210,6 +220,7 @@ int attempt_scan(struct arena *arena, struct attempt_file *file, struct attempt 
     struct record record = {0};
     struct scan scan = {.arena = arena, .attempt = attempt, .file = file, .record = &record};
     while (next_record(&scan)) visit(context, &record);
+    keep_small_file(arena, file, attempt);
     /* Only a job without a last word needs its time, to tell whether files may still lag. */
     struct stat status;
     if (!attempt->stop_reason && fstat(file->window.source.descriptor, &status) == 0)
@@ -220,6 +231,11 @@ int attempt_scan(struct arena *arena, struct attempt_file *file, struct attempt 
 
 int attempt_fetch(struct attempt_file *file, const struct attempt *attempt, uint64_t offset,
                   struct record *record, struct error *err) {
+    if (file->path != attempt->path && attempt->content.data) {
+        attempt_file_close(file);
+        window_open(&file->window, source_of(attempt->content));
+        file->path = attempt->path;
+    }
     if (file->path != attempt->path && open_file(file, attempt->path, err) < 0) return -1;
     struct attempt state = {.facts = &no_facts};
     struct scan scan = {.attempt = &state, .file = file, .offset = offset, .record = record};

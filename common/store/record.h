@@ -25,6 +25,7 @@ struct attempt {
     uint64_t writer; /* 0 for the job's own file; from 1 for those of points that run side by side */
     /* Filled by attempt_scan: */
     const struct facts *facts; /* as at the end of the file */
+    struct text content;       /* of a small file that was kept; else it has no data */
     time_t modified;
     bool in_point; /* `last_row` has begun and has no end */
     uint64_t last_row;
@@ -69,6 +70,8 @@ struct attempt_file {
     struct window window;
     const char *path; /* NULL while none is open */
     struct arena of_record;
+    size_t
+        room; /* how many more bytes attempt_scan may keep, so that attempt_fetch need not open those files */
 };
 
 /* Visits each whole record, and ignores a torn tail. */
