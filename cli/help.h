@@ -6,7 +6,7 @@
 
 #include <stdio.h>
 
-#define QSWEEP_VERSION "0.1.0"
+#define QSWEEP_VERSION "0.2.0"
 
 /* Lists the commands whose name starts with `group`, which may be "". */
 void help_overview(FILE *stream, const char *group);

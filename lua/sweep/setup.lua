@@ -52,7 +52,7 @@ local ONCE_PINNED = { gnu = "gnu/11", ["mpi/openmpi"] = "mpi/openmpi/4.1.4", cud
 ---@return table[]
 function setup.deciding_keys_of_format_1(sweep, site)
   local keys = setup.deciding_keys(sweep, site)
-  for _, key in ipairs(site.files[1]:find("^built%-in:") and keys or {}) do
+  for _, key in ipairs((site.files[1] or ""):find("^built%-in:") and keys or {}) do
     local pinned = {}
     for i, module in ipairs(key.modules or {}) do
       pinned[i] = ONCE_PINNED[module] or module
