@@ -134,7 +134,7 @@ date_parcel() {
 }
 
 write_received() {
-    local mode=$(($3 & ~qs_umask)) withheld=$((~$3 & 0666))
+    local mode=$(($3 & ~qs_umask)) withheld=$((~$3 & ($3 & 0100 ? 0777 : 0666)))
     [[ -d ${1%/*} ]] || mkdir -p -- "${1%/*}" || return
     # A default ACL overrules the umask, but not the mode that install asks for.
     ((withheld & 0044)) && { install -m 600 /dev/null "$1" || return; }
