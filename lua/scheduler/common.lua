@@ -1,4 +1,4 @@
--- What Grid Engine, OAR, PBS, Flux and LSF do in the same way.
+-- What several schedulers do in the same way.
 local directives = require "scheduler.directives"
 local mistakes = require "mistakes"
 local replies = require "scheduler.replies"
@@ -10,7 +10,7 @@ local TIMED_OUT = 124
 
 ---The rows of keys that several schedulers have.
 common.gpu_resource = { key = "gpu_resource", kind = schema.matching("a resource's name", "^%a[%w_]*/?%a*$"),
-  doc = "under Grid Engine, OAR and PBS, the name of the resource that counts GPUs" }
+  doc = "the name of the resource that counts GPUs, where each centre chooses it" }
 
 ---An option that would make a job differ from its plan: a pattern, its name, and the key that does its work or "".
 ---The pattern is tried on the directive with a space on each side.

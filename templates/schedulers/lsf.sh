@@ -88,3 +88,4 @@ qs_nodes=$(printf '%s%.0s\n' ${LSB_MCPU_HOSTS-} | paste -sd ,)
 # part: launcher
 # shellcheck disable=SC2086 # pairs of a host and its slots
 list_job_hosts() { [[ -z ${LSB_MCPU_HOSTS-} ]] || printf '%s%.0s\n' $LSB_MCPU_HOSTS; }
+is_job_variable() { [[ $1 =~ ^(LS_JOBPID|LSF_PM_.*|LSB_BIND_.*|CUDA_VISIBLE_DEVICES.*)$ ]]; }

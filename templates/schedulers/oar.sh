@@ -89,7 +89,7 @@ prepare_rank() {
     for file in "${files[@]}"; do
         [[ ! -e $file ]] || { : <"$file"; } 2>/dev/null || return 0
     done
-    export CUDA_VISIBLE_DEVICES=$devices
+    export CUDA_VISIBLE_DEVICES=$devices ZE_AFFINITY_MASK=$devices # AMD reads the first too
 }
 
 # HOST=DEVICE,DEVICE... for each node, since only the first may have the file that oarprint reads.

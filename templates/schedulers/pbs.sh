@@ -96,3 +96,4 @@ qs_nodes=$([[ ! -r ${PBS_NODEFILE-} ]] || uniq "$PBS_NODEFILE" | paste -sd ,)
 
 # part: launcher
 list_job_hosts() { [[ ! -r ${PBS_NODEFILE-} ]] || uniq "$PBS_NODEFILE"; }
+is_job_variable() { [[ $1 =~ ^PBS_(NODENUM|TASKNUM|MOMPORT)$ ]]; }

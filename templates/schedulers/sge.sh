@@ -79,3 +79,4 @@ qs_nodes=$([[ ! -r ${PE_HOSTFILE-} ]] || cut -d " " -f 1 "$PE_HOSTFILE" | uniq |
 
 # part: launcher
 list_job_hosts() { [[ ! -r ${PE_HOSTFILE-} ]] || cut -d ' ' -f 1 "$PE_HOSTFILE" | uniq; }
+is_job_variable() { [[ $1 =~ ^(TMP|QUEUE|SGE_JOB_SPOOL_DIR|SGE_BINDING|SGE_HGR_.*)$ ]]; }

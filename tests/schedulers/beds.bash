@@ -24,6 +24,15 @@ make_shared_folder() {
     cp "$QSWEEP" "$SHARED/path/qsweep"
 }
 
+# freeze_slurm BED stop|start: meanwhile, commands give up sooner than they would.
+freeze_slurm() {
+    if [[ $2 == stop ]]; then
+        kill -STOP "$(<"$1/pid/slurmctld")" && echo MessageTimeout=1 >>"$1/slurm.conf"
+    else
+        sed -i /^MessageTimeout=1$/d "$1/slurm.conf" && kill -CONT "$(<"$1/pid/slurmctld")"
+    fi
+}
+
 # start_bed SCHEDULER: makes $SHARED/SCHEDULER/login and server.
 start_bed() {
     local bed=$SHARED/$1 given settings
@@ -40,10 +49,8 @@ start_bed() {
             # Another test file may take the same ports between the look and the bind.
             settings=$("$ROOT/tests/parts/slurm-testbed" start "$bed" 3>&-) ||
                 settings=$("$ROOT/tests/parts/slurm-testbed" start "$bed" 3>&-) || return
-            echo 'MessageTimeout=4' >>"$bed/slurm.conf"
             settings+=$'\n'"PATH=\$PATH:$ROOT/tests/parts"
-            printf '#!/bin/bash\n[[ $1 == stop ]] && signal=STOP || signal=CONT\nkill -$signal "$(<%q)"\n' \
-                "$bed/pid/slurmctld" >"$bed/server"
+            printf '#!/bin/bash\n%s\nfreeze_slurm %q "$1"\n' "$(declare -f freeze_slurm)" "$bed" >"$bed/server"
             ;;
         local)
             mkdir "$bed"
@@ -141,8 +148,8 @@ queue_is_empty() {
 # wrap_submit: puts the script on stdin in front of the command that submits. In it, `real` runs the command itself,
 # and $CALL counts the calls from 1.
 wrap_submit() {
-    local -A commands=([slurm]=sbatch [ccc_msub]=sbatch [sge]=qsub [oar]=oarsub [pbs]=qsub [flux]=flux [lsf]=bsub
-        [local]=nohup)
+    local -A commands=([slurm]=sbatch [ccc_msub]=ccc_msub [sge]=qsub [oar]=oarsub [pbs]=qsub [flux]=flux
+        [lsf]=bsub [local]=nohup)
     local command=${commands[$SCHEDULER]}
     {
         printf '#!/bin/bash\nreal() { %q "$@"; }\n' "$(PATH=${PATH#*:} login sh -c "command -v $command")"
@@ -173,10 +180,10 @@ kill_job() {
 shorten_next_job() {
     local edit
     case $SCHEDULER in
-        sge) edit='s/^#\$ -l h_rt=.*/#$ -l h_rt=10/' ;;
-        oar) edit='/^#OAR -l/ s/walltime=.*/walltime=0:0:10/' ;;
-        pbs) edit='s/^#PBS -l walltime=.*/#PBS -l walltime=10/' ;;
-        flux) edit='s/^#flux: --time-limit=.*/#flux: --time-limit=15s/' ;;
+        sge) edit='s/^#\$ -l h_rt=.*/#$ -l h_rt=15/' ;;
+        oar) edit='/^#OAR -l/ s/walltime=.*/walltime=0:0:15/' ;;
+        pbs) edit='s/^#PBS -l walltime=.*/#PBS -l walltime=15/' ;;
+        flux) edit='s/^#flux: --time-limit=.*/#flux: --time-limit=20s/' ;;
         lsf) edit='s/^#BSUB -W .*/#BSUB -W 1/' ;;
         *) return 0 ;;
     esac
