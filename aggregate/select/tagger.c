@@ -74,13 +74,3 @@ bool tagger_take_file(struct tagger *tagger, const char *path) {
         tagger->values[tags->pattern_places[i]] = tagger->path_values[i];
     return true;
 }
-
-const char *point_name(struct arena *arena, const struct entry *entry) {
-    struct buffer name = {.arena = arena};
-    struct text values = point_fields(entry->row, POINT_FIRST_VALUE),
-                repeat = point_fields(entry->row, POINT_REPEAT);
-    for (size_t i = 0; i < entry->list->value_names.count; i++)
-        buffer_printf(&name, "%s=%s ", entry->list->value_names.items[i], field_next_string(arena, &values));
-    buffer_printf(&name, "repeat=%s", field_next_string(arena, &repeat));
-    return buffer_string(&name);
-}

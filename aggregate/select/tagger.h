@@ -27,7 +27,5 @@ void tagger_take_record(struct tagger *tagger, const struct record *record);
 void tagger_want(struct tagger *tagger, size_t place);
 /* False if the path does not match --path-tags. */
 bool tagger_take_file(struct tagger *tagger, const char *path);
-/* Such as "bytes=1024 block=128 repeat=2". */
-const char *point_name(struct arena *arena, const struct entry *entry);
 
 #endif

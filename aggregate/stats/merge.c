@@ -180,8 +180,8 @@ static uint32_t *list_members(struct merger *merger, struct tally *tallies, stru
         lister.listings[i].end = merger->member_count;
     }
     merger->members = ARENA_NEW(&merger->scratch, struct member, merger->member_count);
-    lister.positions =
-        ARENA_NEW(&merger->scratch, uint32_t, merger->member_count * merger->summary->column_count);
+    lister.positions = merger->summary->levels =
+        ARENA_NEW(merger->arena, uint32_t, merger->member_count * merger->summary->column_count);
     workers_run(workers_count(merger->data->options.threads, merger->member_count / MEMBERS_WORTH_A_THREAD),
                 list_tallies, NULL, &lister);
     for (size_t i = 0; i < MOST_WORKERS; i++)
@@ -270,7 +270,6 @@ static void make_room(struct merger *merger) {
     struct summary *summary = merger->summary;
     size_t most_rows = 0;
     for (size_t i = 0; i < merger->member_count; i++) most_rows += merger->members[i].set->count;
-    summary->levels = ARENA_NEW(merger->arena, uint32_t, merger->member_count * summary->column_count);
     summary->series = ARENA_NEW(merger->arena, const struct chosen_series *, merger->member_count);
     summary->rows = ARENA_NEW(merger->arena, struct summary_row, most_rows);
     merger->row_values = ARENA_NEW(merger->arena, const struct values *, most_rows);
@@ -278,13 +277,30 @@ static void make_room(struct merger *merger) {
     merger->group_metrics = ARENA_NEW(&merger->scratch, uint32_t, summary->metric_count);
 }
 
+/* Puts the members' levels into `order` where they lie, since a second copy would be large. */
+static void sort_levels(struct merger *merger, const uint32_t *order) {
+    size_t width = merger->summary->column_count, size = width * sizeof(uint32_t);
+    uint32_t *levels = merger->summary->levels, *held = ARENA_NEW(&merger->scratch, uint32_t, width);
+    bool *is_placed = ARENA_NEW(&merger->scratch, bool, merger->member_count);
+    for (size_t first = 0; first < merger->member_count; first++) {
+        if (is_placed[first] || order[first] == first) continue;
+        memcpy(held, levels + first * width, size);
+        for (size_t place = first; !is_placed[place]; place = order[place]) {
+            memcpy(levels + place * width, order[place] == first ? held : levels + order[place] * width,
+                   size);
+            is_placed[place] = true;
+        }
+    }
+}
+
 static void form_groups(struct merger *merger, struct ranking ranking) {
     const uint32_t *order = ranking_sort(&merger->scratch, ranking);
+    sort_levels(merger, order);
     make_room(merger);
     for (size_t first = 0, end; first < ranking.count; first = end) {
         end = first + 1;
-        while (end < ranking.count && ranking_ties(ranking, order[first], order[end])) end++;
-        add_group(merger, ranking.positions + order[first] * ranking.width, order + first, end - first);
+        while (end < ranking.count && ranking_ties(ranking, first, end)) end++;
+        add_group(merger, ranking.positions + first * ranking.width, order + first, end - first);
     }
 }
 

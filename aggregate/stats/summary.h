@@ -101,9 +101,4 @@ const char *metric_parse(struct arena *arena, const char *typed, enum direction 
 /* The names alone, each once. */
 struct strings metric_names(struct arena *arena, struct strings typed);
 
-/* Prints the summary of the ledger's points that are wanted and done, or nothing if there is no row.
- * Says nothing of missing points. Returns the exit status, or -1. */
-int summary_of_ledger(struct arena *arena, const struct ledger *ledger, struct table_target target,
-                      struct error *err);
-
 #endif

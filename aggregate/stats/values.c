@@ -1,7 +1,7 @@
 #include "aggregate/stats/values.h"
 
 enum { FIRST_PIECE = 16 << 10, LARGEST_PIECE = 8 << 20 };
-enum { FIRST_CHUNK = 1, LARGEST_CHUNK = 256 };
+enum { FIRST_CHUNK = 2, LARGEST_CHUNK = 256 };
 
 struct value_chunk {
     struct value_chunk *previous;
@@ -24,7 +24,7 @@ void *slab_take(struct slab *slab, size_t size) {
 void values_grow(struct slab *slab, struct values *values) {
     size_t before = values->last ? values->last->capacity : 0;
     size_t capacity = !before                  ? FIRST_CHUNK
-                      : before < 16            ? 4 * before
+                      : before < 16            ? 3 * before
                       : before < LARGEST_CHUNK ? before + 16
                                                : before;
     struct value_chunk *chunk = slab_take(slab, sizeof *chunk + capacity * sizeof(double));

@@ -19,9 +19,13 @@ static const struct sample *sample_on(const struct pair *pair, enum side side) {
     return pair->rows[side] ? pair->rows[side]->sample : NULL;
 }
 
+static bool counts_labels(const struct pairing *pairing) {
+    return pairing->data[OLD]->selection.pooled_labels || pairing->data[NEW]->selection.pooled_labels;
+}
+
 static bool ran_locally(const struct pairing *pairing, const struct pair *pair, enum side side) {
     const struct entry *entry = pair->rows[side]->entry;
-    return entry && !entry->job->plan->flags.has_queue && !pairing->data[side]->selection.pooled_labels;
+    return entry && !entry->job->plan->flags.has_queue && !counts_labels(pairing);
 }
 
 static void judge_pairs(struct comparison *comparison) {
@@ -66,7 +70,9 @@ static void add_row(const struct comparison *comparison, struct summary_writer *
     summary_writer_add_number(writer, (double)difference->new_count);
     summary_writer_add_number(writer, difference->low);
     summary_writer_add_number(writer, difference->high);
-    double needed = difference->repeats_needed ? (double)difference->repeats_needed : NAN;
+    double needed = difference->repeats_needed && !counts_labels(&comparison->pairing)
+                        ? (double)difference->repeats_needed
+                        : NAN;
     summary_writer_add_number(writer, needed);
     if (comparison->is_for_terminal) {
         summary_writer_add_text(writer, interval_label(comparison->arena, difference->low, difference->high));
@@ -127,7 +133,7 @@ static const char *medians_are(size_t some, size_t all) {
 }
 
 static enum certainty conclude(const struct comparison *comparison) {
-    struct dataset *old = comparison->pairing.data[OLD], *new = comparison->pairing.data[NEW];
+    struct dataset *new = comparison->pairing.data[NEW];
     size_t count = comparison->difference_count, worse = 0, changed = 0, unjudged = 0;
     double percent = 100 * comparison->request->threshold;
     struct unsure unsure = {0};
@@ -140,8 +146,9 @@ static enum certainty conclude(const struct comparison *comparison) {
         unsure_add(&unsure, difference);
     }
     remark_on_readings(comparison);
+    unsure.counts_labels = counts_labels(&comparison->pairing);
     unsure_remark(new, &unsure, count);
-    if (changed && !old->selection.pooled_labels && !has_queue(new))
+    if (changed && !unsure.counts_labels && !has_queue(new))
         dataset_remark(new, "repeats made in one go do not show a machine's drift; if in doubt, measure both "
                             "sides again, or compare with PATH@previous:N");
     if (unjudged)

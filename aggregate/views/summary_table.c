@@ -83,6 +83,22 @@ static int read_baseline(struct dataset *data, const char *typed, struct conditi
     return 0;
 }
 
+/* These options name what was varied. A metric there would make each value a group of its own. */
+static int refuse_metrics(const struct dataset *data, const struct summary_request *request,
+                          const char *option, struct strings names, struct error *err) {
+    struct strings metrics = metric_names(data->arena, request->metrics);
+    for (size_t i = 0; !request->metrics.count && i < data->selection.count; i++)
+        strings_add_all(data->arena, &metrics, data->selection.series[i].reading->metrics);
+    for (size_t i = 0; i < names.count; i++)
+        if (strings_find(metrics, names.items[i]) >= 0 && tags_find(&data->tags, names.items[i]) < 0)
+            return error_mistake(
+                err,
+                "--%s %s: that is a metric; name the column whose values are held against each other, "
+                "and choose the metric with --metric",
+                option, names.items[i]);
+    return 0;
+}
+
 static void add_groups(struct dataset *data, struct summary_view view, struct summary_request *request) {
     if (view.pivot && !same(view.pivot, "metric")) strings_add(data->arena, &request->also_by, view.pivot);
     strings_add_all(data->arena, &request->also_by, view.best);
@@ -109,6 +125,9 @@ int summary_print(struct dataset *data, struct summary_request request, struct s
     long figure = choose_figure(arena, view, err);
     if (figure < 0 || (view.baseline && read_baseline(data, view.baseline, &baseline, &request, err) < 0) ||
         check_pivot_output(data, &request, view.pivot, target.table.path, err) < 0)
+        return -1;
+    if (refuse_metrics(data, &request, "best", view.best, err) < 0 ||
+        (view.outliers && refuse_metrics(data, &request, "outliers", STRINGS(view.outliers), err) < 0))
         return -1;
     target.threads = data->options.threads;
     request.shares_units = view.pivot || target.sort;

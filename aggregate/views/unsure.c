@@ -16,6 +16,13 @@ void unsure_remark(struct dataset *data, const struct unsure *unsure, size_t tot
                   total == 1           ? " is"
                   : unsure->count == 1 ? "s is"
                                        : "s are");
+    if (unsure->counts_labels) {
+        dataset_remark(data,
+                       "%s; each label counts as one value, and judging takes at least %d earlier ones, or "
+                       "more where they differ",
+                       buffer_string(&words), FEWEST_REPEATS);
+        return;
+    }
     if (unsure->too_few)
         buffer_printf(&words, "; telling a change from noise needs %d repeats%s", FEWEST_REPEATS,
                       data->inputs.store_count ? ", and those in one scheduler job count as one" : "");

@@ -83,6 +83,9 @@ int condition_parse(struct arena *arena, const char *option, const char *typed, 
     condition->column = text_string(arena, column);
     if (condition->relation > IS_NONE_OF)
         return read_bound(arena, option, typed, text_trim(rest), condition, err);
+    double number;
+    if (rest.length && strchr("=<>", rest.data[0]) && number_read_plain(text_of(rest.data + 1), &number))
+        return error_mistake(err, "--%s %s: the signs are =, !=, <, <=, > and >=", option, typed);
     read_values(arena, rest.data, condition);
     return 0;
 }

@@ -23,6 +23,15 @@ jobs_of() {
     has_rows 'k median median_low median_high' five,3,, six,3.5,1,6 twenty,10.5,6,15
 }
 
+@test "many groups come out the same, and in order, on any number of threads" {
+    for file in 1 2 3; do
+        awk -v seed="$file" 'BEGIN { srand(seed); print "n,t"; for (i = 0; i < 40000; i++) print (i * 7919) % 40000 "," rand() }' >"$file.csv"
+    done
+    qsweep summary . --by n --threads 1 >one.out
+    qsweep summary . --by n --threads 4 | cmp - one.out
+    equals "$(tail -n +2 one.out | cut -d, -f1,3 | md5sum)" "$(seq -f %g,3 0 39999 | md5sum)"
+}
+
 @test "a terminal gets a row for each group, with sizes in their units" {
     samples in.csv bytes,rate,seconds '268435456,4 9 10 11' '1536,8 1 1 1'
     expect 0 summary in.csv --by bytes --format table
@@ -66,6 +75,7 @@ jobs_of() {
     has_rows n 8 large
     expect 2 aggregate in.csv --where 'n>1,2'
     expect 2 aggregate in.csv --where n
+    expect 2 aggregate in.csv --where 'n=>64'
     expect 2 summary in.csv --baseline 'n>1'
 }
 
@@ -79,6 +89,8 @@ jobs_of() {
     says 'rate=higher'
     expect 2 summary in.csv --best block --baseline n=1
     expect 2 summary in.csv --threshold 3%
+    expect 2 summary in.csv --best rate --metric rate=higher
+    says 'that is a metric'
 }
 
 @test "one lucky run does not beat a repeated one" {

@@ -38,6 +38,7 @@ nights() {
     repeated s a '109 109 109' label=usual
     expect 0 compare runs@previous:5 runs@latest
     has_rows 'old new old_count new_count verdict' 100,109,5,1,unsure
+    says 'each label counts as one value'
     repeated s a '160 160 160' label=slow
     expect 1 compare runs@previous:5 runs@latest
     has_rows verdict worse
