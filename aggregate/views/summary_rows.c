@@ -178,11 +178,12 @@ static int print_wide(struct printer *printer, struct answer_target target, stru
     return summary_writer_close(writer, err);
 }
 
-/* A table with few of its cells filled reads better as a list. */
+/* A table with few of its cells filled reads better as a list, unless it falls into one for each sweep. */
 static bool is_dense(const struct summary *summary) {
-    enum { SPARSEST = 4, SMALL = 200 };
+    enum { SPARSEST = 4, SMALL = 200, SMALL_OF_SWEEPS = 100000 };
     size_t cells = summary->group_count * summary->metric_count;
-    return summary->row_count && (cells <= SMALL || cells <= SPARSEST * summary->row_count);
+    size_t small = summary->row_count && summary->series[0] ? SMALL_OF_SWEEPS : SMALL;
+    return summary->row_count && (cells <= small || cells <= SPARSEST * summary->row_count);
 }
 
 int summary_rows_print(struct arena *arena, const struct figures *figures, const enum standing *standings,

@@ -280,6 +280,9 @@ static int print_on_terminal(const struct summary_writer_state *state, struct er
                                    .column_count = state->names.count,
                                    .rows = rows,
                                    .row_count = state->held_count};
+    /* Sweeps seldom share their parameters and metrics, so one table of them would be mostly blank. */
+    table.has_sections = state->plan->lifts && state->held_count && !state->target.sort &&
+                         state->column_count && same(state->names.items[0], field_names[FIELD_SWEEP]);
     if (state->plan->legend) strings_add(arena, &table.title, state->plan->legend);
     for (size_t i = 0; i < table.column_count; i++) table.columns[i] = describe_column(state, i);
     for (size_t i = 0; i < table.row_count; i++) rows[i] = state->held[i].cells;

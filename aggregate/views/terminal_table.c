@@ -114,10 +114,8 @@ static int add_block(struct arena *arena, const struct terminal_table *table, co
     struct row_style style;
     if (!names.count) return 0;
     if (row_style_make(arena, "table", names, &style, err) < 0) return -1;
-    if (out->length)
-        buffer_add(out, "\n");
-    else
-        add_title(&style, table->title, out);
+    if (out->length) buffer_add(out, "\n");
+    if (first == key_count(table)) add_title(&style, table->title, out);
 
     struct buffer lines = {.arena = arena};
     struct text *cells = ARENA_NEW(arena, struct text, names.count);
@@ -132,24 +130,58 @@ static int add_block(struct arena *arena, const struct terminal_table *table, co
     return 0;
 }
 
-int terminal_table_print(struct arena *arena, struct terminal_table *table, const char *path,
-                         struct error *err) {
-    size_t *widths = measure(arena, table);
-    hide_followers(arena, table, widths);
-    struct buffer out = {.arena = arena};
-    size_t first = key_count(table), of_keys = keys_width(table, widths);
+/* A key that has one value in a section moves to that section's title. */
+static void lift_constants(struct arena *arena, struct terminal_table *table, size_t *widths) {
+    struct strings title = {0};
+    for (size_t i = 0; i < key_count(table); i++) {
+        struct text value = table->rows[0][i];
+        size_t row = 1;
+        while (row < table->row_count && text_equal(table->rows[row][i], value)) row++;
+        if (row < table->row_count) continue;
+        widths[i] = 0;
+        if (value.length)
+            strings_add(arena, &title,
+                        arena_printf(arena, "%s=%.*s", table->columns[i].name, TEXT_ARGS(value)));
+    }
+    strings_add_all(arena, &title, table->title);
+    table->title = title;
+}
+
+static int add_section(struct arena *arena, struct terminal_table section, struct buffer *out,
+                       struct error *err) {
+    size_t *widths = measure(arena, &section);
+    if (section.has_sections) lift_constants(arena, &section, widths);
+    hide_followers(arena, &section, widths);
+    size_t first = key_count(&section), of_keys = keys_width(&section, widths);
     do {
         size_t end = first, used = of_keys;
-        for (size_t next = first; next < table->column_count; end = next) {
-            used += take_run(table, widths, &next);
-            if (end > first && used > TERMINAL_WIDTH + GAP) break;
+        for (size_t next = first; next < section.column_count; end = next) {
+            size_t width = take_run(&section, widths, &next);
+            if (width && used > of_keys && used + width > TERMINAL_WIDTH + GAP) break;
+            used += width;
         }
         struct arena scratch = {0};
-        int rc = add_block(&scratch, table, widths, first, end, &out, err);
+        int rc = add_block(&scratch, &section, widths, first, end, out, err);
         arena_free(&scratch);
         if (rc < 0) return -1;
         first = end;
-    } while (first < table->column_count);
+    } while (first < section.column_count);
+    return 0;
+}
+
+int terminal_table_print(struct arena *arena, const struct terminal_table *table, const char *path,
+                         struct error *err) {
+    struct buffer out = {.arena = arena};
+    struct terminal_table section = *table;
+    size_t first = 0;
+    do {
+        size_t end = table->has_sections ? first : table->row_count;
+        while (end < table->row_count && text_equal(table->rows[end][0], table->rows[first][0])) end++;
+        section.rows = table->rows + first;
+        section.row_count = end - first;
+        if (add_section(arena, section, &out, err) < 0) return -1;
+        first = end;
+    } while (first < table->row_count);
 
     struct destination destination;
     if (destination_open(arena, path, &destination, err) < 0) return -1;

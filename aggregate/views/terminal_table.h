@@ -24,10 +24,11 @@ struct terminal_table {
     size_t column_count;
     const struct text *const *rows; /* each has a cell for each column */
     size_t row_count;
+    bool has_sections; /* each value of the first column gets a table of its own */
 };
 
 /* Leaves out empty columns. What does not fit goes into further blocks below. `path` is NULL for stdout. */
-int terminal_table_print(struct arena *arena, struct terminal_table *table, const char *path,
+int terminal_table_print(struct arena *arena, const struct terminal_table *table, const char *path,
                          struct error *err);
 
 #endif

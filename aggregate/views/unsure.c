@@ -27,8 +27,10 @@ void unsure_remark(struct dataset *data, const struct unsure *unsure, size_t tot
         buffer_printf(&words, "; telling a change from noise needs %d repeats%s", FEWEST_REPEATS,
                       data->inputs.store_count ? ", and those in one scheduler job count as one" : "");
     if (noisy)
-        buffer_printf(&words, "; for the noise in %zu, about %zu repeats would settle %s", noisy,
-                      unsure->most_repeats, noisy == 1 ? "it" : "them");
+        buffer_printf(&words, "; about %zu repeats would settle %s", unsure->most_repeats,
+                      noisy < unsure->count ? arena_printf(data->arena, "%zu of them", noisy)
+                      : noisy == 1          ? "it"
+                                            : "them");
     if (unsure->too_close)
         buffer_printf(&words, "; %zu %s too near the threshold for more repeats to help", unsure->too_close,
                       unsure->too_close == 1 ? "is" : "are");

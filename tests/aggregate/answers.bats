@@ -41,6 +41,16 @@ jobs_of() {
         '256 MiB     4  0.0%       10   10%')"
 }
 
+@test "each sweep gets a table of its own on a terminal" {
+    timed first a 5
+    store second a
+    plan block '1 1 1 0 64;1 1 1 0 128'
+    record 0 'rate\n7\n' && record 1 'rate\n9\n'
+    expect 0 summary runs --format table
+    equals "$(grep -v = <<<"$output" | grep -v 'one value')" "$(lines_of t 5 '' 'block  rate' '   64     7' '  128     9')"
+    prints 'sweep=first  n=8' sweep=second
+}
+
 @test "metrics that do not fit into 100 columns go on below" {
     put in.csv "kernel$(printf ',a_long_metric_name_%d' {1..9})\ncopy$(printf ',%d.5' {1..9})\n"
     expect 0 summary in.csv --by kernel --format table
