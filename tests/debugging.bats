@@ -66,6 +66,7 @@ point_sweep() {
     echo text >input
     sweep s <<'END'
 sources = "input", build = [[cp "$SRC/input" built]], params = { mesh = { "a b", "c" }, n = { 1, 2 } }, repeats = 2,
+derive = { twice = function(p) return 2 * p.n end },
 resources = { tasks = 2 }, prepare = { params = { "mesh" }, run = [[echo "$mesh" >made]] },
 run = [[launch echo "$n" "$(<"$BUILD/built")" "$(<"$PREPARED/made")" "$(ls)."]],
 END
@@ -90,6 +91,7 @@ END
     point_sweep
     expect 2 shell s.lua --site local --where mesh=c -- true
     says 'several points match' '--where n=1'
+    never_says twice
     expect 2 shell s.lua --site local --where mesh=d -- true
     says 'matches no point'
     expect 2 shell s.lua --site local --where msh=c -- true

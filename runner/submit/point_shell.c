@@ -66,13 +66,15 @@ int point_shell_choose(struct arena *arena, const struct campaign *campaign, str
         }
         for (size_t i = POINT_FIRST_VALUE; i < names.count; i++) {
             if (!first[i].data || text_equal(first[i], cells[i])) continue;
+            if (strings_find(campaign->sweep->derived_names, names.items[i]) >= 0) continue;
             strings_add(arena, &hints,
                         arena_printf(arena, "--where %s=%.*s", names.items[i], TEXT_ARGS(first[i])));
             first[i].data = NULL; /* one hint for each name */
         }
     }
     if (!first)
-        return error_mistake(err, "--where matches no point of %s; --set gives a parameter another value",
+        return error_mistake(err,
+                             "--where matches no point that %s would run now; use --set for any other values",
                              campaign->sweep->path);
     if (hints.count)
         return error_mistake(err, "several points match; choose one, for example with %s",

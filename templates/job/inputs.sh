@@ -59,13 +59,19 @@ name_writes_note() { qs_note=$qs_store/build/$qs_revision.writes-$1; }
 
 copy_shared_folder() {
     local copy=$qs_plan/$qs_own.copies/$1
-    rm -rf "$copy"
+    rm -rf "$copy" 2>/dev/null || { chmod -R u+rwX "$copy" && rm -rf "$copy"; } || stop_writing "$copy"
     mkdir -p "${copy%/*}" || stop_writing "$qs_plan"
     # If the folder is withdrawn meanwhile, check_inputs has the point run again.
     cp -a --reflink=auto "${qs_shared[$1]}" "$copy" || ! is_as_shared "$1" || stop_writing "$qs_plan"
     seal_folders "$copy.mark" "$copy" || stop_writing "$qs_plan"
     qs_copies[$1]=$copy qs_copy_marks[$1]=$qs_mark
     export "$1=$copy"
+}
+
+# A small folder is copied on the mere hint that points will write there.
+is_worth_copying() {
+    local kib
+    [[ $qs_likely_written == *"$1"* ]] && read -r kib _ < <(du -sk -- "${qs_shared[$1]}") && ((kib <= 102400))
 }
 
 is_own_folder() { [[ ${qs_shared[$1]} == "$qs_plan/$qs_own.products"/* ]]; }
@@ -87,7 +93,7 @@ provide_inputs() {
     for variable in "${!qs_shared[@]}"; do
         name_writes_note "$variable"
         ! is_own_folder "$variable" || continue
-        [[ ! -e $qs_note && $qs_likely_written != *"$variable"* ]] || copy_shared_folder "$variable"
+        if [[ -e $qs_note ]] || is_worth_copying "$variable"; then copy_shared_folder "$variable"; fi
     done
     qs_inputs_ready=yes qs_inputs=() qs_inputs_mark=''
     for variable in "${!qs_shared[@]}"; do
