@@ -303,6 +303,5 @@ struct wishes report_data_ratio_wishes(struct arena *arena, const struct report_
 struct ratio_request report_data_ratio(const struct report_data *report, enum ratio ratio) {
     return (struct ratio_request){.ratio = ratio,
                                   .baseline = report->baseline.column ? &report->baseline : NULL,
-                                  .is_asked_for = report->shows_ratio[ratio],
-                                  .names_x = report->request->x};
+                                  .is_asked_for = report->shows_ratio[ratio]};
 }

@@ -51,18 +51,37 @@ struct strings speedup_columns(struct arena *arena, const struct section *sectio
     return names;
 }
 
-/* The smallest value above 0 along the axis. Its column is NULL if there is none. */
-static struct condition smallest_x(const struct layout *layout, bool names_x) {
-    if (layout->x < 0) return (struct condition){0};
-    const struct summary_column *column = &layout->section->summary.columns[layout->x];
-    const double *sizes = layout->section->sizes[layout->x];
-    if (section_states_problem(layout->section, (size_t)layout->x) && !names_x) return (struct condition){0};
-    if (quantity_is_time(layout->section->quantities[layout->x])) return (struct condition){0};
+/* The column on the axis if the section scales over it, else one that it does scale over, else the one on the
+ * axis unless that is the size of the problem. -1 if there is none. */
+static long default_baseline_column(struct arena *arena, const struct layout *layout) {
+    const struct section *section = layout->section;
+    struct strings scaled = speedup_columns(arena, section);
+    if (layout->x >= 0 && strings_find(scaled, section->summary.columns[layout->x].name) >= 0)
+        return layout->x;
+    if (scaled.count) return summary_find_column(&section->summary, scaled.items[0]);
+    return layout->x >= 0 && !section_states_problem(section, (size_t)layout->x) ? layout->x : -1;
+}
+
+/* That column's smallest value above 0. The condition has no column if there is none. */
+static struct condition default_baseline(struct arena *arena, const struct layout *layout) {
+    long position = default_baseline_column(arena, layout);
+    if (position < 0) return (struct condition){0};
+    const struct summary_column *column = &layout->section->summary.columns[position];
     for (size_t i = 0; i + 1 < column->levels.count; i++)
-        if (sizes[i] > 0)
+        if (layout->section->sizes[position][i] > 0)
             return (struct condition){.column = column->name,
                                       .values = {.items = column->levels.items + i, .count = 1}};
     return (struct condition){0};
+}
+
+/* True if the baseline is a place on the axis, and not one of the series. */
+static bool lies_on_axis(struct arena *arena, const struct layout *layout, const char *baseline) {
+    if (layout->x < 0) return false;
+    const struct summary *summary = &layout->section->summary;
+    long column = summary_find_column(summary, baseline);
+    bool *given = ARENA_NEW(arena, bool, summary->column_count);
+    given[layout->x] = true;
+    return column == layout->x || section_determines(layout->section, given, (size_t)column);
 }
 
 static struct plot_value ratio_of(const struct scaling *scaling, enum ratio ratio, size_t count) {
@@ -154,6 +173,27 @@ static const struct scaling *scale(struct arena *arena, const struct section *se
     return scalings;
 }
 
+struct ratios {
+    struct plot_value *values; /* for each group */
+    size_t lacking, compared;  /* the rows that have no ratio, and those that have one and are no baseline */
+    bool has_speedups;
+};
+
+/* Where the baseline is not on the axis, the grey line stands for it. */
+static struct ratios gather_ratios(struct arena *arena, const struct summary *own,
+                                   const struct scaling *scalings, enum ratio ratio, bool shows_baseline) {
+    struct ratios ratios = {.values = ARENA_NEW(arena, struct plot_value, own->group_count)};
+    for (size_t i = 0; i < own->row_count; i++) {
+        struct plot_value value = ratio_of(&scalings[i], ratio, own->rows[i].statistics.count);
+        ratios.lacking += !value.count;
+        if (shows_baseline || !scalings[i].is_baseline) ratios.values[own->rows[i].group] = value;
+        if (scalings[i].is_baseline) continue;
+        ratios.compared += value.count > 0;
+        ratios.has_speedups |= isfinite(scalings[i].speedup);
+    }
+    return ratios;
+}
+
 struct figure figure_of_ratio(struct arena *arena, const struct figure_request *request,
                               struct ratio_request asked) {
     const struct layout *layout = request->layout;
@@ -164,38 +204,26 @@ struct figure figure_of_ratio(struct arena *arena, const struct figure_request *
     figure.title =
         arena_printf(arena, "%c%s of %s over %s", toupper(name[0]), name + 1, metric, figure.x_title);
     figure.y_title = name;
-    struct condition baseline = asked.baseline ? *asked.baseline : smallest_x(layout, asked.names_x);
+    struct condition baseline = asked.baseline ? *asked.baseline : default_baseline(arena, layout);
     struct summary own = section_summary_of_metric(arena, section, request->metric);
     const struct scaling *scalings = scale(arena, section, &own, &baseline, asked, &figure);
     if (!scalings) return figure;
     const char *against = arena_printf(arena, "%s=%s", baseline.column, baseline.values.items[0]);
-    struct plot_value *values = ARENA_NEW(arena, struct plot_value, own.group_count);
-    bool is_along_x = layout->x >= 0 && same(own.columns[layout->x].name, baseline.column);
-    size_t lacking = 0;
-    size_t compared = 0;
-    bool has_speedups = false;
-    for (size_t i = 0; i < own.row_count; i++) {
-        size_t group = own.rows[i].group;
-        struct plot_value value = ratio_of(&scalings[i], asked.ratio, own.rows[i].statistics.count);
-        lacking += !value.count;
-        has_speedups |= isfinite(scalings[i].speedup) && !scalings[i].is_baseline;
-        compared += value.count && !scalings[i].is_baseline;
-        /* Elsewhere the dashed line stands for the baseline. */
-        if (is_along_x ? section_size(section, group, (size_t)layout->x) > 0 : !scalings[i].is_baseline)
-            values[group] = value;
-    }
-    if (!compared) {
-        const char *cause = has_speedups ? "efficiency needs a baseline that is a number of cores or GPUs"
-                                         : "no other row has the same parameters as a baseline";
+    bool is_along_x = lies_on_axis(arena, layout, baseline.column);
+    struct ratios ratios = gather_ratios(arena, &own, scalings, asked.ratio, is_along_x);
+    if (!ratios.compared) {
+        const char *cause = ratios.has_speedups
+                                ? "efficiency needs a baseline that is a number of cores or GPUs"
+                                : "no other row has the same parameters as a baseline";
         figure.obstacle =
             arena_printf(arena, "There is no %s of %s against %s: %s", name, metric, against, cause);
         return figure;
     }
-    if (lacking)
+    if (ratios.lacking)
         strings_add(arena, &figure.omissions,
-                    arena_printf(arena, "%zu point%s with nothing to compare at %s", lacking, plural(lacking),
-                                 against));
-    figure_fill(arena, request, values, &figure);
+                    arena_printf(arena, "%zu point%s with nothing to compare at %s", ratios.lacking,
+                                 plural(ratios.lacking), against));
+    figure_fill(arena, request, ratios.values, &figure);
     if (is_along_x && asked.ratio == RATIO_SPEEDUP) find_ideal(arena, layout, &own, scalings, &figure);
     figure.reference = figure.ideal_count ? 0 : 1;
     figure.reference_name = figure.ideal_count || asked.ratio == RATIO_EFFICIENCY ? "ideal" : against;

@@ -13,9 +13,8 @@ struct strings speedup_columns(struct arena *arena, const struct section *sectio
 
 struct ratio_request {
     enum ratio ratio;
-    const struct condition *baseline; /* NULL for the smallest value along the layout's axis */
+    const struct condition *baseline; /* NULL for the smallest value of what is scaled */
     bool is_asked_for;                /* by --y, so that --metric names the metric */
-    bool names_x;                     /* otherwise the size of a problem is never taken for what is scaled */
 };
 /* Without panels and with an obstacle where there is nothing to compare. */
 struct figure figure_of_ratio(struct arena *arena, const struct figure_request *request,

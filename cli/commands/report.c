@@ -33,7 +33,7 @@ static const struct cli_option report_options[] = {
      .help = "the column that --y speedup or efficiency is of (default: the sweep's metrics)"},
     {.name = "baseline",
      .value = "COLUMN=VALUE",
-     .help = "what a speedup is against (default: the smallest value on the x axis)"},
+     .help = "what a speedup is against (default: the smallest value of the resource that varies)"},
     {.name = "interval",
      .value = "STYLE",
      .help = "whiskers, bands or none: how confidence intervals are drawn (default: bands on long lines)"},

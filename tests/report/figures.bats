@@ -101,7 +101,12 @@ END
     table sizes.csv n,time_s 'for (n = 1; n < 5; n++) print 2^n, n + 0.5'
     expect 2 report sizes.csv --y speedup -o r.svg
     says '--baseline COLUMN=VALUE'
+    expect 2 report sizes.csv --y speedup --x n -o r.svg
     [[ ! -e r.svg ]]
+    table both.csv n,tasks,time_s 'for (n = 1; n < 4; n++) for (t = 1; t < 3; t++) print 10 * n, t, (4.5 * n) / t'
+    figure both.csv --y speedup --x n
+    equals "$(hovers | grep -c '^speedup: 2 ') $(hovers | wc -l)" '3 3'
+    shows 'against tasks=1'
 }
 
 @test "a heat map has a cell for each combination, and frames the one that summary --best names" {
