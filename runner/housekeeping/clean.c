@@ -196,8 +196,7 @@ static void report_kept(const struct cleaning *cleaning) {
         note("%s: kept the files of jobs that may be live: %s", name, cleaning->needs.silence);
     else if (cleaning->keeps[NEED_LIVE])
         note("%s: kept the files of live jobs, and of scripts that may still be submitted", name);
-    if (cleaning->keeps[NEED_LATEST])
-        note("%s: kept what the latest run has made; --all frees that too", name);
+    if (cleaning->keeps[NEED_LATEST]) note("%s: kept the folders of the latest run; --all frees them", name);
     if (cleaning->keeps[NEED_SHOWN])
         note("%s: kept the sources of older labels for export; --sources frees them", name);
 }
