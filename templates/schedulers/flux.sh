@@ -8,18 +8,26 @@ unset "${!FLUX_JOB_@}" "${!FLUX_TASK_@}" "${!FLUX_PMI_@}" FLUX_KVS_NAMESPACE FLU
 # Other programs are called flux too.
 is_installed() { command -v flux && timeout 60 flux getattr rank; }
 
-# Each instance has ids of its own. One inside a job is named by that job, and the others by their hosts.
+# Inside a job, flux reaches that job's own instance, where what is submitted would end with the job.
+leave_job() {
+    local parent
+    while [[ -n ${FLUX_URI-} ]] && parent=$(timeout 120 flux getattr parent-uri 2>/dev/null); do
+        export FLUX_URI=$parent
+    done
+}
+
 name_cluster() {
-    local hosts job
+    local hosts
     command -v flux >/dev/null || return 0
+    leave_job
     hosts=$(timeout 120 flux getattr hostlist 2>&1) || { echo "$hosts" && return 1; }
-    job=$(timeout 120 flux getattr jobid 2>/dev/null)
-    echo "${hosts%%[0-9[,.]*}${job:+.f${job#*[fƒ]}}"
+    echo "${hosts%%[0-9[,.]*}"
 }
 
 # Flux refuses a job that waits for one which it has purged.
 submit_job() {
     local id after=()
+    leave_job
     for id in "${@:2}"; do
         ! timeout 120 flux jobs -n "$id" >/dev/null 2>&1 || after+=("--dependency=afterany:$id")
     done
@@ -28,17 +36,18 @@ submit_job() {
 
 # Prints the live jobs and those that ended in the last hour, then the time.
 list_jobs() {
+    leave_job
     timeout 120 flux jobs --count=0 --no-header --since=-1h --user="${qs_user:-$(id -un)}" \
         --format='{id.f58}|{state}|{status}|{t_submit:.0f}|{t_inactive:.0f}|{nodelist}|{name}|{exception.note}' &&
         printf 'now=%(%s)T\n' -1
 }
 
-cancel_jobs() { timeout 120 flux cancel "$@"; }
+cancel_jobs() { leave_job && timeout 120 flux cancel "$@"; }
 
 describe_allocation() {
     local job nodes cores gpus hosts host
     job=$(timeout 60 flux getattr jobid 2>/dev/null) || return
-    echo "job f${job#*[fƒ]}"
+    echo "job ${job/ƒ/f}"
     read -r nodes cores gpus hosts < <(flux resource list -s up -no '{nnodes} {ncores} {ngpus} {nodelist}')
     for host in $(flux hostlist --expand "$hosts"); do
         echo "$host $((cores / nodes)) $((gpus / nodes))"
@@ -47,9 +56,10 @@ describe_allocation() {
 
 resources_command=(flux resource list -s 'up,down' -no '{state}|{queue}|{nodelist}|{ranks}|{rlist}')
 
-list_nodes() { timeout 120 "${resources_command[@]}"; }
+list_nodes() { leave_job && timeout 120 "${resources_command[@]}"; }
 
 probe_scheduler() {
+    leave_job
     ask queues flux queue list -no '{queuem}|{limits.timelimit}|{submission}'
     ask nodes "${resources_command[@]}"
 }
@@ -57,7 +67,7 @@ probe_scheduler() {
 # part: job
 # The script runs in a new instance of Flux, which holds the job's nodes.
 qs_task=''
-qs_job_id=$(flux getattr jobid 2>/dev/null) && qs_job_id=f${qs_job_id#*[fƒ]} || qs_job_id=$$
+qs_job_id=$(flux getattr jobid 2>/dev/null) && qs_job_id=${qs_job_id/ƒ/f} || qs_job_id=$$
 qs_nodes=$(flux getattr hostlist 2>/dev/null)
 
 # part: ranks

@@ -13,12 +13,14 @@ fi
 
 is_installed() { command -v oarsub; }
 
-# Users cannot read OAR's configuration. The login nodes of one cluster differ only in their numbers.
+# Users cannot read OAR's configuration, so the oldest node stands for the cluster.
 name_cluster() {
-    local name
-    name=$(uname -n)
-    name=${name%%.*}
-    echo "${name//[0-9]/}"
+    local reply
+    command -v oarnodes >/dev/null || return 0
+    reply=$(timeout 120 oarnodes -J --sql \
+        "resource_id = (SELECT MIN(resource_id) FROM resources WHERE type = 'default')" 2>&1)
+    [[ $reply =~ \"network_address\"\ *:\ *\"([^\"]+) ]] || { echo "$reply" && return 1; }
+    echo "${BASH_REMATCH[1]}"
 }
 
 # Each task of an array is a job, and a job would wait for ever for one that OAR does not know.

@@ -39,11 +39,14 @@ on_node() { nsenter "--net=/run/netns/$1" "--uts=/run/uts/$1" "${@:2}"; }
 listens() { [[ -n $(ss -Htln "sport = :$1") ]]; }
 is_closed() { ! listens "$1"; }
 
+# Several clusters may start at once, so a file gets its place only when it is whole.
 download() {
-    local package
-    mkdir -p "$debs"
+    local package part=$debs/part.$$
     for package in "${packages[@]}"; do
-        compgen -G "$debs/${package}_*.deb" >/dev/null || (cd "$debs" && apt-get download -qq "$package") || return
+        ! compgen -G "$debs/${package}_*.deb" >/dev/null || continue
+        mkdir -p "$part"
+        (cd "$part" && apt-get download -qq "$package" && mv ./*.deb ..) || return
+        rmdir "$part"
     done
 }
 

@@ -51,6 +51,33 @@ END
     has_columns 'n node' '1 n1' '1 n2' '2 n1' '2 n2'
 }
 
+@test "a sweep that a job submits is a job of its own, and outlives it" {
+    counting_sweep 2 '' 'until [[ -e $TALLY/go ]]; do sleep 0.1; done'
+    sweep outer <<END
+resources = { time = "1h" }, params = { n = { 1 } },
+run = [[cd '$PWD'; unset QSWEEP_JOB CUDA_PATH LD_LIBRARY_PATH
+qsweep submit count.lua --site bed >&2; printf 'a,b\n1,2\n']], results = "stdout",
+END
+    qsweep run outer.lua --site bed || { qsweep logs runs/outer && false; }
+    expect 0 submit count.lua --site bed
+    says '2 in the queue already'
+    touch "$TALLY/go"
+    await states_are 'done done' runs/count
+    each_point_once 2 runs/count
+}
+
+@test "ranks that time out leave their cores to the next point" {
+    sweep side <<'END'
+params = { n = { 1, 2, 3 } }, results = "stdout",
+resources = function(p) return { tasks = 2, time = p.n == 1 and "5s" or "2m" } end,
+run = [[((n != 1)) || launch sleep 600; printf 'ranks,one\n%d,1\n' "$(launch echo rank | wc -l)"]],
+END
+    expect 1 run side.lua --site bed
+    says '1 failed' 'timed out'
+    run --separate-stderr qsweep aggregate runs
+    has_columns 'n ranks' '2 2' '3 2'
+}
+
 @test "--each node runs a whole-node point on each node, from a folder with an odd name" {
     sweep hosts <<<'resources = { exclusive = true }, results = "stdout", keys = { "seen" }, run = [[printf "seen,one\n%s,1\n" "$(uname -n)"]],'
     expect 0 run hosts.lua --site bed --each node --dir "my runs \$x 'y'"
