@@ -1,6 +1,6 @@
 # shellcheck shell=bash disable=SC2034,SC2153,SC2154
-# launch [--no-gpu-bind] PROGRAM...: for a point's commands. Its work is in a file, so that a point which does
-# not call it pays nothing for it.
+# launch [--no-gpu-bind] PROGRAM...: for a point's commands. Its work is in files, so that a point
+# parses only what it uses.
 launch() (
     set +eu
     # shellcheck source=/dev/null
@@ -14,10 +14,12 @@ prepare_launch() {
         echo qs_cpu_folder=/sys/devices/system/cpu
         declare -f start_profiler
         ! declare -F gpu_print_binding_functions >/dev/null || gpu_print_binding_functions
-        declare -f launch_ranks start_tasks start_with find_mpi add_open_mpi_options add_hydra_options \
-            list_job_hosts add_mpirun_options prepare_rank start_rank bind_gpus read_allowed_cpus read_cores \
-            choose_cores launcher_must_bind is_job_variable && echo '"$@"'
-    } >"$qs_work/rank"
+        declare -f launch_ranks start_tasks prepare_rank start_rank bind_gpus read_allowed_cpus read_cores choose_cores
+        # shellcheck disable=SC2016 # for the file
+        echo 'start_with() { source "$QSWEEP_RANK.mpirun" && start_with "$@"; }; "$@"'
+    } >"$qs_work/rank" &&
+        declare -f start_with find_mpi launcher_must_bind add_open_mpi_options add_hydra_options list_job_hosts \
+            add_mpirun_options is_job_variable >"$qs_work/rank.mpirun"
 }
 
 launch_ranks() {

@@ -12,7 +12,7 @@ start_rank() {
     read_allowed_cpus
     choose_cores
     if [[ -n $chosen ]]; then
-        taskset -pc "$chosen" $$ >/dev/null 2>&1
+        LC_ALL=C taskset -pc "$chosen" "$BASHPID" >/dev/null 2>&1
         read_allowed_cpus
     fi
     [[ -z $cpu_file ]] || echo "${rank:-0} $allowed" 2>/dev/null >>"$cpu_file.${rank:-0}"
@@ -32,14 +32,12 @@ bind_gpus() {
     gpu_restrict "${given[@]}"
 }
 
-# Sets `allowed`, as in 0-3,8.
+# Sets `allowed`, as in 0-3,8. It reads the file at once, since the kernel would write it anew for each line.
 read_allowed_cpus() {
-    local key
-    while IFS=$' \t' read -r key allowed; do
-        [[ $key != Cpus_allowed_list: ]] || return 0
-    done </proc/self/status
+    local LC_ALL=C status pattern='Cpus_allowed_list:.([0-9,-]+)'
+    read -r -d '' status </proc/self/status
     allowed=''
-    return 1
+    [[ $status =~ $pattern ]] && allowed=${BASH_REMATCH[1]}
 }
 
 # Fills `cores` with the allowed CPUs of each physical core, socket by socket, and `sockets` with the socket of each.
@@ -75,7 +73,7 @@ choose_cores() {
     # Spread evenly, the ranks use every socket's memory, and lie near their cards.
     first=$((rank_on_node % ranks * ${#cores[@]} / ranks))
     if ((ranks == 1)); then # stay where the kernel has found room
-        read -r stat </proc/$$/stat && read -r -a fields <<<"${stat##*) }"
+        read -r stat </proc/self/stat && read -r -a fields <<<"${stat##*) }"
         for i in "${!cores[@]}"; do
             [[ ,${cores[i]}, != *,"${fields[36]}",* ]] || first=$((i / width * width))
         done

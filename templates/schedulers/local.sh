@@ -64,9 +64,10 @@ leave_queue() { rm -f "../.jobs/$qs_job_name"; }
 #@include job/turns.sh@
 
 # part: launcher
-# Open MPI would refuse more ranks than cores.
+# A lone rank needs no second bash, so the words that start one are skipped. Open MPI would refuse more ranks
+# than cores.
 start_tasks() {
-    ((TASKS > 1)) || { "$@"; return; }
+    ((TASKS > 1)) || { "${@:3}"; return; }
     OMPI_MCA_rmaps_base_oversubscribe=1 \
         PRTE_MCA_rmaps_default_mapping_policy=${PRTE_MCA_rmaps_default_mapping_policy:-:oversubscribe} \
         start_with mpirun --- "$@"
