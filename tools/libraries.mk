@@ -1,4 +1,6 @@
 # Finds the libraries, or builds them from their sources. docs/install.md explains the variables.
+.DEFAULT_GOAL := all
+
 ifdef LUA_SRC
 LUA_FOLDER := $(dir $(firstword $(wildcard $(LUA_SRC)/lua.h $(LUA_SRC)/src/lua.h)))
 $(if $(LUA_FOLDER),,$(error LUA_SRC: there is no lua.h in $(LUA_SRC)))
@@ -19,6 +21,22 @@ LIBRARY_OBJECTS += $(BUILD)/csv-library/libcsv.o
 LIBRARY_FLAGS += -isystem $(CSV_SRC)
 else
 LIBRARIES += -lcsv
+endif
+
+# The sources of json-c need its own cmake build, which writes two of its headers.
+ifdef JSON_SRC
+$(if $(wildcard $(JSON_SRC)/json_tokener.c),,$(error JSON_SRC: there is no json_tokener.c in $(JSON_SRC)))
+JSON_BUILD = $(BUILD)/json-library
+LIBRARY_FLAGS += -isystem $(JSON_SRC) -isystem $(JSON_BUILD)
+LIBRARIES += $(JSON_BUILD)/libjson-c.a
+$(BUILD)/flags: | $(JSON_BUILD)/libjson-c.a
+$(JSON_BUILD)/libjson-c.a:
+	cmake -S $(JSON_SRC) -B $(JSON_BUILD) -DCMAKE_BUILD_TYPE=Release -DBUILD_SHARED_LIBS=OFF -DBUILD_TESTING=OFF \
+	    -DDISABLE_WERROR=ON -DDISABLE_EXTRA_LIBS=ON >/dev/null
+	cmake --build $(JSON_BUILD) --target json-c >/dev/null
+else
+LIBRARY_FLAGS += $(patsubst -I%,-isystem %,$(shell pkg-config --cflags json-c 2>/dev/null))
+LIBRARIES += $(or $(shell pkg-config --libs json-c 2>/dev/null),-ljson-c)
 endif
 
 $(BUILD)/lua-library/%.o: $(LUA_FOLDER)%.c

@@ -1,17 +1,21 @@
 #include "aggregate/scan/cursor.h"
 
-#include "aggregate/select/own_columns.h"
+#include "aggregate/scan/earlier_output.h"
 #include "common/base/files.h"
+#include "common/readers/compute.h"
+#include "common/store/points.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
+#include <inttypes.h>
 #include <unistd.h>
 
 struct cursor_state {
     const struct dataset *data;
     struct arena *arena, series_arena, shape_arena;
     struct tagger tagger;
+    struct strings tag_names;
+    struct reader_setup file_setup;
     struct table_reader *file_reader;
     int descriptor;
     struct output_reader *output_reader;
@@ -33,10 +37,13 @@ struct cursor_state {
 struct cursor *cursor_new(struct arena *arena, const struct dataset *data) {
     struct cursor *cursor = ARENA_NEW(arena, struct cursor, 1);
     struct cursor_state *state = cursor->state = ARENA_NEW(arena, struct cursor_state, 1);
-    state->data = data, state->descriptor = -1;
+    state->data = data;
+    state->descriptor = -1;
     state->arena = state->attempt_file.window.arena = cursor->findings.arena = arena;
     state->tagger = tagger_make(arena, &data->tags);
     cursor->tags = state->tagger.values;
+    for (size_t i = 0; i < data->tags.count; i++)
+        strings_add(arena, &state->tag_names, data->tags.columns[i].name);
     state->shown_places = ARENA_NEW(arena, long, data->filter.count);
     state->bindings = ARENA_NEW(arena, struct binding, data->filter.count);
     for (size_t i = 0; i < data->filter.count; i++)
@@ -46,7 +53,7 @@ struct cursor *cursor_new(struct arena *arena, const struct dataset *data) {
 
 void cursor_free(struct cursor *cursor) {
     struct cursor_state *state = cursor->state;
-    if (state->file_reader) table_reader_free(state->file_reader);
+    table_reader_close(state->file_reader);
     output_reader_close(state->output_reader);
     attempt_file_close(&state->attempt_file);
     arena_free(&state->series_arena);
@@ -70,7 +77,8 @@ static void name_results(struct cursor *cursor) {
     const struct dataset *data = state->data;
     const struct table_reader *table = cursor->table;
     if (table == state->named_table && table->header_serial == state->named_serial) return;
-    state->named_table = table, state->named_serial = table->header_serial;
+    state->named_table = table;
+    state->named_serial = table->header_serial;
     arena_free(&state->shape_arena);
     struct strings own = state->gives_elapsed
                              ? (struct strings){(const char **)field_names + FIELD_ELAPSED, 1}
@@ -112,23 +120,35 @@ static bool refuse_point(struct cursor *cursor, const char *reason) {
     return add_problem(cursor, 0, reason);
 }
 
+/* Some tags are worked out only once they are asked for. */
+static void want_inputs(struct cursor *cursor, struct arena *arena, const struct reading *reading) {
+    struct strings inputs = compute_inputs(arena, reading);
+    for (size_t i = 0; i < inputs.count; i++) {
+        long place = strings_find(cursor->state->tag_names, inputs.items[i]);
+        if (place >= 0) tagger_want(&cursor->state->tagger, (size_t)place);
+    }
+}
+
 static bool open_reader(struct cursor *cursor, struct error *err) {
     struct cursor_state *state = cursor->state;
     if (state->reader_series == cursor->series && state->output_reader) return true;
+    const struct reading *reading = cursor->series->reading;
     output_reader_close(state->output_reader);
     arena_free(&state->series_arena);
-    state->reader_series = cursor->series, state->named_table = NULL;
-    return (state->output_reader = output_reader_open(&state->series_arena, cursor->series->reading, err));
+    state->reader_series = cursor->series;
+    state->named_table = NULL;
+    state->output_reader =
+        output_reader_open_explained(&state->series_arena, reading, cursor->explainer, err);
+    if (!state->output_reader) return false;
+    output_set_tags(state->output_reader, state->tag_names, cursor->tags);
+    want_inputs(cursor, &state->series_arena, reading);
+    return true;
 }
 
-static bool enter_point(struct cursor *cursor) {
+static bool enter_entry(struct cursor *cursor, const struct entry *entry) {
     struct cursor_state *state = cursor->state;
     const struct tags *tags = &state->data->tags;
-    size_t position;
-    cursor->series = dataset_locate(state->data, cursor->part, &position);
-    const struct entry *entry = cursor->series->done[position].entry;
     const struct reading *reading = cursor->series->reading;
-
     struct error err = {0};
     tagger_take_point(&state->tagger, cursor->series, entry);
     if (!open_reader(cursor, &err) ||
@@ -136,44 +156,46 @@ static bool enter_point(struct cursor *cursor) {
         return add_error(cursor, &err);
     tagger_take_record(&state->tagger, &state->record);
     if (!tags_are_allowed(cursor)) return false;
+    uint64_t tasks = 1;
+    struct text fields = point_fields(entry->row, POINT_TASKS);
+    text_to_count(text_cut(&fields, '\t'), &tasks);
+    output_set_tasks(state->output_reader, tasks);
     const char *reason = output_start(state->output_reader, &state->record.output);
     if (reason) return refuse_point(cursor, reason);
     cursor->table = output_table(state->output_reader);
-    state->gives_elapsed =
-        !*reading->results && !reading->extract_names.count && tags->places[FIELD_ELAPSED] >= tags->shown;
+    state->gives_elapsed = !*reading->results && !reading->extract_names.count &&
+                           !cursor->table->columns.count && tags->places[FIELD_ELAPSED] >= tags->shown;
     name_results(cursor);
     return true;
 }
 
-static bool has_run_of(struct strings names, struct strings run) {
-    long first = strings_find(names, run.items[0]);
-    for (size_t i = 0; i < run.count; i++)
-        if (first < 0 || (size_t)first + i >= names.count ||
-            !same(names.items[(size_t)first + i], run.items[i]))
-            return false;
-    return true;
+static bool enter_point(struct cursor *cursor) {
+    size_t position;
+    cursor->series = dataset_locate(cursor->state->data, cursor->part, &position);
+    return enter_entry(cursor, cursor->series->done[position].entry);
 }
 
-static bool is_a_summary(struct strings names) {
-    return has_run_of(names, STRINGS("metric", STATISTIC_NAMES)) ||
-           has_run_of(names, STRINGS(COMPARISON_COLUMNS));
+bool cursor_enter_failed(struct cursor *cursor, const struct chosen_series *series,
+                         const struct entry *entry) {
+    cursor->series = series;
+    return cursor->state->in_table = enter_entry(cursor, entry);
 }
 
-/* A table that an earlier command left among its inputs would bring each row a second time. */
-static bool is_earlier_output(struct cursor *cursor, const struct input_file *file, struct source source) {
-    struct table_reader *reader = cursor->state->file_reader;
-    const struct inputs *inputs = &cursor->state->data->inputs;
-    if (!file->named && (is_a_summary(reader->columns) ||
-                         (inputs->store_count && same(reader->columns.items[0], field_names[FIELD_SWEEP]))))
-        return true;
-    if (!same(reader->columns.items[0], "source")) return false;
-    struct table_row row;
-    char path[4096] = "";
-    if (table_reader_next(reader, &row) == TABLE_ROW)
-        snprintf(path, sizeof path, "%.*s", TEXT_ARGS(row_cell(&row, 0)));
-    if (*path && !same(path_name(path), path_name(file->path)) && inputs_have(inputs, path, !file->named))
-        return true;
-    table_reader_start(reader, source);
+static bool make_file_reader(struct cursor *cursor, struct error *err) {
+    struct cursor_state *state = cursor->state;
+    const struct reading *reading = &state->data->options.reading;
+    state->file_setup = (struct reader_setup){
+        .reading = reading, .tags = {state->tag_names, cursor->tags}, .explainer = cursor->explainer};
+    state->file_reader = table_reader_new(state->arena, &state->file_setup, err);
+    if (state->file_reader && reading->compute_names.count)
+        state->file_reader = compute_reader_new(state->arena, state->file_reader, err);
+    want_inputs(cursor, state->arena, reading);
+    return state->file_reader;
+}
+
+static bool skip_earlier_output(struct cursor *cursor) {
+    findings_add(&cursor->findings, (struct place){cursor->part, 0}, false,
+                 "skipped, as a table that qsweep wrote; name it alone to read it");
     return false;
 }
 
@@ -181,24 +203,27 @@ static bool enter_file(struct cursor *cursor) {
     struct cursor_state *state = cursor->state;
     const struct dataset *data = state->data;
     const struct input_file *file = &data->inputs.files[cursor->part - data->point_count];
-    cursor->series = NULL, state->gives_elapsed = false;
+    const struct reader_notes *notes = &state->file_setup.notes;
+    cursor->series = NULL;
+    state->gives_elapsed = false;
+    if (file->has_receipt) return skip_earlier_output(cursor);
     bool is_tagged = tagger_take_file(&state->tagger, file->path);
     if (is_tagged && !tags_are_allowed(cursor)) return false;
     struct source source = {.descriptor = file->copy, .length = UNKNOWN_LENGTH};
     if (file->copy < 0 &&
         (source.descriptor = state->descriptor = open(file->path, O_RDONLY | O_CLOEXEC)) < 0)
         return add_problem(cursor, 0, strerror(errno));
-    if (!state->file_reader)
-        state->file_reader =
-            table_reader_new(state->arena, (struct table_reader_options){.columns = data->options.columns});
+    struct error err = {0};
+    if (!state->file_reader && !make_file_reader(cursor, &err)) return add_error(cursor, &err);
     cursor->table = state->file_reader;
-    if (!table_reader_start(state->file_reader, source))
-        return add_problem(cursor, cursor->table->line, cursor->table->fault);
-    if (is_earlier_output(cursor, file, source)) {
-        findings_add(&cursor->findings, (struct place){cursor->part, 0}, false,
-                     "skipped, as a table that qsweep wrote; name it alone to read it");
-        return false;
-    }
+    if (!table_reader_open(state->file_reader, source))
+        return add_problem(cursor, notes->fault_line, notes->fault.data);
+    enum origin origin = table_origin(&data->inputs, file, cursor->table->columns, source);
+    if (origin == MADE_FROM_INPUTS) return skip_earlier_output(cursor);
+    if (origin == LIKE_AN_ANSWER)
+        return add_problem(cursor, 0,
+                           "it has the columns of a table that qsweep writes, and is left out; name it to "
+                           "read it, or move it out of the folder");
     if (data->inputs.store_count && columns_are_combined(cursor->table->columns))
         return add_problem(
             cursor, 0,
@@ -226,9 +251,9 @@ static bool next_of_point(struct cursor *cursor, struct table_row *row) {
 }
 
 static __attribute__((noinline)) void add_fault(struct cursor *cursor) {
-    char words[300];
-    snprintf(words, sizeof words, "%s; left out", cursor->table->fault);
-    add_problem(cursor, cursor->table->line, words);
+    struct reader_notes *notes = &cursor->state->file_setup.notes;
+    if (!notes->needs_setting) buffer_add(&notes->fault, "; left out");
+    add_problem(cursor, notes->fault_line, notes->fault.data);
 }
 
 static inline bool next_of_file(struct cursor *cursor, struct table_row *row) {
@@ -251,21 +276,43 @@ static __attribute__((noinline)) bool row_is_allowed(const struct cursor *cursor
 }
 
 bool cursor_next(struct cursor *cursor, struct table_row *row) {
-    while (cursor->series ? next_of_point(cursor, row) : next_of_file(cursor, row))
-        if (!cursor->state->filters_rows || row_is_allowed(cursor, row)) return ++cursor->findings.rows;
+    while (cursor->series ? next_of_point(cursor, row) : next_of_file(cursor, row)) {
+        if (row->is_total && !cursor->keeps_totals) continue;
+        if (cursor->state->filters_rows && !row_is_allowed(cursor, row)) continue;
+        cursor->findings.rows++;
+        return true;
+    }
     return false;
+}
+
+static void note_input_unit(void *context, size_t column, struct text unit) {
+    struct cursor *cursor = context;
+    if (!cursor->state->gives_elapsed)
+        findings_add_input_unit(&cursor->findings, cursor->part, cursor->results.items[column], unit);
+}
+
+static void take_notes(struct cursor *cursor) {
+    struct reader_setup *setup = cursor->table->setup;
+    struct reader_notes *notes = &setup->notes;
+    for (enum table_remark kind = 0; kind < REMARK_COUNT; kind++) {
+        /* A point's output is known to be whole, and its stdout to have more than the table. */
+        bool applies =
+            kind == REMARK_UNENDED ? !cursor->series : kind != REMARK_BETWEEN_ROWS || cursor->series;
+        if (notes->remarks[kind].count && applies)
+            findings_add_remark(&cursor->findings, kind,
+                                (struct place){cursor->part, notes->remarks[kind].first_line},
+                                notes->remarks[kind].count);
+    }
+    if (setup->reading->compute_names.count) compute_visit_units(cursor->table, note_input_unit, cursor);
+    uint64_t count = notes->formula_faults.count;
+    if (!count) return;
+    buffer_printf(&notes->formula_fault, "; left %" PRIu64 " cell%s empty", count, plural(count));
+    add_problem(cursor, notes->formula_faults.first_line, notes->formula_fault.data);
 }
 
 void cursor_leave(struct cursor *cursor) {
     struct cursor_state *state = cursor->state;
-    for (enum table_remark kind = 0; state->in_table && kind < REMARK_COUNT; kind++) {
-        /* A point's output is known to be whole, and to have log lines round its table. */
-        bool applies = kind == REMARK_SHORT_ROWS || (kind == REMARK_BETWEEN_ROWS) == (cursor->series != NULL);
-        if (!cursor->table->remarks[kind].count || !applies) continue;
-        findings_add_remark(&cursor->findings, kind,
-                            (struct place){cursor->part, cursor->table->remarks[kind].first_line},
-                            cursor->table->remarks[kind].count);
-    }
+    if (state->in_table) take_notes(cursor);
     if (state->descriptor >= 0) close(state->descriptor);
     state->descriptor = -1;
 }

@@ -19,6 +19,8 @@ struct cursor {
     const struct table_reader *table;   /* for the units, the line and the decimal commas */
     uint64_t shape;                     /* changes whenever `series` or `results` may have */
     bool refused;                       /* a point that was taken as done gave no rows */
+    bool keeps_totals;                  /* set by its user, who otherwise gets no row that adds up others */
+    struct explainer explainer;         /* likewise, before the first part */
     struct findings findings;
     struct cursor_state *state;
 };
@@ -27,6 +29,9 @@ struct cursor *cursor_new(struct arena *arena, const struct dataset *data);
 void cursor_free(struct cursor *cursor);
 /* False if the part has no table, or --where rules it out. Either way, cursor_leave follows. */
 bool cursor_enter(struct cursor *cursor, size_t part);
+/* The same for a point that has a record and is not among the parts, to explain its output. */
+bool cursor_enter_failed(struct cursor *cursor, const struct chosen_series *series,
+                         const struct entry *entry);
 /* The next row that --where allows. */
 bool cursor_next(struct cursor *cursor, struct table_row *row);
 void cursor_leave(struct cursor *cursor);

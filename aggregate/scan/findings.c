@@ -9,7 +9,8 @@ enum { MOST_LISTED = 100, MOST_OF_ONE_PART = 10 };
 void unit_record_add(struct arena *arena, struct unit_record *record, struct text unit, struct place place) {
     size_t slot = record->units[0] && !text_is(unit, record->units[0]);
     if (record->units[slot] && !place_before(place, record->places[slot])) return;
-    record->units[slot] = text_string(arena, unit), record->places[slot] = place;
+    record->units[slot] = text_string(arena, unit);
+    record->places[slot] = place;
     if (slot == 0 || !place_before(place, record->places[0])) return;
     *record =
         (struct unit_record){{record->units[1], record->units[0]}, {record->places[1], record->places[0]}};
@@ -50,6 +51,12 @@ void findings_add_columns(struct findings *findings, size_t part, struct strings
     }
 }
 
+void findings_add_input_unit(struct findings *findings, size_t part, const char *column, struct text unit) {
+    unit_record_add(findings->arena,
+                    &find_column(findings, column, (struct place){part, UINT64_MAX})->input_units, unit,
+                    (struct place){part, 0});
+}
+
 static void list_finding(struct findings *findings, struct finding finding) {
     finding.words = arena_strdup(findings->arena, finding.words);
     *ARENA_PUSH(findings->arena, findings->list, findings->listed) = finding;
@@ -74,8 +81,9 @@ void findings_add_remark(struct findings *findings, enum table_remark kind, stru
 void findings_merge(struct findings *findings, const struct findings *other) {
     for (size_t i = 0; i < other->column_count; i++) {
         const struct found_column *column = &other->columns[i];
-        unit_record_merge(findings->arena, &find_column(findings, column->name, column->first)->units,
-                          &column->units);
+        struct found_column *own = find_column(findings, column->name, column->first);
+        unit_record_merge(findings->arena, &own->units, &column->units);
+        unit_record_merge(findings->arena, &own->input_units, &column->input_units);
     }
     for (size_t i = 0; i < other->listed; i++) list_finding(findings, other->list[i]);
     for (enum table_remark kind = 0; kind < REMARK_COUNT; kind++)
@@ -103,11 +111,15 @@ struct strings findings_column_names(struct findings *findings) {
 
 static void report_remarks(const struct findings *findings, struct dataset *data) {
     static const char *const words[REMARK_COUNT] = {
-        [REMARK_LOG_LINES] = "skipped %" PRIu64 " line%s of titles, units, comments or logs (first, %s)",
+        [REMARK_SKIPPED] =
+            "skipped %" PRIu64
+            " line%s of titles, units, comments or logs (first, %s); aggregate --explain lists them",
         [REMARK_BETWEEN_ROWS] = "skipped %" PRIu64 " line%s between rows, taken for logs (first, %s)",
-        [REMARK_SHORT_ROWS] =
-            "added empty cells to %" PRIu64 " short row%s closed by a separator (first, %s)",
-        [REMARK_TOTAL] = "kept %" PRIu64 " last row%s that may be a total and no measurement (first, %s)",
+        [REMARK_SHORT_ROWS] = "added empty cells to %" PRIu64 " short row%s (first, %s)",
+        [REMARK_TOTAL] = "found %" PRIu64 " total%s of the rows above, which no statistic counts (first, %s)",
+        [REMARK_MAYBE_TOTAL] = "kept %" PRIu64 " row%s that may be a total and no measurement (first, %s)",
+        [REMARK_LAST_MATCH] = "took the last of several differing matches for %" PRIu64
+                              " value%s of extract (first, %s); reduce chooses another",
         [REMARK_UNENDED] =
             "kept %" PRIu64 " last row%s with no line end, whose last value may be cut (first, %s)",
     };
@@ -140,6 +152,11 @@ static void report_letter_case(const struct findings *findings, struct dataset *
 void findings_report(struct findings *findings, struct dataset *data) {
     report_remarks(findings, data);
     report_letter_case(findings, data);
+    for (size_t i = 0; i < findings->column_count; i++) {
+        const struct found_column *column = &findings->columns[i];
+        const char *conflict = unit_record_conflict(data, &column->input_units, column->name);
+        if (conflict) dataset_problem(data, "%s; compute takes its numbers as they are", conflict);
+    }
     if (findings->listed) qsort(findings->list, findings->listed, sizeof *findings->list, compare_findings);
     size_t unlisted = findings->unlisted_problems;
     for (size_t i = 0; i < findings->listed; i++) {

@@ -19,8 +19,9 @@ const char *unit_record_conflict(const struct dataset *data, const struct unit_r
 
 struct found_column {
     const char *name;
-    struct place first;       /* with its position in place of a line */
-    struct unit_record units; /* of units rows */
+    struct place first;             /* with its position in place of a line */
+    struct unit_record units;       /* of units rows */
+    struct unit_record input_units; /* of the numbers that formulas have used */
 };
 
 struct finding {
@@ -46,6 +47,7 @@ struct findings {
 
 void findings_add_columns(struct findings *findings, size_t part, struct strings names,
                           const struct text *units);
+void findings_add_input_unit(struct findings *findings, size_t part, const char *column, struct text unit);
 void findings_add(struct findings *findings, struct place place, bool is_problem, const char *words);
 void findings_add_remark(struct findings *findings, enum table_remark kind, struct place first,
                          uint64_t count);

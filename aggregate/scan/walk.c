@@ -1,5 +1,7 @@
 #include "aggregate/scan/walk.h"
 
+#include "common/readers/compute.h"
+
 enum { BATCHES_PER_WORKER = 8, LARGEST_BATCH = 128 };
 
 static void visit_batch(struct walk *walk, size_t worker, size_t batch) {
@@ -16,6 +18,7 @@ static void visit_batch(struct walk *walk, size_t worker, size_t batch) {
 static void work(void *context, size_t worker) {
     struct walk *walk = context;
     walk->cursors[worker] = cursor_new(&walk->arenas[worker], walk->data);
+    walk->cursors[worker]->keeps_totals = walk->keeps_totals;
     for (size_t batch; (batch = walk->next_batch++) < walk->batch_count;) {
         visit_batch(walk, worker, batch);
         if (walk->end_batch) walk->end_batch(walk, worker, batch);
@@ -74,13 +77,28 @@ int walk_survey(struct dataset *data, size_t samples, bool judging, struct error
     return 0;
 }
 
-int walk_check_filter(const struct dataset *data, struct error *err) {
-    for (size_t i = 0; i < data->filter.count; i++)
-        if (dataset_check_column(data, "where", data->filter.conditions[i].column, err) < 0) return -1;
+static int check_inputs(const struct dataset *data, const struct reading *reading, struct error *err) {
+    struct strings inputs = compute_inputs(data->arena, reading);
+    for (size_t i = 0; i < inputs.count; i++)
+        if (dataset_check_column(data, NULL, inputs.items[i], err) < 0) return error_prefix(err, "compute");
     return 0;
 }
 
+int walk_check_filter(const struct dataset *data, struct error *err) {
+    for (size_t i = 0; i < data->filter.count; i++)
+        if (dataset_check_column(data, "where", data->filter.conditions[i].column, err) < 0) return -1;
+    return check_inputs(data, &data->options.reading, err);
+}
+
 int walk_conclude(struct walk *walk, struct error *err) {
-    findings_report(&walk->findings, walk->data);
+    struct dataset *data = walk->data;
+    findings_report(&walk->findings, data);
+    for (const struct chosen_series *series = data->selection.series;
+         series < data->selection.series + data->selection.count; series++) {
+        struct error problem = {0};
+        if (series->done_count && check_inputs(data, series->reading, &problem) < 0)
+            dataset_problem(data, "%s: %s", series_name(data->arena, series), problem.message);
+        error_clear(&problem);
+    }
     return walk_check_filter(walk->data, err);
 }

@@ -19,6 +19,8 @@ struct walk {
     void (*oversee)(struct walk *walk, size_t started);
     size_t samples; /* visit only so many parts, evenly spread; 0 for all */
 
+    bool keeps_totals;
+
     size_t batch_count;
     atomic_bool stopped;
     /* A point that was taken as done gave no rows: drop what was gathered, call dataset_judge, walk again. */

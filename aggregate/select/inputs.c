@@ -20,6 +20,7 @@ struct finder {
     struct id_map files, folders; /* the folders are those of one operand, which has its own selector */
     uint64_t output_id, output_folder_id;
     bool has_met_output;
+    bool has_met_hidden;   /* only then can there be a receipt */
     const char *extension; /* that --path-tags asks for, or NULL */
     struct input_store operand;
     size_t matches; /* of the operand, with those that an earlier one has brought */
@@ -67,7 +68,9 @@ static void add_problem(struct finder *finder, const char *path) {
 
 static bool is_table_name(const struct finder *finder, const char *name) {
     const char *dot = strrchr(name, '.');
-    return dot && (!strcasecmp(dot, ".csv") || !strcasecmp(dot, ".tsv") ||
+    /* Many JSON files are settings, so they are read only where there is a sign that they are wanted. */
+    return dot && (!strcasecmp(dot, ".csv") || !strcasecmp(dot, ".tsv") || !strcasecmp(dot, ".jsonl") ||
+                   (is_set(finder->options->reading.layout_rows) && !strcasecmp(dot, ".json")) ||
                    (finder->extension && same(dot, finder->extension)));
 }
 
@@ -80,6 +83,7 @@ static struct strings list_entries(struct finder *finder, struct arena *arena, D
                                    const char *path) {
     struct strings entries = {0};
     for (struct dirent *entry; errno = 0, (entry = readdir(folder));) {
+        finder->has_met_hidden |= entry->d_name[0] == '.' && entry->d_name[1] && entry->d_name[1] != '.';
         if (entry->d_name[0] == '.') continue;
         char *copy = arena_alloc(arena, strlen(entry->d_name) + 2);
         copy[0] = (char)entry->d_type;
@@ -114,7 +118,11 @@ static void take_entry(struct finder *finder, const char *folder, const struct s
     else if (type == DT_DIR)
         search_folder(finder, path);
     else
-        add_file(finder, (struct input_file){path, -1, false},
+        add_file(finder,
+                 (struct input_file){.path = path,
+                                     .copy = -1,
+                                     .has_receipt = finder->has_met_hidden &&
+                                                    destination_has_receipt(&finder->scratch, path)},
                  is_link ? resolved_id(&finder->scratch, path) : place_id(folder_status, name));
 }
 
@@ -132,8 +140,10 @@ static void search_folder(struct finder *finder, const char *path) {
     bool holds_output = entries.count && place_id(&status, "") == finder->output_folder_id;
     closedir(folder);
     for (size_t i = 0; i < entries.count; i++)
-        if (same(entries.items[i] + 1, "store") && store_at(&names, path))
-            add_store(finder, path), entries.count = 0;
+        if (same(entries.items[i] + 1, "store") && store_at(&names, path)) {
+            add_store(finder, path);
+            entries.count = 0;
+        }
     finder->inputs->holds_output |= holds_output && entries.count;
     for (size_t i = 0; i < entries.count; i++)
         take_entry(finder, path, &status, entries.items[i][0], entries.items[i] + 1);
@@ -147,7 +157,7 @@ static int copy_pipe(struct finder *finder, const char *path, struct error *err)
     int copy = mkostemp(name, O_CLOEXEC);
     if (copy < 0) return error_system(err, "write", name);
     unlink(name);
-    add_file(finder, (struct input_file){path, copy, true}, 0);
+    add_file(finder, (struct input_file){.path = path, .copy = copy, .named = true}, 0);
     int from = same(path, "-") ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC), rc = 0;
     if (from < 0) return error_system(err, "read", path);
     char *bytes = arena_alloc(&finder->scratch, STEP);
@@ -167,14 +177,18 @@ static int take_file(struct finder *finder, const char *path, bool is_link, stru
     const char *folder = path_folder(&finder->scratch, path);
     if (!finder->last_folder || !same(folder, finder->last_folder)) {
         if (stat(folder, &finder->last_status) != 0) return error_system(err, "read", folder);
-        finder->last_folder = folder, finder->last_store = store_around(&finder->scratch, folder);
+        finder->last_folder = folder;
+        finder->last_store = store_around(&finder->scratch, folder);
     }
     const char *store = is_link ? store_around(&finder->scratch, path) : finder->last_store;
-    if (store) return add_store(finder, store), 0;
+    if (store) {
+        add_store(finder, store);
+        return 0;
+    }
     uint64_t id =
         is_link ? resolved_id(&finder->scratch, path) : place_id(&finder->last_status, path_name(path));
-    if (id == finder->output_id) return finder->matches++, finder->has_met_output = true, 0;
-    add_file(finder, (struct input_file){path, -1, true}, id);
+    finder->matches += id == finder->output_id;
+    add_file(finder, (struct input_file){.path = path, .copy = -1, .named = true}, id);
     return 0;
 }
 
@@ -185,7 +199,8 @@ static int take_path(struct finder *finder, const char *path, struct error *err)
     if (!found || (is_link && stat(path, &status) != 0)) {
         if (errno == ENOENT || errno == ENOTDIR)
             return error_mistake(err, "%s: no such file or folder", path);
-        return add_problem(finder, path), 0;
+        add_problem(finder, path);
+        return 0;
     }
     if (S_ISREG(status.st_mode)) return take_file(finder, path, is_link, err);
     if (!S_ISDIR(status.st_mode)) return copy_pipe(finder, path, err);
@@ -205,7 +220,11 @@ static int take_operand(struct finder *finder, size_t position, struct error *er
     for (const char *at = typed + strlen(typed); at > typed && !finder->operand.selector; at--) {
         if (*at != '@' || file_exists(typed)) continue;
         const char *before = arena_copy(finder->arena, typed, (size_t)(at - typed));
-        if (file_exists(before)) path = before, finder->operand.selector = at + 1;
+        int is_there = file_is_there(before, err);
+        if (is_there < 0) return -1;
+        if (!is_there) continue;
+        path = before;
+        finder->operand.selector = at + 1;
     }
     size_t stores = inputs->store_count, files = inputs->file_count;
     finder->matches = 0;
@@ -216,8 +235,11 @@ static int take_operand(struct finder *finder, size_t position, struct error *er
         inputs->file_count = files;
     }
     if (!finder->matches)
-        strings_add(finder->arena, &inputs->problems,
-                    arena_printf(finder->arena, "%s has no run store and no .csv or .tsv file", path));
+        strings_add(
+            finder->arena, &inputs->problems,
+            arena_printf(finder->arena,
+                         "%s has no run store and no .csv, .tsv or .jsonl file; name other files one by one",
+                         path));
     return 0;
 }
 
@@ -237,23 +259,26 @@ int inputs_find(struct arena *arena, const struct read_options *options, struct 
     arena_free(&finder.scratch);
     if (rc == 0 && finder.has_met_output && options->output)
         rc = destination_check_input(arena, options->output, err);
+    if (rc == 0 && inputs->store_count && !inputs->file_count && options->reading_option)
+        return error_mistake(err,
+                             "--%s is for plain files, and these inputs are run stores; change the sweep's "
+                             "keys, and run it again",
+                             options->reading_option);
     if (rc < 0 || inputs->file_count || inputs->store_count) return rc;
     if (inputs->problems.count) return error_set(err, "%s", strings_join(arena, inputs->problems, "\n"));
     return error_mistake(err, "there is nothing to read but the output itself");
 }
 
-bool inputs_have(const struct inputs *inputs, const char *path, bool name_is_enough) {
+const struct input_file *inputs_named(const struct inputs *inputs, const char *path) {
     struct stat wanted, status;
     bool exists = stat(path, &wanted) == 0;
-    for (size_t i = 0; i < inputs->file_count; i++) {
-        const char *other = inputs->files[i].path;
-        if (!same(path_name(other), path_name(path))) continue;
-        if (exists ? stat(other, &status) == 0 && status.st_ino == wanted.st_ino &&
-                         status.st_dev == wanted.st_dev
-                   : name_is_enough)
-            return true;
+    for (const struct input_file *file = inputs->files; file < inputs->files + inputs->file_count; file++) {
+        if (!same(path_name(file->path), path_name(path))) continue;
+        if (!exists || (stat(file->path, &status) == 0 && status.st_ino == wanted.st_ino &&
+                        status.st_dev == wanted.st_dev))
+            return file;
     }
-    return false;
+    return NULL;
 }
 
 void inputs_close(const struct inputs *inputs) {

@@ -6,8 +6,9 @@
 
 struct input_file {
     const char *path;
-    int copy;   /* the descriptor of a copy of a pipe, which could not be read twice; or -1 */
-    bool named; /* on the command line, and not found in a folder */
+    int copy;         /* the descriptor of a copy of a pipe, which could not be read twice; or -1 */
+    bool named;       /* on the command line, and not found in a folder */
+    bool has_receipt; /* it was found in a folder, and qsweep is on record as having written it */
 };
 
 struct input_store {
@@ -28,8 +29,8 @@ struct inputs {
 /* A path that does not exist is a mistake. */
 int inputs_find(struct arena *arena, const struct read_options *options, struct inputs *inputs,
                 struct error *err);
-/* True if `path`, perhaps written from another folder, names one of the files. */
-bool inputs_have(const struct inputs *inputs, const char *path, bool name_is_enough);
+/* The file that `path` names, perhaps as it was written in another folder; or NULL. */
+const struct input_file *inputs_named(const struct inputs *inputs, const char *path);
 void inputs_close(const struct inputs *inputs);
 
 #endif

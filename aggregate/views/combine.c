@@ -183,7 +183,8 @@ static int write_table(struct dataset *data, struct table_target target, struct 
                         .context = &combination,
                         .visit = write_part,
                         .end_batch = end_batch,
-                        .oversee = write_blocks};
+                        .oversee = write_blocks,
+                        .keeps_totals = true};
     walk_run(&walk);
     ordered_output_free(&combination.ordered);
     for (size_t i = 0; i < MOST_WORKERS; i++) arena_free(&combination.arenas[i]);

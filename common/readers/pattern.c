@@ -7,7 +7,8 @@ struct pattern {
     regex_t compiled;
     regmatch_t *matches;
     size_t groups;
-    bool is_greedy;      /* it has .* or .+ right before a group */
+    bool is_greedy;      /* it has .* or the like right before a group */
+    bool runs_on;        /* and right after one */
     struct text literal; /* every match holds it, and looking for it costs far less than regexec */
     struct buffer line;
 };
@@ -32,7 +33,9 @@ int patterns_add(struct arena *arena, struct patterns *patterns, const char *key
     *ARENA_PUSH(arena, patterns->items, patterns->count) = pattern;
     pattern->matches = ARENA_NEW(arena, regmatch_t, groups + 1);
     pattern->groups = groups;
-    pattern->is_greedy = strstr(source, ".*(") || strstr(source, ".+(");
+    pattern->is_greedy = strstr(source, ".*(") || strstr(source, ".+(") || strstr(source, "[^0-9]*(") ||
+                         strstr(source, "[^0-9]+(");
+    pattern->runs_on = strstr(source, ").*") || strstr(source, ").+");
     pattern->literal = leading_literal(source);
     pattern->line.arena = arena;
     size_t found = pattern->compiled.re_nsub;
@@ -41,6 +44,23 @@ int patterns_add(struct arena *arena, struct patterns *patterns, const char *key
         return error_mistake(err,
                              "%s: \"%s\" has %zu group%s in parentheses, and needs %zu, one for each column",
                              key, source, found, plural(found), groups);
+    return 0;
+}
+
+int patterns_add_tests(struct arena *arena, struct patterns *patterns, const char *key,
+                       struct strings sources, struct error *err) {
+    for (size_t i = 0; i < sources.count; i++)
+        if (patterns_add(arena, patterns, key, sources.items[i], 0, err) < 0) return -1;
+    return 0;
+}
+
+int patterns_add_named(struct arena *arena, struct patterns *patterns, const char *key, struct strings names,
+                       struct strings sources, struct error *err) {
+    if (sources.count != names.count) return error_mistake(err, "%s: each name needs a pattern", key);
+    for (size_t i = 0; i < names.count; i++) {
+        const char *own_key = arena_printf(arena, "%s.%s", key, names.items[i]);
+        if (patterns_add(arena, patterns, own_key, sources.items[i], 1, err) < 0) return -1;
+    }
     return 0;
 }
 
@@ -65,6 +85,21 @@ bool pattern_matches(struct pattern *pattern, struct text line) {
     char *copy = pattern->line.data;
     for (char *zero = copy; (zero += strlen(zero)) < copy + line.length;) *zero = ' ';
     return matches_copy(pattern);
+}
+
+bool pattern_matches_line(struct pattern *pattern, const struct clean_line *line, struct text *matched) {
+    *matched = line->text;
+    if (pattern_matches(pattern, line->text)) return true;
+    if (!line_has_label(line)) return false;
+    *matched = line->labelled;
+    return pattern_matches(pattern, line->labelled);
+}
+
+bool patterns_match_line(const struct patterns *patterns, const struct clean_line *line) {
+    struct text matched;
+    for (size_t i = 0; i < patterns->count; i++)
+        if (pattern_matches_line(patterns->items[i], line, &matched)) return true;
+    return false;
 }
 
 struct text pattern_group(const struct pattern *pattern, struct text line, size_t group) {
@@ -135,14 +170,21 @@ bool pattern_cuts_number(const struct pattern *pattern, struct text line) {
     const regmatch_t *whole = pattern->matches;
     for (const regmatch_t *group = whole + 1; group <= whole + pattern->groups; group++) {
         if (group->rm_so == group->rm_eo) continue;
-        if (group->rm_eo == whole->rm_eo && (exponent_at(line, group->rm_eo) || mark_at(line, group->rm_eo)))
+        bool ends_match =
+            group->rm_eo == whole->rm_eo || (pattern->runs_on && group == whole + pattern->groups);
+        bool leaves_digits = digit_at(line, group->rm_eo - 1) && digit_at(line, group->rm_eo);
+        bool leaves_hex = byte_at(line, group->rm_so) == '0' && group->rm_eo == group->rm_so + 1 &&
+                          byte_at(line, group->rm_eo) == 'x' &&
+                          isxdigit((unsigned char)byte_at(line, group->rm_eo + 1));
+        if (ends_match &&
+            (exponent_at(line, group->rm_eo) || mark_at(line, group->rm_eo) || leaves_digits || leaves_hex))
             return true;
         if (group->rm_so == whole->rm_so && exponent_at(line, group->rm_so - 1)) return true;
         if (!digit_at(line, group->rm_so)) continue;
         if (group->rm_so == whole->rm_so && !is_whole_before(line, group->rm_so)) return true;
         bool follows_group = group > whole + 1 && group[-1].rm_eo == group->rm_so;
         if (pattern->is_greedy && !follows_group &&
-            (digit_at(line, group->rm_so - 1) || follows_mark(line, group->rm_so)))
+            (digit_at(line, group->rm_so - 1) || !is_whole_before(line, group->rm_so)))
             return true;
     }
     return false;
@@ -153,7 +195,10 @@ bool pattern_misses_exponent(struct pattern *pattern, struct text line) {
     pattern->line.length = 0;
     for (long i = 1; i < (long)line.length; i++) {
         long length = digit_at(line, i - 1) ? exponent_at(line, i) : 0;
-        if (length) buffer_append(&pattern->line, line.data + kept, (size_t)(i - kept)), kept = i += length;
+        if (!length) continue;
+        buffer_append(&pattern->line, line.data + kept, (size_t)(i - kept));
+        i += length;
+        kept = i;
     }
     if (kept) buffer_append(&pattern->line, line.data + kept, line.length - (size_t)kept);
     return kept && holds_literal(pattern, buffer_text(&pattern->line)) && matches_copy(pattern);

@@ -15,6 +15,8 @@ struct source {
     const char *data;
     int descriptor;
     uint64_t offset, length;
+    const char *name;          /* for messages about a point's output; else NULL */
+    const struct source *next; /* the next file that a pattern has matched */
 };
 
 static inline struct source source_of(struct text text) {

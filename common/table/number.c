@@ -32,12 +32,42 @@ bool cell_is_missing(struct text cell) {
     return is_one_of(cell, words, COUNT_OF(words));
 }
 
-bool cell_names_a_total(struct text cell) {
-    static const short_word words[] = {"total",  "totals", "sum", "mean",   "average", "avg",
-                                       "median", "min",    "max", "stddev", "stdev",   "overall"};
-    while (cell.length)
-        if (is_one_of(text_cut(&cell, ' '), words, COUNT_OF(words))) return true;
+bool cell_is_failure(struct text cell) {
+    static const short_word words[] = {"failed",  "fail",   "oom", "skipped",
+                                       "crashed", "killed", "dnf", "aborted"};
+    /* These name columns too. */
+    if (text_is(cell, "ERROR") || text_is(cell, "TIMEOUT") || text_is(cell, "ERR")) return true;
+    return text_skip(&cell, "**") || is_one_of(cell, words, COUNT_OF(words));
+}
+
+static bool has_word(struct text cell, const short_word *words, size_t count) {
+    while (cell.length) {
+        struct text word = text_cut(&cell, ' ');
+        word.length -= word.length && word.data[word.length - 1] == ':';
+        if (is_one_of(word, words, count)) return true;
+    }
     return false;
+}
+
+bool cell_names_a_total(struct text cell) {
+    static const short_word words[] = {"total", "totals", "subtotal"};
+    return has_word(cell, words, COUNT_OF(words));
+}
+
+bool cell_names_a_statistic(struct text cell) {
+    static const short_word words[] = {"sum", "mean", "average", "avg",   "median",
+                                       "min", "max",  "stddev",  "stdev", "overall"};
+    return cell_names_a_total(cell) || has_word(cell, words, COUNT_OF(words));
+}
+
+bool cell_names_a_footer(struct text cell) {
+    static const short_word words[] = {"checksum", "elapsed", "walltime"};
+    return has_word(cell, words, COUNT_OF(words));
+}
+
+bool unit_is_multiple(struct text unit) {
+    bool is_binary = unit.length == 2 && unit.data[1] == 'i';
+    return (unit.length == 1 || is_binary) && strchr("kKmMgGT", unit.data[0]);
 }
 
 bool unit_is_known(struct text unit) {
@@ -83,8 +113,10 @@ static size_t take_groups(struct text *rest, char mark, struct digits *digits) {
 }
 
 static bool starts_exponent(struct text rest) {
-    if (rest.length < 2 || (rest.data[0] != 'e' && rest.data[0] != 'E')) return false;
+    if (rest.length < 2) return false;
     bool is_signed = rest.data[1] == '+' || rest.data[1] == '-';
+    /* Fortran writes D and a sign. */
+    if ((rest.data[0] | 0x20) != 'e' && ((rest.data[0] | 0x20) != 'd' || !is_signed)) return false;
     return rest.length > 1u + is_signed && is_digit(rest.data[1 + is_signed]);
 }
 
@@ -117,8 +149,9 @@ static bool take_mantissa(struct text *rest, struct digits *digits, enum mark *m
 
 static void take_exponent(struct text *rest, struct digits *digits) {
     if (!starts_exponent(*rest)) return;
-    memcpy(digits->text + digits->length, rest->data, 2);
-    digits->length += 2, rest->data += 2, rest->length -= 2;
+    digits->text[digits->length++] = 'e';
+    digits->text[digits->length++] = rest->data[1];
+    *rest = (struct text){rest->data + 2, rest->length - 2};
     take_digits(rest, digits);
 }
 

@@ -26,7 +26,7 @@ struct number {
     bool labelled; /* as in "Size = 1000 bytes" */
 };
 
-/* Reads 1.5, 1e-3, 12,5, 1,362.20, 27.595.520, 1 234, 33.09 W, inf and "Size = 8 bytes". */
+/* Reads 1.5, 1e-3, 1.25D+00, 12,5, 1,362.20, 27.595.520, 1 234, 33.09 W, inf and "Size = 8 bytes". */
 bool number_read(struct text cell, struct number *number);
 /* The same for a plain decimal with no unit, label or grouping. */
 bool number_read_plain(struct text cell, double *value);
@@ -34,8 +34,16 @@ bool number_read_plain(struct text cell, double *value);
 bool comma_is_decimal(struct text cell, const char *comma);
 /* True for an empty cell, nan, N/A, [Not Supported] and their like. */
 bool cell_is_missing(struct text cell);
-/* True for Total, Mean and the like, with which a spreadsheet's last row may start. */
+/* True for FAILED, TIMEOUT, Fortran's stars and their like, which stand in place of a number. */
+bool cell_is_failure(struct text cell);
+/* True for Total and Grand total. */
 bool cell_names_a_total(struct text cell);
+/* True for those, Mean and the like, with which a spreadsheet's last row may start. */
+bool cell_names_a_statistic(struct text cell);
+/* True for Checksum, Elapsed and the like, which programs print below a table. */
+bool cell_names_a_footer(struct text cell);
+/* True for the K of 4K, and its like. */
+bool unit_is_multiple(struct text unit);
 /* True for ms, %, GB/s and their like. */
 bool unit_is_known(struct text unit);
 

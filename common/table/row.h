@@ -19,6 +19,7 @@ struct table_row {
     bool needs_care; /* a cell may hold a quote or a line end, or start or end with a blank */
     bool has_blanks; /* anywhere */
     bool padded;     /* it has blanks around a cell */
+    bool is_total;   /* it adds up the rows above it, and is no measurement */
     bool unended;    /* the source ends without a line end */
 };
 

@@ -58,10 +58,28 @@ local extract = {
 
 local patterns = schema.list(pattern_with(0), true)
 
+local layout = schema.record("qsweep.Layout", {
+  { key = "start", kind = pattern_with(0), doc = "a pattern for the table's header line" },
+  { key = "stop", kind = pattern_with(0), doc = "a pattern for the line that ends the table" },
+  { key = "skip", kind = patterns, doc = "patterns for lines that are no rows" },
+  { key = "separator", kind = schema.line, doc = "what parts the cells: a character, `tab` or `spaces`" },
+  { key = "columns", kind = lines, doc = "the names of the columns, for a table with no header" },
+  { key = "rows", kind = schema.line, doc = "in JSON, the dotted path of the array of rows" },
+})
+
+local ways = schema.one_of({ "min", "max", "sum", "mean", "median", "first", "last" })
+
 ---@type Row[]
 reading.rows = {
   { key = "results", kind = schema.matching('"stdout" or the name of a file that the run writes', "^[^/%c][^%c]*$"),
-    doc = "`stdout`, or the CSV file that the run writes in its folder" },
+    doc = "`stdout`, or the file that the run writes in its folder: a table or JSON. `rank_*.csv` takes every match" },
+  { key = "layout", kind = layout, doc = "says where the table is, in output that leaves a doubt" },
+  { key = "context", kind = schema.map(schema.line, pattern_with(1)),
+    doc = "`{ NAME = PATTERN }` for a key column that holds the last match above each row" },
+  { key = "reduce", kind = schema.map(schema.line, ways),
+    doc = "makes one value of a column from a point's rows of equal `keys`, or from a pattern's matches" },
+  { key = "compute", kind = schema.map(schema.line, schema.line),
+    doc = "`{ NAME = EXPRESSION }` for a column from a Lua expression over the row's columns and the parameters" },
   { key = "extract", kind = extract,
     doc = "`{ NAME = PATTERN }` for a column from each last match, or `{ pattern, columns }` for a row per line" },
   { key = "expect", kind = patterns,
@@ -74,19 +92,50 @@ reading.rows = {
     doc = "for weak scaling, the parameter or resource that a point's work is proportional to, such as `tasks`" },
 }
 
+---@param map table<string, string>?
+---@return string[] names
+---@return string[] values
+local function unzip(map)
+  local names, values = mistakes.sorted_keys(map or {}), {}
+  for i, name in ipairs(names) do
+    values[i] = map and map[name]
+  end
+  return names, values
+end
+
+---The keys, and the contexts, which tell rows apart too.
+---@param keys string[]?
+---@param contexts string[]
+---@return string[]
+local function with_contexts(keys, contexts)
+  local all, seen = {}, {}
+  for _, names in ipairs({ contexts, keys or {} }) do
+    for _, name in ipairs(names) do
+      all[#all + 1] = not seen[name] and name or nil
+      seen[name] = true
+    end
+  end
+  return all
+end
+
 ---The reading as common/readers/reading.c names its parts.
 ---@param sweep table
 ---@return table<string, string|string[]>
 function reading.flatten(sweep)
-  local metrics, directions, extracted = mistakes.sorted_keys(sweep.metrics), {}, sweep.extract or {}
-  for i, name in ipairs(metrics) do
-    directions[i] = sweep.metrics[name]
-  end
-  return {
+  local extracted = sweep.extract or {}
+  local flat = {
     results = sweep.results, row_pattern = extracted.row_pattern, extract_names = extracted.names,
-    extract_patterns = extracted.patterns, expect = sweep.expect, reject = sweep.reject, keys = sweep.keys,
-    metrics = metrics, metric_directions = directions, work = sweep.work,
+    extract_patterns = extracted.patterns, expect = sweep.expect, reject = sweep.reject, work = sweep.work,
   }
+  flat.metrics, flat.metric_directions = unzip(sweep.metrics)
+  flat.context_names, flat.context_patterns = unzip(sweep.context)
+  flat.reduce_names, flat.reduce_ways = unzip(sweep.reduce)
+  flat.compute_names, flat.compute_expressions = unzip(sweep.compute)
+  flat.keys = with_contexts(sweep.keys, flat.context_names)
+  for key, value in pairs(sweep.layout or {}) do
+    flat["layout_" .. key] = value
+  end
+  return flat
 end
 
 return reading

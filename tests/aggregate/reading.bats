@@ -48,7 +48,7 @@ load results
 }
 
 @test "logs between a header and its first row are skipped, however many" {
-    { echo k,t && seq 50 | sed 's/.*/step &, residual small/' && echo copy,1; } >in.csv
+    { echo Starting && echo k,t && seq 50 | sed 's/.*/step &, residual small/' && echo copy,1; } >in.csv
     expect 0 aggregate in.csv
     prints_only "$(lines_of source,k,t in.csv,copy,1)"
     reads_as 0 'k,t\nmy copy, 1\nmy add, 2\n' k,t 'my copy,1' 'my add,2'
@@ -94,7 +94,7 @@ load results
 }
 
 @test "a last row with no line end, or one called Total, is kept with a remark" {
-    reads_as 0 'k,t\ncopy,1\nTotal,1' k,t copy,1 Total,1
+    reads_as 0 'k,t\ncopy,1\nTotal,3' k,t copy,1 Total,3
     says 'no line end' 'may be a total'
 }
 
@@ -131,7 +131,7 @@ load results
     printf 'n,t\n1,2\n' | iconv -t UTF-16 >d/wide.csv
     expect 1 aggregate d
     prints_only "$(lines_of source,n,t d/good.csv,1,2)"
-    says 'blocks.csv: it is not one table' 'binary.csv: it is a binary file' 'empty.csv: it is empty' \
+    says 'blocks.csv: line 5: a second table' 'binary.csv: it is a binary file' 'empty.csv: it is empty' \
         'prose.csv: no table' 'wide.csv: it is UTF-16'
 }
 
@@ -155,7 +155,7 @@ load results
 }
 
 @test "a last row that may be a total is named, however it is labelled" {
-    for last in 'Grand Total,11' ',11' Max,6; do
+    for last in 'Grand Total,12' ',11' Max,6; do
         reads_as 0 "size,bw\n1,5\n2,6\n$last\n" size,bw 1,5 2,6 "$last"
         says 'may be a total' 'line 4'
     done

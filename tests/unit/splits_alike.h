@@ -2,7 +2,7 @@
 #ifndef QSWEEP_UNIT_SPLITS_ALIKE_H
 #define QSWEEP_UNIT_SPLITS_ALIKE_H
 
-#include "common/readers/split.h"
+#include "common/readers/text/split.h"
 
 static inline bool rows_alike(const struct table_row *fast, const struct table_row *parsed) {
     if (fast->count != parsed->count || fast->length != parsed->length || fast->lines != parsed->lines ||

@@ -27,6 +27,13 @@ static void the_fast_path_splits_like_libcsv(void) {
     arena_free(&arena);
 }
 
+static struct table_reader *plain_reader(struct arena *arena) {
+    static const struct reading no_settings;
+    struct reader_setup *setup = ARENA_NEW(arena, struct reader_setup, 1);
+    setup->reading = &no_settings;
+    return table_reader_new(arena, setup, &(struct error){0});
+}
+
 struct table {
     struct strings names;
     struct text *cells;
@@ -64,7 +71,7 @@ static struct text written_as_csv(struct arena *arena, const struct table *table
 }
 
 static bool reads_back(struct table_reader *reader, struct text text, const struct table *table) {
-    if (!table_reader_start(reader, source_of(text)) || reader->columns.count != table->names.count)
+    if (!table_reader_open(reader, source_of(text)) || reader->columns.count != table->names.count)
         return false;
     for (size_t i = 0; i < table->names.count; i++)
         if (!same(reader->columns.items[i], table->names.items[i])) return false;
@@ -79,7 +86,7 @@ static bool reads_back(struct table_reader *reader, struct text text, const stru
 
 static void what_is_written_as_csv_is_read_back(void) {
     struct arena arena = {0};
-    struct table_reader *reader = table_reader_new(&arena, (struct table_reader_options){0});
+    struct table_reader *reader = plain_reader(&arena);
     for (size_t i = 0; i < 3000; i++) {
         struct arena scratch = {0};
         struct table table = random_table(&scratch, i % 1000 == 999 ? 10000 : 1 + random_below(8));
@@ -89,7 +96,7 @@ static void what_is_written_as_csv_is_read_back(void) {
         if (!holds && text.length < 300) printf("# %s\n", text.data);
         arena_free(&scratch);
     }
-    table_reader_free(reader);
+    table_reader_close(reader);
     arena_free(&arena);
 }
 
@@ -98,34 +105,34 @@ static void a_file_cut_anywhere_gives_no_wrong_row_in_silence(void) {
         "kernel,bytes,note,time\ncopy,1024,\"a, b\",1.25\nadd,2048,\"two\nlines\",2.5\ntriad,4096,,10.75\n";
     static const char *const times[] = {"1.25", "2.5", "10.75"};
     struct arena arena = {0};
-    struct table_reader *reader = table_reader_new(&arena, (struct table_reader_options){0});
+    struct table_reader *reader = plain_reader(&arena);
     for (size_t length = strcspn(whole, "\n") + 2; length < sizeof whole; length++) {
-        bool is_told = !table_reader_start(reader, source_of((struct text){whole, length})), is_right = true;
+        bool is_told = !table_reader_open(reader, source_of((struct text){whole, length})), is_right = true;
         struct table_row row;
         enum table_step step;
         size_t rows = 0;
         while (!is_told && (step = table_reader_next(reader, &row)) != TABLE_END)
             if (!(is_told = step == TABLE_FAULT)) is_right &= text_is(row_cell(&row, 3), times[rows++ % 3]);
-        is_told |= reader->remarks[REMARK_UNENDED].count;
+        is_told |= reader->setup->notes.remarks[REMARK_UNENDED].count;
         CHECK(is_told || (is_right && length >= 2 && memcmp(whole + length - 2, "5\n", 2) == 0));
     }
-    table_reader_free(reader);
+    table_reader_close(reader);
     arena_free(&arena);
 }
 
 static void a_line_end_split_between_two_reads_counts_once(void) {
     struct arena arena = {0};
-    struct table_reader *reader = table_reader_new(&arena, (struct table_reader_options){0});
+    struct table_reader *reader = plain_reader(&arena);
     for (int shift = 0; shift < 5; shift++) {
         struct buffer text = {.arena = &arena};
         buffer_printf(&text, "a%.*s,b\r\n", shift, "aaaaa");
         for (size_t i = 0; i < 60000; i++) buffer_add(&text, "1,2\r\n");
         struct table_row row;
-        CHECK(table_reader_start(reader, source_of(buffer_text(&text))));
+        CHECK(table_reader_open(reader, source_of(buffer_text(&text))));
         while (table_reader_next(reader, &row) == TABLE_ROW) continue;
         CHECK(reader->line == 60001);
     }
-    table_reader_free(reader);
+    table_reader_close(reader);
     arena_free(&arena);
 }
 

@@ -1,4 +1,4 @@
-#include "common/readers/split.h"
+#include "common/readers/text/split.h"
 
 void splitter_init(struct arena *arena, struct splitter *splitter) {
     *splitter = (struct splitter){.window = {.arena = arena},
@@ -78,29 +78,10 @@ static enum split split_by_parser(struct splitter *splitter, uint64_t offset, ch
     return SPLIT_ROW;
 }
 
-static enum split split_at_blanks(struct text line, char separator, struct text *cells,
-                                  struct table_row *row) {
-    line = text_trim(line);
-    const char *at = line.data, *end = at + line.length;
-    do {
-        if (row->count == MOST_COLUMNS) return row->count = 0, SPLIT_TOO_WIDE;
-        const char *from = at;
-        while (at < end && *at != '\t' &&
-               (*at != ' ' || (separator == WIDE_BLANKS && at[1] != ' ' && at[1] != '\t')))
-            at++;
-        cells[row->count++] = (struct text){from, (size_t)(at - from)};
-        while (at < end && (*at == ' ' || *at == '\t')) at++;
-    } while (at < end);
-    row->commas = count_commas(line);
-    return SPLIT_ROW;
-}
-
 enum split split_record(struct splitter *splitter, uint64_t offset, char separator, struct table_row *row) {
-    bool at_blanks = separator == ANY_BLANKS || separator == WIDE_BLANKS;
     struct text view = window_from(&splitter->window, offset);
     if (!view.length) return SPLIT_END;
-    if (!at_blanks && !splitter->parser_only && scan_record(view, separator, splitter->space, row))
-        return SPLIT_ROW;
+    if (!splitter->parser_only && scan_record(view, separator, splitter->space, row)) return SPLIT_ROW;
 
     struct line line;
     if (!window_line(&splitter->window, offset, &line)) return SPLIT_END;
@@ -112,7 +93,6 @@ enum split split_record(struct splitter *splitter, uint64_t offset, char separat
                               .unended = !line.ended};
     if (line.too_long) return SPLIT_TOO_LONG;
     if (memchr(line.text.data, 0, line.text.length)) return SPLIT_NUL;
-    if (at_blanks) return split_at_blanks(line.text, separator, splitter->space->cells, row);
     row->padded = memmem(line.text.data, line.text.length, (char[]){separator, ' '}, 2) != NULL;
     return split_by_parser(splitter, offset, separator, row);
 }

@@ -1,4 +1,4 @@
-#include "common/readers/scan.h"
+#include "common/readers/text/scan.h"
 
 #ifdef __SSE2__
 #include <emmintrin.h>
@@ -150,7 +150,8 @@ static inline __attribute__((always_inline)) bool scan(struct text view, char se
     row->data = data, row->starts = space->starts, row->cells = NULL;
     row->count = (size_t)(starts - space->starts), row->length = length, row->lines = 1,
     row->commas = marks.commas;
-    row->has_blanks = marks.has_blanks, row->padded = marks.padded, row->needs_care = row->unended = false;
+    row->has_blanks = marks.has_blanks, row->padded = marks.padded,
+    row->needs_care = row->unended = row->is_total = false;
     return !(marks.quotes || marks.padded) || strip_cells(space, marks.quotes, row) ||
            unquote_cells(space, separator, row);
 }

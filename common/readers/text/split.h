@@ -1,14 +1,11 @@
-/* split.h: takes one record of a window apart, by the fast path, by libcsv, or at its blanks. */
+/* split.h: takes one record of a window apart, by the fast path or by libcsv. */
 #ifndef QSWEEP_READERS_SPLIT_H
 #define QSWEEP_READERS_SPLIT_H
 
-#include "common/readers/scan.h"
+#include "common/readers/text/scan.h"
 #include "common/readers/window.h"
 
 #include <csv.h>
-
-/* Separators, beside real ones: any run of blanks, and a run that is more than one space. */
-enum { ANY_BLANKS = ' ', WIDE_BLANKS = '_' };
 
 enum split { SPLIT_END, SPLIT_ROW, SPLIT_OPEN_QUOTE, SPLIT_NUL, SPLIT_TOO_LONG, SPLIT_TOO_WIDE };
 

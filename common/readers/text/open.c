@@ -1,0 +1,256 @@
+#include "common/readers/text/text_reader.h"
+
+#include "common/readers/advice.h"
+#include "common/table/number.h"
+
+#include <inttypes.h>
+
+enum { BINARY_PROBE = 1024 };
+
+static void close_reader(struct table_reader *base) {
+    struct text_reader *reader = (struct text_reader *)base;
+    patterns_free(&reader->start);
+    patterns_free(&reader->stop);
+    patterns_free(&reader->skip);
+    patterns_free(&reader->contexts);
+    cutter_free(&reader->cutter);
+    titles_clear(&reader->titles);
+    if (reader->follower) table_reader_close(&reader->follower->base);
+}
+
+static int take_separator(struct text_reader *reader, struct error *err) {
+    const char *typed = reader->base.setup->reading->layout_separator;
+    if (!is_set(typed)) return 0;
+    if (same(typed, "tab") || same(typed, "\\t"))
+        reader->separator = '\t';
+    else if (same(typed, "spaces"))
+        reader->separator = ALIGNED;
+    else if (!typed[1] && !strchr("\"\r\n", *typed) && (unsigned char)*typed < 0x80)
+        reader->separator = *typed;
+    else
+        return error_mistake(err, "%s: expected one character, tab or spaces, and found \"%s\"",
+                             reader->base.setup->is_point ? "layout.separator" : "--separator", typed);
+    return 0;
+}
+
+static int take_settings(struct text_reader *reader, struct error *err) {
+    const struct reading *reading = reader->base.setup->reading;
+    struct arena *arena = reader->arena;
+    bool is_point = reader->base.setup->is_point;
+    for (size_t i = 0; i < reading->metrics.count; i++)
+        if (strings_find(reading->compute_names, reading->metrics.items[i]) < 0)
+            strings_add(arena, &reader->expected, reading->metrics.items[i]);
+    strings_add_all(arena, &reader->expected, reading->reduce_names);
+    if (is_set(reading->layout_start) &&
+        patterns_add(arena, &reader->start, is_point ? "layout.start" : "--start", reading->layout_start, 0,
+                     err) < 0)
+        return -1;
+    if (is_set(reading->layout_stop) &&
+        patterns_add(arena, &reader->stop, is_point ? "layout.stop" : "--stop", reading->layout_stop, 0,
+                     err) < 0)
+        return -1;
+    if (patterns_add_tests(arena, &reader->skip, is_point ? "layout.skip" : "--skip", reading->layout_skip,
+                           err) < 0 ||
+        patterns_add_named(arena, &reader->contexts, "context", reading->context_names,
+                           reading->context_patterns, err) < 0)
+        return -1;
+    return take_separator(reader, err);
+}
+
+struct table_reader *text_reader_new(struct arena *arena, struct reader_setup *setup, struct error *err) {
+    static const struct reader_kind kind = {text_reader_open, text_reader_next, close_reader};
+    struct text_reader *reader = ARENA_NEW(arena, struct text_reader, 1);
+    reader->base = reader_base(&kind, setup);
+    reader->arena = reader->totals.arena = reader->commas.is_decimal.arena = arena;
+    cutter_init(arena, &reader->cutter);
+    text_table_init(arena, &reader->table);
+    reader->finder = finder_new(arena, &reader->cutter);
+    if (take_settings(reader, err) == 0) return &reader->base;
+    close_reader(&reader->base);
+    return NULL;
+}
+
+static const char *refuse_bytes(struct text head) {
+    if (head.length > BINARY_PROBE) head.length = BINARY_PROBE;
+    struct text marked = head;
+    bool alternates = head.length >= 4 && !head.data[0] == !head.data[2] && !head.data[1] == !head.data[3] &&
+                      !head.data[0] != !head.data[1];
+    if (alternates || text_skip(&marked, "\xff\xfe") || text_skip(&marked, "\xfe\xff"))
+        return "it is UTF-16 text; save it as UTF-8, or convert it with iconv -f UTF-16 -t UTF-8";
+    const char *zero = memchr(head.data, 0, head.length);
+    bool starts_as_text =
+        zero && zero - head.data > 16 && memchr(head.data, '\n', (size_t)(zero - head.data));
+    return zero && !starts_as_text ? "it is a binary file, not a table in text" : NULL;
+}
+
+/* What a search has met on its way. */
+struct search {
+    bool has_content, has_long_line;
+    enum json_sighting json;
+    bool has_prose; /* lines above the header that are no comments */
+};
+
+static bool search_table(struct text_reader *reader, struct search *search) {
+    struct layout *layout = &reader->table.layout;
+    finder_start(reader->finder, reader->hints);
+    uint64_t first_prose = 0;
+    bool is_found = false;
+    for (struct clean_line line = {0}; !is_found && cutter_advance(&reader->cutter, &line);) {
+        if (!reader->start.count && !reader->separator &&
+            line_starts_json(search->has_content ? line.text : text_trim(line.text))) {
+            search->json = search->has_content || reader->looks_past_json ? JSON_AMONG_LOGS : JSON_FIRST;
+            if (search->json == JSON_FIRST) return false;
+        }
+        search->has_long_line = line.too_long;
+        if (line.too_long) return false;
+        bool has_content = !line_is_empty(line.text);
+        search->has_content |= has_content;
+        if (!first_prose && has_content && !comment_length(line.text) && !line_is_from_profiler(line.text))
+            first_prose = line.number;
+        if (patterns_match_line(&reader->skip, &line)) continue;
+        is_found = finder_feed(reader->finder, &line, layout);
+        if (finder_has_seen_enough(reader->finder)) break;
+    }
+    is_found =
+        is_found || (finder_conclude(reader->finder, layout) && !(search->json && !layout->header.number));
+    search->has_prose = is_found && first_prose < layout->header.number;
+    return is_found;
+}
+
+static bool refuse_source(struct text_reader *reader, const struct search *search) {
+    struct table_reader *base = &reader->base;
+    struct table_row row;
+    reader->json = search->json;
+    if (search->has_long_line)
+        reader_fault(base, 0, "it has a line longer than %d MiB", LONGEST_LINE_MIB);
+    else if (!search->has_content)
+        reader_fault(base, 0, "it is empty");
+    else if (split_record(&reader->cutter.splitter, 0, ',', &row) == SPLIT_TOO_WIDE)
+        reader_fault(base, 0, "it has more than %d columns", MOST_COLUMNS);
+    else if (reader->start.count)
+        reader_doubt(base, 0, "no table starts with a line that matches \"%s\"",
+                     base->setup->reading->layout_start);
+    else
+        reader_doubt(
+            base, 0,
+            "no table was found in it. If it has one, give a pattern for its header line, as in %s%s",
+            advise_layout(base->setup, "start", "^size +time").text,
+            base->setup->is_point ? ". To take single numbers, write extract = { time = \"^Time: +([^ ]+)\" }"
+                                  : "");
+    return false;
+}
+
+static bool find_table(struct text_reader *reader, struct search *search) {
+    reader->hints = (struct finder_hints){.start = reader->start.count ? &reader->start : NULL,
+                                          .expected = reader->expected,
+                                          .separator = reader->separator,
+                                          .column_count = reader->base.setup->reading->layout_columns.count,
+                                          .among_logs = reader->base.setup->among_logs};
+    if (search_table(reader, search)) return true;
+    if (!reader->hints.expected.count || reader->hints.start) return false;
+    reader->hints.expected.count = 0;
+    return search_table(reader, search);
+}
+
+enum table_step text_reader_ask_for_start(struct text_reader *reader, const char *what,
+                                          struct line_place other) {
+    const struct reader_setup *setup = reader->base.setup;
+    uint64_t own_line = reader->table.layout.header.number;
+    struct advice own = pattern_for_line(buffer_text(&reader->table.header_text));
+    struct advice its = pattern_for_line(line_at(&reader->cutter, other).text);
+    if (!own_line)
+        return reader_doubt(&reader->base, other.number, "%s; to read it, add %s", what,
+                            advise_layout(setup, "start", its.text).text);
+    return reader_doubt(&reader->base, other.number,
+                        "%s; choose the header of line %" PRIu64 " with %s, or this one with %s", what,
+                        own_line, advise_layout(setup, "start", own.text).text,
+                        advise_layout(setup, "start", its.text).text);
+}
+
+static bool is_header_clear(struct text_reader *reader) {
+    const struct layout *layout = &reader->table.layout;
+    if (layout->rival.number && !text_reader_is_csv(reader)) {
+        text_reader_ask_for_start(reader, "this line may be the header, or a row", layout->rival);
+        return false;
+    }
+    if (layout->rows_above.number) {
+        struct advice start = pattern_for_line(buffer_text(&reader->table.header_text));
+        reader_doubt(&reader->base, layout->rows_above.number,
+                     "this line has the shape of a row, but stands above the header of line %" PRIu64
+                     "; if it is no row, add %s",
+                     layout->header.number, advise_layout(reader->base.setup, "start", start.text).text);
+        return false;
+    }
+    return true;
+}
+
+bool text_reader_is_csv(struct text_reader *reader) {
+    const struct text_table *table = &reader->table;
+    if (reader->at.validity != NOT_CHECKED) return reader->at.validity == VALID_CSV;
+    bool is_valid = table->layout.header.number == 1 && !table->layout.is_comment && !table->has_labels &&
+                    table->layout.separator != ALIGNED && !reader->base.setup->among_logs;
+    struct table_row row;
+    for (uint64_t offset = table->first_line.offset; is_valid; offset += row.length) {
+        enum split split = split_record(&reader->cutter.splitter, offset, table->layout.separator, &row);
+        if (split == SPLIT_END) break;
+        is_valid = split == SPLIT_ROW &&
+                   (row.count == table->header.count || (row.count == 1 && !row_cell(&row, 0).length));
+    }
+    reader->at.validity = is_valid ? VALID_CSV : NOT_CSV;
+    return is_valid;
+}
+
+static void choose_witness(struct text_reader *reader) {
+    const struct text_table *table = &reader->table;
+    reader->witness = NO_WITNESS;
+    for (size_t i = 0; i < reader->base.columns.count && i < 64 && reader->witness == NO_WITNESS; i++)
+        if (table->model.number_bits >> i & 1 && !is_digit(reader->base.columns.items[i][0]))
+            reader->witness = i;
+}
+
+/* In loose text a later line may show that the wrong table was found, and then no row must have been given.
+ * A point needs no such care, since any fault refuses all of it. */
+static bool is_free_of_doubt(struct text_reader *reader) {
+    struct reader_notes *notes = &reader->base.setup->notes;
+    struct remark before[REMARK_COUNT];
+    memcpy(before, notes->remarks, sizeof before);
+    text_reader_rewind(reader);
+    struct table_row row;
+    for (enum table_step step; (step = text_reader_next(&reader->base, &row)) != TABLE_END;)
+        if (step == TABLE_FAULT && (notes->failure || reader->at.region == IN_REFUSED)) return false;
+    memcpy(notes->remarks, before, sizeof before);
+    return true;
+}
+
+bool text_reader_open(struct table_reader *base, struct source source) {
+    struct text_reader *reader = (struct text_reader *)base;
+    const struct reader_setup *setup = base->setup;
+    struct window *window = &reader->cutter.splitter.window;
+    window_open(window, source);
+    reader->at = (struct progress){0};
+    reader->json = JSON_UNSEEN;
+    struct search search = {0};
+    const char *refusal = refuse_bytes(window_from(window, 0));
+    bool is_found = !refusal && find_table(reader, &search);
+    if (window->failure || refusal) {
+        if (window->failure)
+            reader_failure(base, window->failure);
+        else
+            reader_fault(base, 0, "%s", refusal);
+        return false;
+    }
+    if (!is_found) return refuse_source(reader, &search);
+    bool keeps_header = reader->table.layout.header.number && !reader->start.count;
+    struct strings given = keeps_header ? (struct strings){0} : setup->reading->layout_columns;
+    if (!text_table_take(&reader->table, &reader->cutter, base, given) || !is_header_clear(reader))
+        return false;
+    choose_witness(reader);
+    decimal_commas_decide(&reader->commas, &reader->table, &reader->cutter, base->columns);
+    base->has_decimal_commas = reader->commas.stay_in_doubt;
+    bool is_loose = reader->table.layout.separator == ALIGNED || search.has_prose;
+    if (is_loose && !setup->is_point && !setup->explanation && !reader->is_follower &&
+        !is_free_of_doubt(reader))
+        return false;
+    text_reader_rewind(reader);
+    return true;
+}

@@ -1,0 +1,59 @@
+/* profile.h: which cells of a line are numbers and which are words. */
+#ifndef QSWEEP_READERS_PROFILE_H
+#define QSWEEP_READERS_PROFILE_H
+
+#include "common/table/row.h"
+
+/* The separator of a table whose cells stand between blanks. */
+enum { ALIGNED = ' ' };
+
+/* Holds no pointer, so it outlives the line. */
+struct profile {
+    size_t count;       /* of cells */
+    size_t lead, width; /* the cells before `lead`, and from `width` on, are empty */
+    size_t numbers, words;
+    size_t absent;                   /* N/A, FAILED and their like */
+    size_t labelled;                 /* n = 5 */
+    size_t units;                    /* among the words */
+    uint64_t number_bits, word_bits; /* for the first 64 cells */
+    bool has_failure;                /* FAILED and its like */
+    bool repeats;                    /* two neighbours are the same word */
+    bool has_figures;                /* a phrase ends in a number, as in "step 5" */
+    bool starts_with_digit;
+    bool phrase;   /* the first cell has several words */
+    bool sentence; /* it also reads like "Result: ..." or "n = ..." */
+    /* Of the line itself: */
+    bool spaced;        /* a blank follows a separator, as in prose */
+    bool quoted;        /* it starts with a quote */
+    uint32_t raw_width; /* from its first separator on */
+};
+
+struct profile profile_of(const struct table_row *row, struct text line, char separator);
+
+/* A number, with no unit or with a well-known one, or a size such as 4K. */
+bool cell_is_number(struct text cell);
+bool cell_is_unit(struct text cell);
+/* True for a line of dashes or the like. */
+bool line_is_ruled(struct text line);
+/* True for an empty line, or one of separators only. */
+bool line_is_empty(struct text line);
+/* How many bytes at the start make the line a comment; 0 if it is none. */
+size_t comment_length(struct text line);
+/* True for the lines that profilers start with ==PROF== or ==123==. */
+bool line_is_from_profiler(struct text line);
+
+static inline size_t profile_filled(const struct profile *line) {
+    return line->numbers + line->words + line->absent + line->labelled;
+}
+static inline bool profile_is_names(const struct profile *line) {
+    return line->numbers + line->labelled == 0 && line->words;
+}
+static inline bool profile_starts_with_number(const struct profile *line) {
+    return line->lead < 64 && line->number_bits >> line->lead & 1;
+}
+/* Separators at the end of a line do not count. */
+static inline bool profile_fits(const struct profile *header, const struct profile *row) {
+    return row->width <= header->count && row->count >= header->width;
+}
+
+#endif

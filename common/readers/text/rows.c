@@ -1,0 +1,450 @@
+#include "common/readers/text/text_reader.h"
+
+#include "common/readers/advice.h"
+#include "common/table/number.h"
+
+#include <inttypes.h>
+
+static void skip_line(struct text_reader *reader, const struct clean_line *line, const char *why) {
+    struct progress *at = &reader->at;
+    reader_remark(&reader->base, REMARK_SKIPPED, line->number, 1);
+    reader_explain(&reader->base, line->number, "skipped", why);
+    if (at->around.rows && !at->skipped_since_row++) at->first_skipped = line->number;
+    at->around.after_skipped = true;
+}
+
+/* True for the lines that settings, or a lack of content, keep from being rows. */
+static bool is_set_aside(struct text_reader *reader, const struct clean_line *line) {
+    bool is_empty = line_is_empty(line->text);
+    if (is_empty || line_is_ruled(line->text)) {
+        reader->at.around.after_blank = true;
+        reader->titles.paragraph_has_ended |= is_empty;
+        reader_explain(&reader->base, line->number, is_empty ? "blank" : "rule", "");
+    } else if (titles_take_context(&reader->titles, &reader->contexts, line)) {
+        reader_explain(&reader->base, line->number, "context", "it matches a context's pattern");
+        reader->at.around.had_gap = true;
+    } else if (patterns_match_line(&reader->skip, line)) {
+        skip_line(reader, line, "it matches skip");
+        reader->at.around.after_skipped = false;
+    } else {
+        return false;
+    }
+    return true;
+}
+
+void text_reader_rewind(struct text_reader *reader) {
+    const struct text_table *table = &reader->table;
+    reader->at = (struct progress){.offset = table->first_line.offset,
+                                   .line = table->first_line.number,
+                                   .validity = reader->at.validity};
+    reader->follower_is_open = false;
+    titles_clear(&reader->titles);
+    uint64_t header = table->layout.header.number;
+    for (struct clean_line line = {0}; line.number + 1 < header && cutter_advance(&reader->cutter, &line);) {
+        if (line.number == table->layout.upper.number) {
+            reader_remark(&reader->base, REMARK_SKIPPED, line.number, 1);
+            reader_explain(&reader->base, line.number, "header", "its names span those below");
+        } else if (!is_set_aside(reader, &line)) {
+            skip_line(reader, &line, "it stands above the header");
+            titles_add_line(&reader->titles, &line);
+        }
+    }
+    struct line_place own, earlier;
+    titles_agree(&reader->titles, &own, &earlier);
+    reader->at.around = (struct surroundings){0};
+    if (header)
+        reader_explain(&reader->base, header, "header",
+                       reader->hints.start ? "it matches start"
+                                           : "it has names, and the shape of the rows below");
+}
+
+static enum table_step take_header_again(struct text_reader *reader, const struct clean_line *line) {
+    struct progress *at = &reader->at;
+    reader_explain(&reader->base, line->number, "header", "it repeats the header");
+    at->region = IN_TABLE;
+    at->around = (struct surroundings){.after_header = true};
+    at->finder_is_fed = false;
+    at->blocks++;
+    struct line_place own, earlier;
+    if (titles_agree(&reader->titles, &own, &earlier)) return TABLE_END;
+    at->region = IN_REFUSED;
+    struct arena scratch = {0};
+    struct text other = text_of(text_string(&scratch, line_at(&reader->cutter, earlier).text));
+    struct text title = line_at(&reader->cutter, own).text, shown = quoted_line(title);
+    const struct reader_setup *setup = reader->base.setup;
+    reader_doubt(&reader->base, own.number,
+                 "the title \"%.*s\" differs from that of line %" PRIu64
+                 "; tell the blocks apart with %s, or take them for repeats with %s",
+                 TEXT_ARGS(shown), earlier.number, advise_context(setup, title, other).text,
+                 advise_layout(setup, "skip", pattern_for_kind(title).text).text);
+    arena_free(&scratch);
+    return TABLE_FAULT;
+}
+
+/* A table that start or the metrics rule out is skipped. Any other is a second candidate. */
+static enum table_step meet_other_table(struct text_reader *reader, const struct layout *other) {
+    struct clean_line header = line_at(&reader->cutter, other->header);
+    const struct finder_hints *hints = &reader->hints;
+    bool is_ruled_out = (hints->start || hints->expected.count) && !finder_hints_allow(hints, &header);
+    bool could_be_rows = other->count == reader->table.model.count && !other->after_blank && !hints->start;
+    reader->at.other_count = other->count;
+    reader->at.region = is_ruled_out && !could_be_rows ? IN_OTHER_TABLE : IN_REFUSED;
+    if (reader->at.region == IN_OTHER_TABLE) return TABLE_END;
+    return text_reader_ask_for_start(reader, "a second table, with other columns or units, starts here",
+                                     other->header);
+}
+
+/* Feeds the finder a line that is no row, or the first one after such lines. */
+static bool starts_other_table(struct text_reader *reader, struct clean_line *line, bool fits,
+                               struct layout *other) {
+    struct progress *at = &reader->at;
+    if (!at->finder_is_fed) finder_start(reader->finder, (struct finder_hints){.among_logs = true});
+    at->finder_is_fed = true;
+    if (!finder_feed(reader->finder, line, other) &&
+        !(fits && finder_has_just_met(reader->finder, line, other)))
+        return false;
+    if (!fits) return true;
+    const struct layout *own = &reader->table.layout;
+    bool is_remark = other->is_comment && !own->is_comment && !other->is_wide;
+    bool is_one_column = other->count == 1;
+    struct text header = line_at(&reader->cutter, other->header).text;
+    if (is_one_column) return own->count == 1 && !memchr(header.data, ' ', header.length);
+    bool is_prose = other->separator == ALIGNED
+                        ? own->is_wide && !other->is_wide && !other->after_blank
+                        : memmem(header.data, header.length, ", ", 2) && !reader->table.header.spaced;
+    return other->separator == own->separator && !is_remark && !is_prose && at->around.rows;
+}
+
+static enum table_step word_ragged(struct text_reader *reader, const struct clean_line *line,
+                                   const struct cut *cut) {
+    struct table_reader *base = &reader->base;
+    const struct text_table *table = &reader->table;
+    size_t count = cut->profile.count;
+    if (cut->split == SPLIT_OPEN_QUOTE)
+        return reader_fault(base, line->number, "a row is cut, or has a quote that is never closed");
+    if (cut->split == SPLIT_NUL) return reader_fault(base, line->number, "a line holds NUL bytes");
+    if (cut->split == SPLIT_TOO_LONG)
+        return reader_fault(base, line->number, "a line is longer than %d MiB", LONGEST_LINE_MIB);
+    if (cut->split == SPLIT_TOO_WIDE)
+        return reader_fault(base, line->number, "a row has more than %d fields", MOST_COLUMNS);
+    if (cut->profile.lead < table->lead && count >= table->width)
+        return reader_fault(base, line->number, "a ragged row has a value in front of the first column");
+    if (table->layout.separator == ALIGNED && count == table->width) count = profile_filled(&cut->profile);
+    if (!line->ended && count < table->width)
+        return reader_fault(base, line->number, "a cut row has %zu field%s, and the header has %zu", count,
+                            plural(count), table->width);
+    bool may_be_log = table->layout.separator == ALIGNED || cut->profile.spaced || cut->profile.phrase;
+    return (may_be_log ? reader_doubt : reader_fault)(
+        base, line->number, "a ragged row has %zu field%s, and the header has %zu; if it is no row, add %s",
+        count, plural(count), table->width,
+        advise_layout(base->setup, "skip", pattern_for_kind(line->text).text).text);
+}
+
+static enum table_step word_doubt(struct text_reader *reader, const struct clean_line *line, bool fits,
+                                  const char *why) {
+    const struct reader_setup *setup = reader->base.setup;
+    char separator = reader->table.layout.separator;
+    const char *name = separator == ALIGNED ? "spaces"
+                       : separator == '\t'  ? "tab"
+                                            : (char[]){separator, '\0'};
+    struct text shown = quoted_line(line->text);
+    bool can_be_row = fits && reader->at.region == IN_TABLE;
+    return reader_doubt(&reader->base, line->number,
+                        "\"%.*s\" may be a row, but %s; if it is none, add %s%s%s", TEXT_ARGS(shown), why,
+                        advise_layout(setup, "skip", pattern_for_kind(line->text).text).text,
+                        can_be_row ? ", and if it is one, " : "",
+                        can_be_row ? advise_layout(setup, "separator", name).text : "");
+}
+
+static bool open_follower(struct text_reader *reader) {
+    struct error err = {0};
+    if (!reader->follower) {
+        struct buffer buffer = {.arena = reader->arena};
+        reader->follower_setup = (struct reader_setup){.reading = reader->base.setup->reading,
+                                                       .is_point = true,
+                                                       .among_logs = reader->base.setup->among_logs,
+                                                       .notes = {.fault = buffer, .formula_fault = buffer}};
+        reader->follower =
+            (struct text_reader *)text_reader_new(reader->arena, &reader->follower_setup, &err);
+        error_clear(&err); /* the same settings have been accepted once */
+        if (!reader->follower) return false;
+        reader->follower->is_follower = reader->follower->looks_past_json = true;
+    }
+    totals_clear(&reader->totals, reader->base.columns.count);
+    return text_reader_open(&reader->follower->base, reader->cutter.splitter.window.source) &&
+           reader->follower->base.columns.count == reader->base.columns.count;
+}
+
+/* `row` has only the table's columns. */
+static bool adds_up(struct text_reader *reader, const struct table_row *row, uint64_t line) {
+    long label = total_label(row);
+    if (label < 0 || reader->is_follower) return false;
+    if (!reader->follower_is_open && !(reader->follower_is_open = open_follower(reader))) return false;
+    struct text_reader *follower = reader->follower;
+    for (struct table_row above; follower->base.line < line;) {
+        uint64_t blocks = follower->at.blocks;
+        enum table_step step = text_reader_next(&follower->base, &above);
+        if (step == TABLE_END) break;
+        if (follower->at.blocks != blocks) totals_clear(&reader->totals, row->count);
+        if (step == TABLE_ROW && follower->base.line < line && total_label(&above) < 0)
+            totals_add(&reader->totals, &above, (size_t)label);
+    }
+    return totals_match(&reader->totals, row, (size_t)label);
+}
+
+static void narrow_to_columns(struct text_reader *reader, struct table_row *row) {
+    const struct text_table *table = &reader->table;
+    if (row->count < table->width) {
+        struct text *cells = reader->cutter.splitter.space->cells, empty = {row_cell(row, 0).data, 0};
+        for (size_t i = 0; i < table->width; i++) cells[i] = i < row->count ? row_cell(row, i) : empty;
+        row->cells = cells;
+    }
+    if (row->cells)
+        row->cells += table->lead;
+    else
+        row->starts += table->lead;
+    row->count = table->width - table->lead;
+    if (reader->commas.converts) decimal_commas_convert(&reader->commas, row);
+}
+
+/* Sets how far rows need only a scan: to the end of the view, the last line or the next total. */
+static void allow_plain_rows(struct text_reader *reader) {
+    struct progress *at = &reader->at;
+    const struct window *window = &reader->cutter.splitter.window;
+    const struct text_table *table = &reader->table;
+    uint64_t end = window->start + window->length;
+    if (table->layout.separator == ALIGNED || table->lead || table->has_labels ||
+        reader->witness == NO_WITNESS ||
+        (table->model.spaced && !table->header.spaced && at->validity != VALID_CSV && reader->witness) ||
+        reader->skip.count || reader->stop.count || reader->contexts.count ||
+        reader->base.setup->explanation || at->offset < window->start || at->offset >= end)
+        return;
+    if (at->no_total_until <= at->offset || at->no_total_from > at->offset) {
+        struct text view = {window->data + (at->offset - window->start), (size_t)(end - at->offset)};
+        at->no_total_from = at->offset;
+        at->no_total_until = at->offset + find_total(view);
+    }
+    at->plain_until = at->no_total_until < end - NEAR_END ? at->no_total_until : end - NEAR_END - 1;
+}
+
+static enum table_step give_row(struct text_reader *reader, const struct clean_line *line,
+                                const struct cut *cut, enum fit fit, struct table_row *row) {
+    struct table_reader *base = &reader->base;
+    struct progress *at = &reader->at;
+    struct surroundings *around = &at->around;
+    base->line = line->number;
+    at->offset = cut->next;
+    at->line = line->number + cut->row.lines;
+    struct text label = row_cell(row, 0);
+    bool is_last = window_ends_near(&reader->cutter.splitter.window, at->offset);
+    bool is_only_nameless = !label.length && reader->table.model_label.length && !at->had_nameless_row;
+    if (row->is_total)
+        reader_remark(base, REMARK_TOTAL, line->number, 1);
+    else if (around->rows &&
+             (cell_names_a_total(label) || (is_last && (is_only_nameless || cell_names_a_statistic(label)))))
+        reader_remark(base, REMARK_MAYBE_TOTAL, line->number, 1);
+    at->had_nameless_row |= !label.length;
+    if (at->skipped_since_row)
+        reader_remark(base, REMARK_BETWEEN_ROWS, at->first_skipped, at->skipped_since_row);
+    if (row->unended) reader_remark(base, REMARK_UNENDED, line->number, 1);
+    at->skipped_since_row = 0;
+    at->finder_is_fed = false;
+    reader->titles.current.count = 0;
+    *around = (struct surroundings){
+        .had_gap = around->had_gap || (around->rows && (around->after_blank || around->after_skipped)),
+        .had_loose_row = around->had_loose_row || (fit != FIT_PLACED && fit != FIT_GAPPED),
+        .rows = around->rows + 1};
+    allow_plain_rows(reader);
+    return TABLE_ROW;
+}
+
+/* The profile of the next line with content, where that may change the ruling. This moves the window. */
+static struct profile peek_below(struct text_reader *reader, const struct clean_line *from,
+                                 const struct cut *cut, bool *fits) {
+    struct clean_line line = line_before(cut->next, from->number + 1);
+    struct cut below = {0};
+    *fits = false;
+    while (cutter_advance(&reader->cutter, &line)) {
+        if (line_is_empty(line.text) || line_is_ruled(line.text)) continue;
+        *fits = text_table_cut(&reader->table, &reader->cutter, &line, &below);
+        break;
+    }
+    return below.profile;
+}
+
+/* Judges the line by what is at hand, and looks further only where that does not make it a row or a log. */
+static struct ruling rule_on(struct text_reader *reader, struct clean_line *line, struct cut *cut,
+                             enum fit fit) {
+    const struct text_table *table = &reader->table;
+    if (is_plain_row(table, cut, fit)) return (struct ruling){.judgement = IS_ROW};
+    struct surroundings around = reader->at.around;
+    around.is_declared = reader->separator;
+    around.is_csv = reader->at.validity == VALID_CSV;
+    struct ruling ruling = judge_line(table, line, cut, fit, &around);
+    bool has_numbers = cut->profile.number_bits & table->model.number_bits || !table->model.numbers;
+    if (ruling.judgement == IS_ROW ? has_numbers
+                                   : !fit && (ruling.judgement != IS_RAGGED || cut->profile.numbers))
+        return ruling;
+    bool below_fits;
+    struct profile below = peek_below(reader, line, cut, &below_fits);
+    if (below_fits) around.below = below;
+    around.is_csv = fit && text_reader_is_csv(reader);
+    cutter_reload(&reader->cutter, line);
+    text_table_cut(table, &reader->cutter, line, cut);
+    if (!fit && cut->profile.count > 1 && below.count == cut->profile.count && !below_fits &&
+        (below.numbers || below.units))
+        return (struct ruling){IS_NO_ROW, "it is the header of another table"};
+    return judge_line(table, line, cut, fit, &around);
+}
+
+/* Until the header comes again, only a line that is just like the rows is worth a question. */
+static enum table_step pass_outside(struct text_reader *reader, struct clean_line *line) {
+    const struct text_table *table = &reader->table;
+    if (reader->at.region == IN_OTHER_TABLE && reader->at.other_count != table->model.count) {
+        struct cut cut;
+        enum fit fit = text_table_cut(table, &reader->cutter, line, &cut);
+        bool is_exact = table->layout.separator == ALIGNED
+                            ? fit == FIT_PLACED || (fit && !table->layout.is_wide)
+                            : fit && cut.profile.spaced == table->model.spaced;
+        if (is_exact && cut.profile.number_bits == table->model.number_bits && !cut.profile.sentence &&
+            !comment_length(line->text) &&
+            (table->model.starts_with_digit || table->model.numbers > 1 || fit == FIT_PLACED))
+            return word_doubt(reader, line, true, "it stands below another table");
+    }
+    if (reader->at.region == IN_REFUSED)
+        reader_explain(&reader->base, line->number, "left out", "it stands below a line that is in doubt");
+    else
+        skip_line(reader, line,
+                  reader->at.region == PAST_STOP ? "it stands below stop"
+                                                 : "it stands below another table's header");
+    titles_add_line(&reader->titles, line);
+    return TABLE_END;
+}
+
+/* Returns TABLE_END for a line that gives neither a row nor a fault. */
+static enum table_step read_content(struct text_reader *reader, struct clean_line *line,
+                                    struct table_row *row) {
+    const struct text_table *table = &reader->table;
+    struct progress *at = &reader->at;
+    struct cut cut;
+    enum fit fit = text_table_cut(table, &reader->cutter, line, &cut);
+    struct ruling ruling = rule_on(reader, line, &cut, fit);
+    struct layout other = {.header = {line->offset, line->number},
+                           .count = cut.profile.count,
+                           .after_blank = at->around.after_blank};
+    if (ruling.judgement == IS_OTHER_HEADER) return meet_other_table(reader, &other);
+    bool is_row = ruling.judgement == IS_ROW || ruling.judgement == IS_SHORT_ROW;
+    if (!is_row || (at->finder_is_fed && at->around.after_skipped)) {
+        if (starts_other_table(reader, line, fit, &other)) return meet_other_table(reader, &other);
+        cutter_reload(&reader->cutter, line);
+        if (ruling.judgement != IS_NO_ROW) text_table_cut(table, &reader->cutter, line, &cut);
+    }
+    if (ruling.judgement == IS_NO_ROW) {
+        skip_line(reader, line, ruling.why);
+        titles_add_line(&reader->titles, line);
+        return TABLE_END;
+    }
+    if (ruling.judgement == IS_RAGGED) return word_ragged(reader, line, &cut);
+    *row = cut.row;
+    if (fit || is_row) narrow_to_columns(reader, row);
+    row->is_total = fit && adds_up(reader, row, line->number);
+    if (!is_row && !row->is_total) return word_doubt(reader, line, fit, ruling.why);
+    if (ruling.judgement == IS_SHORT_ROW) reader_remark(&reader->base, REMARK_SHORT_ROWS, line->number, 1);
+    return give_row(reader, line, &cut, fit, row);
+}
+
+static enum table_step read_line(struct text_reader *reader, struct clean_line *line, struct table_row *row) {
+    const struct text_table *table = &reader->table;
+    struct progress *at = &reader->at;
+    struct layout ignored;
+    if (same_words(line->text, buffer_text(&table->header_text))) return take_header_again(reader, line);
+    if (at->region != IN_REFUSED && patterns_match_line(&reader->stop, line)) at->region = PAST_STOP;
+    if (is_set_aside(reader, line)) {
+        if (at->around.after_blank && (line_is_empty(line->text) || line_is_ruled(line->text))) {
+            if (!at->finder_is_fed) finder_start(reader->finder, (struct finder_hints){.among_logs = true});
+            at->finder_is_fed = true;
+            finder_feed(reader->finder, line, &ignored);
+        }
+        return TABLE_END;
+    }
+    bool is_units = same_words(line->text, buffer_text(&table->units_text));
+    if (is_units || same_words(line->text, buffer_text(&table->upper_text))) {
+        reader_remark(&reader->base, REMARK_SKIPPED, line->number, 1);
+        reader_explain(&reader->base, line->number, is_units ? "units" : "header",
+                       "it belongs to the header");
+        at->around.after_header = false;
+        return TABLE_END;
+    }
+    if (patterns_match_line(&reader->start, line)) {
+        at->region = IN_REFUSED;
+        return text_reader_ask_for_start(reader, "a second table, with other columns, matches start too",
+                                         (struct line_place){line->offset, line->number});
+    }
+    return at->region == IN_TABLE ? read_content(reader, line, row) : pass_outside(reader, line);
+}
+
+static __attribute__((noinline)) enum table_step read_any(struct text_reader *reader, struct table_row *row) {
+    struct progress *at = &reader->at;
+    struct window *window = &reader->cutter.splitter.window;
+    at->plain_until = 0;
+    for (enum table_step step = TABLE_END;;) {
+        struct clean_line line = line_before(at->offset, at->line);
+        bool has_line = cutter_advance(&reader->cutter, &line);
+        if (has_line) {
+            at->offset = line.next;
+            at->line++;
+            step = read_line(reader, &line, row);
+        }
+        if (window->failure) {
+            step = reader_failure(&reader->base, window->failure);
+            window_open(window, source_of(text_of("")));
+        }
+        if (step != TABLE_END || !has_line) return step;
+    }
+}
+
+/* The few first cells that need a closer look even where the line has numbers in place. */
+static inline bool starts_oddly(struct text label) {
+    uint32_t word;
+    memcpy(&word, label.data, sizeof word);
+    word = le32toh(word) | 0x20202020;
+    return label.data[0] == '#' || label.data[0] == '=' || word == 0x63656863 /* chec */ ||
+           word == 0x70616c65 /* elap */ || word == 0x6c6c6177 /* wall */;
+}
+
+/* The quick test that nearly every row passes. */
+static inline bool is_like_last_row(const struct text_reader *reader, const struct table_row *row) {
+    const struct text_table *table = &reader->table;
+    if (row->count != table->model.count) return false;
+    for (size_t i = table->width; i < row->count; i++)
+        if (row_cell(row, i).length) return false;
+    struct text witness = row_cell(row, reader->witness), label = row_cell(row, 0);
+    if (!witness.length || !is_digit(witness.data[witness.data[0] == '-']) || !label.length ||
+        starts_oddly(label))
+        return false;
+    if (!row->has_blanks) return true;
+    bool is_alike = row->padded ? table->model.spaced || reader->witness == 0 : !table->model.spaced;
+    for (size_t i = 0; is_alike && i < row->count; i++) {
+        struct text cell = row_cell(row, i);
+        is_alike = !memchr(cell.data, 0x1b, cell.length) && (i || !memmem(cell.data, cell.length, ": ", 2));
+    }
+    return is_alike && cell_is_number(witness);
+}
+
+enum table_step text_reader_next(struct table_reader *base, struct table_row *row) {
+    struct text_reader *reader = (struct text_reader *)base;
+    struct progress *at = &reader->at;
+    struct splitter *splitter = &reader->cutter.splitter;
+    if (at->offset >= at->plain_until) return read_any(reader, row);
+    struct text view = {splitter->window.data + (at->offset - splitter->window.start),
+                        (size_t)(at->plain_until - at->offset)};
+    if (!scan_record(view, reader->table.layout.separator, splitter->space, row) ||
+        !is_like_last_row(reader, row))
+        return read_any(reader, row);
+    base->line = at->line++;
+    at->offset += row->length;
+    at->around.rows++;
+    row->count = reader->table.width;
+    if (row->commas && reader->commas.converts) decimal_commas_convert(&reader->commas, row);
+    return TABLE_ROW;
+}

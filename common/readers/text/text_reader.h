@@ -1,0 +1,76 @@
+/* text_reader.h: the reader of tables in text, as its two halves share it. open.c finds the table, and rows.c
+ * goes through the lines below its header. */
+#ifndef QSWEEP_READERS_TEXT_READER_H
+#define QSWEEP_READERS_TEXT_READER_H
+
+#include "common/readers/text/decimal_commas.h"
+#include "common/readers/text/judge.h"
+#include "common/readers/text/titles.h"
+#include "common/readers/text/totals.h"
+
+enum region {
+    IN_TABLE,
+    PAST_STOP,      /* until the header comes again */
+    IN_OTHER_TABLE, /* likewise */
+    IN_REFUSED,     /* likewise, after a fault that has said so */
+};
+
+/* How far the rows have been read. */
+struct progress {
+    uint64_t offset, line; /* of the next line */
+    enum region region;
+    size_t other_count; /* of the columns of the other table */
+    struct surroundings around;
+    enum { NOT_CHECKED, VALID_CSV, NOT_CSV } validity;
+    uint64_t skipped_since_row, first_skipped;
+    uint64_t blocks; /* how often the header has come */
+    bool had_nameless_row;
+    bool finder_is_fed; /* with the lines since the last row */
+    /* Rows that end by this offset need nothing but a scan; 0 if the next one needs more. */
+    uint64_t plain_until;
+    uint64_t no_total_from, no_total_until;
+};
+
+/* What a search that found no table has seen of JSON. */
+enum json_sighting {
+    JSON_UNSEEN,
+    JSON_FIRST, /* the source starts with it, and the search has ended there */
+    JSON_AMONG_LOGS,
+};
+
+struct text_reader {
+    struct table_reader base;
+    struct arena *arena;
+    struct patterns start, stop, skip, contexts;
+    struct strings expected;
+    char separator;            /* as given, or 0 */
+    struct finder_hints hints; /* with which the table was found */
+    struct cutter cutter;
+    struct finder *finder;
+    struct text_table table;
+    struct titles titles;
+    struct decimal_commas commas;
+    size_t witness; /* a column of numbers: a line with a number there is no header and no prose */
+    struct progress at;
+    enum json_sighting json;
+    bool looks_past_json;
+    /* For totals: */
+    struct text_reader *follower;
+    struct reader_setup follower_setup;
+    struct totals totals;
+    bool is_follower, follower_is_open;
+};
+
+#define NO_WITNESS SIZE_MAX
+
+bool text_reader_open(struct table_reader *base, struct source source);
+enum table_step text_reader_next(struct table_reader *base, struct table_row *row);
+/* Goes to the first row, and counts the lines above it. */
+void text_reader_rewind(struct text_reader *reader);
+/* True if the header is the first line of a file, and every record has as many cells. Moves the window. */
+bool text_reader_is_csv(struct text_reader *reader);
+/* A doubt between the table's header and another line. */
+enum table_step text_reader_ask_for_start(struct text_reader *reader, const char *what,
+                                          struct line_place other);
+
+#endif

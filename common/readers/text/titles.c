@@ -1,0 +1,47 @@
+#include "common/readers/text/titles.h"
+
+void titles_clear(struct titles *titles) {
+    arena_free(&titles->arena);
+    *titles = (struct titles){0};
+}
+
+void titles_add_line(struct titles *titles, const struct clean_line *line) {
+    struct title *title = &titles->current;
+    if (titles->paragraph_has_ended) title->count = 0;
+    titles->paragraph_has_ended = false;
+    memmove(title->places + 1, title->places, (TITLE_LINES - 1) * sizeof *title->places);
+    memmove(title->ids + 1, title->ids, (TITLE_LINES - 1) * sizeof *title->ids);
+    title->places[0] = (struct line_place){line->offset, line->number};
+    title->ids[0] = text_id(text_trim(line->text));
+    title->count += title->count < TITLE_LINES;
+}
+
+bool titles_take_context(struct titles *titles, const struct patterns *contexts,
+                         const struct clean_line *line) {
+    bool has_match = false;
+    for (size_t i = 0; i < contexts->count; i++) {
+        if (!pattern_matches(contexts->items[i], line->text)) continue;
+        titles->context_ids[i % MOST_CONTEXTS] = text_id(pattern_group(contexts->items[i], line->text, 0));
+        has_match = true;
+    }
+    return has_match;
+}
+
+bool titles_agree(struct titles *titles, struct line_place *own, struct line_place *earlier) {
+    struct title title = titles->current;
+    titles->current.count = 0;
+    if (!title.count) return true;
+    titles->contexts.arena = &titles->arena;
+    uint64_t context = text_id((struct text){(const char *)titles->context_ids, sizeof titles->context_ids});
+    uint32_t position = id_map_add(&titles->contexts, context);
+    if (position == titles->first_count)
+        *ARENA_PUSH(&titles->arena, titles->firsts, titles->first_count) = title;
+    const struct title *first = &titles->firsts[position];
+    for (size_t i = 0; i < title.count && i < first->count; i++) {
+        if (title.ids[i] == first->ids[i]) continue;
+        *own = title.places[i];
+        *earlier = first->places[i];
+        return false;
+    }
+    return true;
+}

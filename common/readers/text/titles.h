@@ -1,0 +1,37 @@
+/* titles.h: the lines above each repeat of a header. Blocks under differing titles are different
+ * measurements, unless a context column tells them apart. */
+#ifndef QSWEEP_READERS_TITLES_H
+#define QSWEEP_READERS_TITLES_H
+
+#include "common/base/text_id.h"
+#include "common/readers/text/finder.h"
+
+enum { TITLE_LINES = 4, MOST_CONTEXTS = 32 };
+
+/* The last lines of the last paragraph, the lowest first. */
+struct title {
+    struct line_place places[TITLE_LINES];
+    uint64_t ids[TITLE_LINES];
+    size_t count;
+};
+
+/* Starts zeroed. */
+struct titles {
+    struct title current;
+    bool paragraph_has_ended;
+    uint64_t context_ids[MOST_CONTEXTS]; /* of each context's value */
+    struct arena arena;
+    struct id_map contexts;
+    struct title *firsts; /* for each of those */
+    size_t first_count;
+};
+
+void titles_clear(struct titles *titles);
+void titles_add_line(struct titles *titles, const struct clean_line *line);
+/* Takes the line's values, and returns true, if a context's pattern matches it. */
+bool titles_take_context(struct titles *titles, const struct patterns *contexts,
+                         const struct clean_line *line);
+/* At a header. False, with the two lines that differ, if an earlier block had another title. */
+bool titles_agree(struct titles *titles, struct line_place *own, struct line_place *earlier);
+
+#endif

@@ -1,0 +1,106 @@
+#include "common/readers/text/totals.h"
+
+#include "common/base/text_id.h"
+#include "common/table/number.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <strings.h>
+
+long total_label(const struct table_row *row) {
+    for (size_t i = 0; i < row->count; i++) {
+        struct text cell = row_cell(row, i);
+        if (find_total(cell) < cell.length && cell_names_a_total(cell)) return (long)i;
+    }
+    return -1;
+}
+
+static bool is_total_at(struct text text, size_t at) {
+    return text.length - at >= 5 && (text.data[at] | 0x20) == 't' &&
+           strncasecmp(text.data + at, "total", 5) == 0;
+}
+
+/* Every byte of a table passes here, so it looks at many in one step. */
+__attribute__((target_clones("default", "avx2"))) size_t find_total(struct text text) {
+    enum { STEP = 256 };
+    size_t at = 0;
+    for (; at + STEP + 3 <= text.length; at += STEP) {
+        const char *from = text.data + at;
+        unsigned char hits = 0;
+        for (size_t i = 0; i < STEP; i++) hits |= ((from[i] | 0x20) == 't') & ((from[i + 2] | 0x20) == 't');
+        for (size_t i = 0; hits && i < STEP; i++)
+            if (is_total_at(text, at + i)) return at + i;
+    }
+    while (at < text.length && !is_total_at(text, at)) at++;
+    return at;
+}
+
+void totals_clear(struct totals *totals, size_t width) {
+    if (width > totals->room) {
+        totals->room = 2 * width;
+        totals->recent = ARENA_NEW(totals->arena, struct column_sum, totals->room);
+        totals->all = ARENA_NEW(totals->arena, struct column_sum, totals->room);
+    }
+    totals->width = width;
+    memset(totals->recent, 0, width * sizeof *totals->recent);
+    memset(totals->all, 0, width * sizeof *totals->all);
+}
+
+/* Half a unit of the last digit. A whole number is taken to be exact. */
+static double rounding_error(struct text cell) {
+    const char *end = cell.data + cell.length, *at = memchr(cell.data, '.', cell.length);
+    if (!at) at = memchr(cell.data, ',', cell.length);
+    if (!at) return 0;
+    double error = 0.5;
+    for (at++; at < end && is_digit(*at); at++) error /= 10;
+    if (at + 1 >= end || !strchr("eEdD", *at)) return error;
+    char exponent[8] = "";
+    memcpy(exponent, at + 1,
+           (size_t)(end - at - 1) < sizeof exponent ? (size_t)(end - at - 1) : sizeof exponent - 1);
+    return error * pow(10, (double)strtol(exponent, NULL, 10));
+}
+
+static void enter_lead(struct totals *totals, const struct table_row *row, size_t label) {
+    uint64_t id = 0;
+    for (size_t i = 0; i < label; i++) id = id * 31 + text_id(row_cell(row, i));
+    if (id != totals->lead_id) totals_clear(totals, totals->width);
+    totals->lead_id = id;
+}
+
+void totals_add(struct totals *totals, const struct table_row *row, size_t label) {
+    enter_lead(totals, row, label);
+    for (size_t i = label + 1; i < totals->width; i++) {
+        struct number number;
+        if (!number_read(row_cell(row, i), &number)) continue;
+        double error = rounding_error(row_cell(row, i));
+        struct column_sum *sums[] = {&totals->recent[i], &totals->all[i]};
+        for (size_t j = 0; j < COUNT_OF(sums); j++) {
+            sums[j]->value += number.value;
+            sums[j]->error += error;
+            sums[j]->count++;
+        }
+    }
+}
+
+/* A column that holds a setting equals its total where there is one row, so one row must match throughout. */
+static bool matches(const struct column_sum *sums, size_t width, const struct table_row *row, size_t label) {
+    size_t numbers = 0, equal = 0;
+    for (size_t i = label + 1; i < width; i++) {
+        struct number number;
+        if (!sums[i].count || !number_read(row_cell(row, i), &number) || number.value == 0) continue;
+        double allowed = sums[i].error + rounding_error(row_cell(row, i)) + 1e-9 * fabs(number.value);
+        bool is_equal = fabs(number.value - sums[i].value) <= fmin(allowed, 0.05 * fabs(number.value));
+        if (is_equal && sums[i].count > 1) return true;
+        numbers++;
+        equal += is_equal;
+    }
+    return numbers && equal == numbers;
+}
+
+bool totals_match(struct totals *totals, const struct table_row *row, size_t label) {
+    enter_lead(totals, row, label);
+    bool is_total =
+        matches(totals->recent, totals->width, row, label) || matches(totals->all, totals->width, row, label);
+    memset(totals->recent, 0, totals->width * sizeof *totals->recent);
+    return is_total;
+}
