@@ -28,6 +28,9 @@ const struct cli_option result_options[] = {
     {.name = "separator",
      .value = "CHARACTER",
      .help = "what parts the cells of plain files: a character, tab or spaces"},
+    {.name = "decimal",
+     .value = "MARK",
+     .help = "the decimal mark of plain files, . or , where numbers such as 1,024 leave a doubt"},
     {.name = "start", .value = "PATTERN", .help = "the header line of the table in plain files"},
     {.name = "stop", .value = "PATTERN", .help = "the line that ends that table"},
     {.name = "skip", .value = "PATTERN", .repeatable = true, .help = "lines of plain files that are no rows"},
@@ -95,7 +98,7 @@ static int check_reading(struct arena *arena, const struct reading *reading, str
 
 static int read_reading(struct arena *arena, const struct args *args, struct read_options *options,
                         struct error *err) {
-    static const char *const names[] = {"columns", "separator", "start",   "stop",
+    static const char *const names[] = {"columns", "separator", "decimal", "start",  "stop",
                                         "skip",    "rows",      "context", "compute"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (args_value(args, names[i])) options->reading_option = names[i];
@@ -103,6 +106,7 @@ static int read_reading(struct arena *arena, const struct args *args, struct rea
     *reading = (struct reading){.layout_start = args_value(args, "start"),
                                 .layout_stop = args_value(args, "stop"),
                                 .layout_separator = args_value(args, "separator"),
+                                .layout_decimal = args_value(args, "decimal"),
                                 .layout_rows = args_value(args, "rows"),
                                 .layout_skip = args_values(arena, args, "skip"),
                                 .layout_columns = args_names(arena, args, "columns")};

@@ -71,7 +71,8 @@ static const char *push_input(lua_State *L, struct input *input, struct text cel
             lua_pushlstring(L, cell.data, cell.length);
         return NULL;
     }
-    if (number.mark == MARK_COMMA_OR_THOUSANDS) return "a comma may be decimal or for thousands";
+    if (number.mark == MARK_COMMA_OR_THOUSANDS)
+        return "a comma may be decimal or for thousands (set layout.decimal or --decimal)";
     if (!input->has_number) buffer_append(&input->unit, number.unit.data, number.unit.length);
     input->has_number = true;
     if (!text_equal(number.unit, buffer_text(&input->unit))) return "the unit changes";

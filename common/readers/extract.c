@@ -26,6 +26,7 @@ struct extract_reader {
     bool has_row; /* that `next` has still to give */
     uint64_t rows;
     struct built_row built;
+    struct buffer scratch;
 };
 
 static bool is_by_line(const struct extract_reader *reader) {
@@ -34,6 +35,10 @@ static bool is_by_line(const struct extract_reader *reader) {
 
 static const char *key_of(const struct extract_reader *reader, size_t pattern) {
     return is_by_line(reader) ? "pattern" : reader->base.setup->reading->extract_names.items[pattern];
+}
+
+static struct text value_of(struct extract_reader *reader, size_t column) {
+    return with_plain_number(reader->base.setup->reading, reader->values[column], &reader->scratch);
 }
 
 /* The unit behind a number, unless a group takes it too, in which case the user sees it. */
@@ -115,7 +120,7 @@ static enum table_step find_row(struct extract_reader *reader) {
         built_row_clear(&reader->built);
         for (size_t i = 0; i < reader->count; i++) {
             if (!take_unit(reader, i, reader->matched[0], !reader->rows)) return word_unit(reader, i);
-            built_row_add(&reader->built, reader->values[i]);
+            built_row_add(&reader->built, value_of(reader, i));
         }
         reader->base.line = reader->lines.line.number;
         reader->rows++;
@@ -134,7 +139,7 @@ static enum table_step add_match(struct extract_reader *reader, size_t i) {
     column->has_other_rank |= label != column->label && reader->matched[i].data == line->text.data;
     bool does_sums = column->fold.way != WAY_NONE && column->fold.way < WAY_FIRST;
     if (!take_unit(reader, i, reader->matched[i], is_first) && does_sums) return word_unit(reader, i);
-    const char *problem = fold_add(&column->fold, reader->values[i]);
+    const char *problem = fold_add(&column->fold, value_of(reader, i));
     if (!problem) return TABLE_ROW;
     struct text shown = quoted_line(reader->values[i]);
     return reader_doubt(&reader->base, line->number, "reduce.%s: \"%.*s\" %s", reader->names[i].data,
@@ -209,6 +214,7 @@ struct table_reader *extract_reader_new(struct arena *arena, struct reader_setup
                                       .values = ARENA_NEW(arena, struct text, count),
                                       .matched = ARENA_NEW(arena, struct text, count + 1),
                                       .count = count,
+                                      .scratch = {.arena = arena},
                                       .built = {{.arena = arena}, {.arena = arena}}};
     for (size_t i = 0; i < count; i++) {
         reader->names[i] = text_of(reading->extract_names.items[i]);

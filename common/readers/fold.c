@@ -46,7 +46,8 @@ const char *fold_add(struct fold *fold, struct text cell) {
         fold->has_gap = true;
         return cell_is_missing(cell) || cell_is_failure(cell) ? NULL : "is not a number";
     }
-    if (number.mark == MARK_COMMA_OR_THOUSANDS) return "has a comma that may be decimal or for thousands";
+    if (number.mark == MARK_COMMA_OR_THOUSANDS)
+        return "has a comma that may be decimal or for thousands; set layout.decimal";
     if (!fold->numbers) keep(&fold->unit, number.unit);
     if (!text_equal(number.unit, buffer_text(&fold->unit)))
         return "has another unit than the values before it";

@@ -13,6 +13,7 @@ uint64_t json_reader_other_lines(const struct table_reader *reader);
 struct table_reader *either_reader_new(struct arena *arena, struct reader_setup *setup, struct error *err);
 struct table_reader *extract_reader_new(struct arena *arena, struct reader_setup *setup, struct error *err);
 struct table_reader *explain_reader_new(struct arena *arena, struct table_reader *inner);
+struct table_reader *decimal_reader_new(struct arena *arena, struct table_reader *inner, struct error *err);
 struct table_reader *context_reader_new(struct arena *arena, struct table_reader *inner, struct error *err);
 struct table_reader *files_reader_new(struct arena *arena, struct table_reader *inner);
 struct table_reader *reduce_reader_new(struct arena *arena, struct table_reader *inner, struct error *err);
@@ -45,6 +46,8 @@ static inline void reader_mirror(struct table_reader *reader, const struct table
     reader->has_decimal_commas = inner->has_decimal_commas;
 }
 
+/* The cell, with a decimal point and no groups if it is a number and `decimal` is set. */
+struct text with_plain_number(const struct reading *reading, struct text cell, struct buffer *scratch);
 /* The start of a line, short enough for a message. */
 struct text quoted_line(struct text line);
 

@@ -19,6 +19,7 @@ const struct reading_key reading_keys[] = {
     TEXT_KEY(layout_start),
     TEXT_KEY(layout_stop),
     TEXT_KEY(layout_separator),
+    TEXT_KEY(layout_decimal),
     TEXT_KEY(layout_rows),
     LIST_KEY(layout_skip),
     LIST_KEY(layout_columns),

@@ -18,6 +18,7 @@ struct reading {
 
     const char *layout_start, *layout_stop;
     const char *layout_separator; /* one character, "tab" or "spaces" */
+    const char *layout_decimal;   /* "." or "," */
     const char *layout_rows;      /* a dotted path in JSON; "." for the top */
     struct strings layout_skip, layout_columns;
     struct strings context_names, context_patterns;

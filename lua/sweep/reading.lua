@@ -64,6 +64,8 @@ local layout = schema.record("qsweep.Layout", {
   { key = "skip", kind = patterns, doc = "patterns for lines that are no rows" },
   { key = "separator", kind = schema.line, doc = "what parts the cells: a character, `tab` or `spaces`" },
   { key = "columns", kind = lines, doc = "the names of the columns, for a table with no header" },
+  { key = "decimal", kind = schema.one_of({ ".", "," }),
+    doc = "the decimal mark, where numbers such as 1,024 leave a doubt; it also applies to `extract`" },
   { key = "rows", kind = schema.line, doc = "in JSON, the dotted path of the array of rows" },
 })
 

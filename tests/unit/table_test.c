@@ -93,7 +93,8 @@ static void what_is_written_as_csv_is_read_back(void) {
         struct text text = written_as_csv(&scratch, &table);
         bool holds = reads_back(reader, text, &table);
         CHECK(holds);
-        if (!holds && text.length < 300) printf("# %s\n", text.data);
+        if (!holds && text.length < 300)
+            printf("# %.*s# %s\n", TEXT_ARGS(text), buffer_string(&reader->setup->notes.fault));
         arena_free(&scratch);
     }
     table_reader_close(reader);

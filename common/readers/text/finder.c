@@ -270,10 +270,14 @@ static size_t list_separators(const struct finder *finder, struct text line, cha
     char given[] = {finder->hints.separator, '\0'};
     if (*given == ALIGNED) return 0;
     size_t count = 0;
+    /* Below a header, a quoted cell may go on in the next line, and the separators with it. */
+    char known =
+        finder->chain_count && memchr(line.data, '"', line.length) ? finder->chains->separator : '\0';
+    if (known) found[count++] = known;
     for (const char *separator = *given ? given : "\t;,|"; *separator; separator++) {
         const char *at = memchr(line.data, *separator, line.length);
         bool pads = at && *separator == '\t' && !*given && at > line.data && (at[-1] == ',' || at[-1] == ';');
-        if (at && !pads) found[count++] = *separator;
+        if (at && !pads && *separator != known) found[count++] = *separator;
     }
     return count;
 }
@@ -293,7 +297,9 @@ static enum verdict feed_delimited(struct finder *finder, struct clean_line *lin
         cutter_cut(finder->cutter, line, part, separators[i], &cut);
         const struct profile *profile = &cut.profile;
         if (profile->count < 2 || !profile->width) continue;
-        if (cut.row.lines > 1) finder->record_end = cut.next;
+        bool is_long_record = cut.row.lines > 1;
+        if (is_long_record) finder->record_end = cut.next;
+        if (is_long_record) count = i + 1;
         if (is_start || profile_is_names(profile)) {
             add_names(finder, line, separators[i], comment, profile);
         } else if (!comment && profile->numbers + profile->labelled) {

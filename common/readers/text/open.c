@@ -245,7 +245,8 @@ bool text_reader_open(struct table_reader *base, struct source source) {
     if (!text_table_take(&reader->table, &reader->cutter, base, given) || !is_header_clear(reader))
         return false;
     choose_witness(reader);
-    decimal_commas_decide(&reader->commas, &reader->table, &reader->cutter, base->columns);
+    if (!is_set(setup->reading->layout_decimal))
+        decimal_commas_decide(&reader->commas, &reader->table, &reader->cutter, base->columns);
     base->has_decimal_commas = reader->commas.stay_in_doubt;
     bool is_loose = reader->table.layout.separator == ALIGNED || search.has_prose;
     if (is_loose && !setup->is_point && !setup->explanation && !reader->is_follower &&

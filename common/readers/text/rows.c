@@ -109,6 +109,8 @@ static bool starts_other_table(struct text_reader *reader, struct clean_line *li
     bool is_one_column = other->count == 1;
     struct text header = line_at(&reader->cutter, other->header).text;
     if (is_one_column) return own->count == 1 && !memchr(header.data, ' ', header.length);
+    struct text first_name = text_cut(&(struct text){header.data, header.length}, other->separator);
+    if (other->separator != ALIGNED && memchr(first_name.data, ':', first_name.length)) return false;
     bool is_prose = other->separator == ALIGNED
                         ? own->is_wide && !other->is_wide && !other->after_blank
                         : memmem(header.data, header.length, ", ", 2) && !reader->table.header.spaced;
