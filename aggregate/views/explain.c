@@ -1,6 +1,7 @@
 #include "aggregate/views/explain.h"
 
 #include "aggregate/scan/cursor.h"
+#include "common/store/describe.h"
 #include "common/table/number.h"
 
 struct listing {
@@ -37,7 +38,7 @@ static void explain_series(struct listing *listing, struct cursor *cursor,
         if (!is_done && !(entry->attempt && (entry->unreadable || entry->needs_setting))) continue;
         arena_free(&listing->of_part);
         listing->part_name = arena_printf(&listing->of_part, "%s %s", series_name(&listing->of_part, series),
-                                          point_name(&listing->of_part, entry));
+                                          describe_point(&listing->of_part, entry));
         if (is_done) {
             read_rows(cursor, cursor_enter(cursor, series->first_part + i));
             continue;
