@@ -1,5 +1,5 @@
+#include "aggregate/scan/explain.h"
 #include "aggregate/views/combine.h"
-#include "aggregate/views/explain.h"
 #include "cli/result_options.h"
 
 static int run(struct arena *arena, const struct args *args, struct error *err) {

@@ -1,4 +1,4 @@
-#include "aggregate/views/explain.h"
+#include "aggregate/scan/explain.h"
 
 #include "aggregate/scan/cursor.h"
 #include "common/store/describe.h"

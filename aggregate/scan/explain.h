@@ -1,6 +1,6 @@
 /* explain.h: each line of the inputs, with what it was taken for and why. */
-#ifndef QSWEEP_AGGREGATE_VIEWS_EXPLAIN_H
-#define QSWEEP_AGGREGATE_VIEWS_EXPLAIN_H
+#ifndef QSWEEP_AGGREGATE_SCAN_EXPLAIN_H
+#define QSWEEP_AGGREGATE_SCAN_EXPLAIN_H
 
 #include "aggregate/select/dataset.h"
 #include "common/table/writer.h"
