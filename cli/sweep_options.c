@@ -19,11 +19,6 @@ const struct cli_option sweep_options[] = {
      .value = "NAME=V1,V2",
      .repeatable = true,
      .help = "replace a parameter's values; 1MiB is a number, and \\, is a comma"},
-    {.name = "repeats", .value = "N", .help = "run each combination N times"},
-    {.name = "within",
-     .value = "PERCENT",
-     .help = "repeat each combination until its medians are known this closely; --repeats is then the most"},
-    {.name = "budget", .value = "N", .help = "search for the best combination, and try at most N"},
     {.name = "each",
      .value = "node|gpu",
      .help = "run every point on each usable node of the partition, or on each card"},
@@ -34,6 +29,15 @@ const struct cli_option sweep_options[] = {
      .help = "run what launch starts inside nsys, nvprof, ncu or a site's own"},
     {.name = "here", .help = "run in the allocation that qsweep was started in, and queue nothing"},
     {.name = "dir", .value = "FOLDER", .help = "the folder of the run stores (default: runs)"},
+    {0},
+};
+
+const struct cli_option repeat_options[] = {
+    {.name = "repeats", .value = "N", .help = "run each combination N times"},
+    {.name = "within",
+     .value = "PERCENT",
+     .help = "repeat each combination until its medians are known this closely; --repeats is then the most"},
+    {.name = "budget", .value = "N", .help = "search for the best combination, and try at most N"},
     {0},
 };
 

@@ -5,7 +5,7 @@
 #include "cli/command.h"
 #include "runner/submit/invocation.h"
 
-extern const struct cli_option site_options[], sweep_options[], redo_options[];
+extern const struct cli_option site_options[], sweep_options[], repeat_options[], redo_options[];
 
 struct campaign_request sweep_options_read(struct arena *arena, const struct args *args);
 /* Writes nothing. Close the invocation even if this fails. */

@@ -35,3 +35,16 @@ setup() { enter_sandbox; }
     bash -c '"$QSWEEP" status <&- 2>&-; "$QSWEEP" run s.lua --site local <&- >&- 2>&-' 3>&- || true
     [[ ! -e mark ]]
 }
+
+@test "status and plan leave empty columns out of the table format, and keep them in CSV" {
+    sweep narrow <<<'run = "true"'
+    expect 0 run narrow.lua --site local --dir narrow
+    for command in 'status narrow' 'plan narrow.lua --site local'; do
+        # shellcheck disable=SC2086 # several words
+        expect 0 $command --format table
+        [[ $output == *revision* && $output != *partition* ]]
+        # shellcheck disable=SC2086
+        expect 0 $command
+        prints ,partition,
+    done
+}

@@ -120,6 +120,7 @@ END
     expect 0 plan s.lua --site local
     has_columns 'points most_points' '18 60'
     expect 0 run s.lua --site local
+    says 'not yet known within 5%'
     has_columns 'kind count' 'steady 6' 'settling 9' 'wild 20'
     says '1 of 3 combinations reached the most repeats, 20'
     expect 0 run s.lua --site local

@@ -160,7 +160,7 @@ static void remark_on_left_out(struct dataset *data, const struct chosen_series 
         series->all_asked_for ? "this table has the old rows too" : "PATH@all has the old rows";
     size_t replaced = series->ledger->replaced_count, forgotten = series->ledger->forgotten_count;
     if (replaced)
-        dataset_remark(data, "%s: %zu point%s replaced by --redo; %s", name, replaced,
+        dataset_remark(data, "%s: %zu point%s replaced by a new measurement; %s", name, replaced,
                        replaced == 1 ? " was" : "s were", where);
     if (forgotten)
         dataset_remark(data, "%s: %zu point%s forgotten; %s", name, forgotten,

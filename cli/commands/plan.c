@@ -87,6 +87,7 @@ static int print_plan(struct arena *arena, struct invocation *invocation, struct
     if (!source->kind->advance) columns.count -= 2;
     struct table_writer *writer = table_writer_open(arena, target, columns, err);
     if (!writer) return -1;
+    table_writer_hide_empty(writer);
     table_writer_row(writer, cells);
     if (table_writer_close(writer, err) < 0) return -1;
     if (later) note("these are the points so far; later rounds may bring them to most_points");
@@ -110,6 +111,6 @@ const struct command plan_command = {
         "Builds, jobs and node-hours are those still to run. Node-hours are the most that the jobs can "
         "take, by their time limits. A remote site is not contacted.",
     .example = "qsweep plan halo --site irene --account gen1234 --repeats 5",
-    .options = {sweep_options, site_options, table_options},
+    .options = {sweep_options, repeat_options, site_options, table_options},
     .run = plan,
 };

@@ -58,6 +58,6 @@ const struct command render_command = {
         "results then count like any others. A later render, submit or run of their points withdraws those "
         "that are not in the queue.",
     .example = "qsweep render membench --site topaze --partition a100 --account gen1234",
-    .options = {sweep_options, site_options},
+    .options = {sweep_options, repeat_options, site_options},
     .run = render,
 };

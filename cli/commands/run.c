@@ -54,6 +54,6 @@ const struct command run_command = {
         "topped up as jobs end. Ctrl-C stops local work; queued jobs go on, and the same command picks up "
         "from there.",
     .example = "qsweep run membench --site local",
-    .options = {sweep_options, redo_options, site_options, table_options},
+    .options = {sweep_options, repeat_options, redo_options, site_options, table_options},
     .run = run,
 };

@@ -104,6 +104,7 @@ static int print_status(struct arena *arena, const struct args *args, struct vie
     status.writer = table_writer_open(arena, args_table_target(args),
                                       status.per_point ? status.points.columns : total_columns(arena), err);
     if (!status.writer) return -1;
+    table_writer_hide_empty(status.writer);
     for (size_t i = 0; i < count; i++) write_ledger(&status, &ledgers[i]);
     if (table_writer_close(status.writer, err) < 0 || point_table_close(&status.points, err) < 0) return -1;
     for (const struct view_ledger *shown = ledgers; shown < ledgers + count && !status.needs_rows; shown++) {

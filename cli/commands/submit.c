@@ -48,6 +48,6 @@ const struct command submit_command = {
         "It queues what fits under the site's limits.max_jobs. Where points remain, it says how many and "
         "exits 1. Jobs go on after you log out, local ones too.",
     .example = "qsweep submit halo --site irene --account gen1234",
-    .options = {sweep_options, redo_options, site_options},
+    .options = {sweep_options, repeat_options, redo_options, site_options},
     .run = submit,
 };

@@ -16,13 +16,16 @@ static inline struct text next_cell(const char **at, size_t *width) {
 struct grid grid_measure(struct arena *arena, size_t column_count, struct text rows) {
     struct grid grid = {.count = column_count,
                         .widths = ARENA_NEW(arena, size_t, column_count),
-                        .holds_text = ARENA_NEW(arena, bool, column_count)};
+                        .holds_text = ARENA_NEW(arena, bool, column_count),
+                        .holds_value = ARENA_NEW(arena, bool, column_count)};
     for (const char *at = rows.data; at < rows.data + rows.length;) {
         bool is_header = at == rows.data;
+        grid.has_rows = !is_header;
         for (size_t i = 0, width; i < column_count; i++) {
             struct text cell = next_cell(&at, &width);
             struct number number;
             if (width > grid.widths[i]) grid.widths[i] = width < WIDEST_COLUMN ? width : WIDEST_COLUMN;
+            grid.holds_value[i] |= !is_header && cell.length;
             if (!is_header && !grid.holds_text[i])
                 grid.holds_text[i] = !number_read(cell, &number) && !cell_is_missing(cell);
         }
@@ -37,6 +40,7 @@ void grid_add_row(const struct grid *grid, struct text *rows, struct buffer *out
     char *at = memset(buffer_reserve(out, room), ' ', room);
     for (size_t i = 0, width; i < grid->count; i++) {
         struct text cell = next_cell(&from, &width);
+        if (grid->hides_empty && grid->has_rows && !grid->holds_value[i]) continue;
         size_t padding = width < grid->widths[i] ? grid->widths[i] - width : 0;
         if (!grid->holds_text[i]) owed += padding;
         if (cell.length) {

@@ -8,6 +8,8 @@ struct grid {
     size_t count;
     size_t *widths;
     bool *holds_text; /* and so is aligned to the left */
+    bool *holds_value;
+    bool has_rows, hides_empty;
 };
 
 /* `rows` are whole lines, and the first is the header. */

@@ -16,6 +16,7 @@ struct table_writer {
     struct buffer held, padded;
     struct grid grid;
     struct strings constants;
+    bool may_hide_empty, has_all_rows;
 };
 
 const char *table_target_format(struct table_target target) {
@@ -59,6 +60,7 @@ static void write_out(struct table_writer *writer, struct text rows) {
     if (!writer->grid.widths) {
         writer->grid = grid_measure(writer->arena, writer->style.count, rows);
         if (is_latex) latex_add_header(&writer->grid, &rows, &writer->padded);
+        writer->grid.hides_empty = writer->may_hide_empty && writer->has_all_rows;
     }
     while (rows.length) {
         (is_latex ? latex_add_row : grid_add_row)(&writer->grid, &rows, &writer->padded);
@@ -116,7 +118,12 @@ static void write_ending(struct table_writer *writer) {
     write_padded(writer);
 }
 
+void table_writer_hide_empty(struct table_writer *writer) {
+    writer->may_hide_empty = true;
+}
+
 int table_writer_close(struct table_writer *writer, struct error *err) {
+    writer->has_all_rows = true;
     write_held(writer);
     write_ending(writer);
     return destination_close(&writer->destination, err);

@@ -32,6 +32,8 @@ void table_writer_rows(struct table_writer *writer, struct text rows);
 /* Says which columns were left out for having one value, as NAME=VALUE: above a `table`, below a Markdown
  * table, and in a comment below a LaTeX one. Call it before the first row. */
 void table_writer_constants(struct table_writer *writer, struct strings constants);
+/* Lets the `table` format leave out the columns that are empty in every row. */
+void table_writer_hide_empty(struct table_writer *writer);
 /* Closes it and leaves any earlier file of that name as it was. */
 void table_writer_discard(struct table_writer *writer);
 

@@ -111,7 +111,7 @@ static enum advance add_repeats(struct arena *scratch, struct point_source *sour
     struct campaign *campaign = source->campaign;
     bool *has_failed = ARENA_NEW(scratch, bool, campaign->combination_count);
     bool *is_unsure = ARENA_NEW(scratch, bool, campaign->combination_count);
-    bool any_failed = false, any_grows = false;
+    bool any_failed = false;
     for (size_t row = 0; row < campaign->points.row_count; row++) {
         enum state state = state_of(NULL, ledger, &ledger->entries[row]).state;
         if (state != STATE_DONE && state != STATE_FAILED) return ADVANCE_SAME_POINTS;
@@ -120,17 +120,20 @@ static enum advance add_repeats(struct arena *scratch, struct point_source *sour
     }
     if (find_unsure(scratch, source, ledger, is_unsure, err) < 0) return ADVANCE_FAILED;
     uint32_t *repeats = source->state, most = (uint32_t)campaign->sweep->repeats;
-    size_t at_most = 0;
+    size_t at_most = 0, growing = 0;
     for (size_t i = 0; i < campaign->combination_count; i++) {
         uint32_t *count = &repeats[campaign->combinations[i].expanded], more = *count + (*count + 1) / 2;
         if (has_failed[i] || !is_unsure[i]) continue;
         at_most += *count == most;
-        any_grows |= *count < most;
+        growing += *count < most;
         *count = more < most ? more : most;
     }
-    if (any_grows)
+    if (growing) {
+        source->purpose = arena_printf(source->arena, "%zu combination%s not yet known within %g%%", growing,
+                                       growing == 1 ? " is" : "s are", 100 * campaign->sweep->within);
         return number_points(source->arena, campaign, repeats, err) < 0 ? ADVANCE_FAILED
                                                                         : ADVANCE_OTHER_POINTS;
+    }
     source->is_finished = !any_failed;
     source->conclusion = any_failed ? NULL : conclude(source, at_most);
     return ADVANCE_SAME_POINTS;

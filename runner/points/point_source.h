@@ -14,6 +14,7 @@ struct point_source {
     measurement_reader *read_measurements;
     void *state;
     bool is_finished;       /* no more points will follow */
+    const char *purpose;    /* of its latest round, in words; or NULL */
     const char *conclusion; /* what it found, once it has finished; or NULL */
     uint64_t most_points;   /* that it can come to; set by `start` */
 };

@@ -239,6 +239,10 @@ static enum advance next_step(struct arena *scratch, struct point_source *source
         choose_round(scratch, source, observations, &chosen, err) < 0)
         return ADVANCE_FAILED;
     if (!chosen.count) choose_finalists(source, observations);
+    source->purpose = chosen.count
+                          ? arena_printf(source->arena, "the search has tried %zu of %zu combinations",
+                                         search->tried.count, (size_t)campaign->sweep->search.budget)
+                          : "the finalists are measured again";
     for (size_t i = 0; i < chosen.count; i++)
         *ARENA_PUSH(source->arena, search->tried.items, search->tried.count) = chosen.items[i];
     return list_points(source, err);

@@ -42,10 +42,11 @@ static bool has_faltered(const struct invocation *invocation, const struct round
            (round->setback && !(round->over_limit && round->standing.queue.live_count));
 }
 
-static void note_submitted(const struct round *round) {
+static void note_submitted(const struct invocation *invocation, const struct round *round) {
+    const char *purpose = invocation->source.purpose;
     if (round->jobs)
-        note("submitted %zu point%s in %zu job%s", round->points, plural(round->points), round->jobs,
-             plural(round->jobs));
+        note("submitted %zu point%s in %zu job%s%s%s", round->points, plural(round->points), round->jobs,
+             plural(round->jobs), purpose ? "; " : "", purpose ? purpose : "");
 }
 
 /* How long until the files of a job that has vanished must be there. Where the scheduler forgets ended jobs,
@@ -63,7 +64,7 @@ int submit_persistently(struct arena *arena, struct invocation *invocation, stru
     size_t failed = 0;
     for (int try = 1;; try++) {
         int rc = submit_round(arena, invocation, round, err);
-        note_submitted(round);
+        note_submitted(invocation, round);
         round->failed = failed += round->failed;
         bool again = rc < 0 ? invocation->host.dropped : has_faltered(invocation, round);
         if (again && try < QUICK_TRIES && !caught_signal) {
@@ -196,7 +197,7 @@ static int next_round(struct arena *arena, struct follower *follower, struct rou
     if (!invocation->campaign.site->flags.has_queue) follower->reading_s = monotonic_seconds() - start;
     if (round->jobs) {
         progress_clear(&follower->progress);
-        note_submitted(round);
+        note_submitted(invocation, round);
         follower->early_polls = 0;
     }
     bool lost = rc < 0 && (invocation->host.dropped || invocation->host.is_unreachable);

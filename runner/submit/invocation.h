@@ -10,12 +10,12 @@ enum purpose { PURPOSE_COUNT, PURPOSE_RENDER, PURPOSE_SUBMIT };
 
 struct invocation {
     struct arena *arena; /* lasts as long as it does */
-    enum purpose purpose;
     struct strings command;
     struct campaign campaign;
     struct point_source source;
     struct host host;
     struct store_place place;
+    enum purpose purpose;
     bool offline;        /* the site is remote, and only submitting connects to it */
     const char *user;    /* on the store's host; NULL unless this command writes plans there */
     const char *project; /* HOST:PATH of the sweep's folder */
@@ -35,14 +35,13 @@ struct invocation {
     const struct store *old_store; /* as it was found; NULL once it has this release's format */
     const char *commit;            /* NULL until a plan needs it */
     char shell_process[48];        /* which this command's plans name as their submitter */
-    bool has_asked;
-    uint64_t last_earlier_plan; /* what failed in a later plan has had its one try */
+    uint64_t last_earlier_plan;    /* what failed in a later plan has had its one try */
     size_t max_array, most_jobs_at_once;
     size_t vanished_jobs;
     int64_t vanished_at;
-    bool has_new_reading; /* so points that it refuses are shown, and not run again at once */
     struct id_map tidied; /* the builds and prepare steps whose earlier failure has been removed */
-    bool has_tidied_folders, has_published_sources;
+    bool has_new_reading; /* so points that it refuses are shown, and not run again at once */
+    bool has_asked, has_tidied_folders, has_published_sources;
     bool is_refused; /* for good, and no point has failed by it */
 };
 

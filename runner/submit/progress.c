@@ -31,7 +31,9 @@ void progress_show(struct progress *progress, const size_t counts[STATE_COUNT], 
     for (size_t i = 0; i < STATE_COUNT; i++) total += counts[i];
     buffer_printf(&words, "%zu/%zu done", counts[STATE_DONE], total);
     for (size_t i = STATE_DONE + 1; i < STATE_COUNT; i++)
-        if (counts[i]) buffer_printf(&words, ", %zu %s", counts[i], state_names[i]);
+        if (counts[i])
+            buffer_printf(&words, ", %zu %s", counts[i],
+                          i == STATE_RUNNING ? "in running jobs" : state_names[i]);
     if (*waiting) buffer_printf(&words, " (%.120s)", waiting);
 
     if (isatty(STDERR_FILENO) && total) {

@@ -83,7 +83,15 @@ build_here() {
     [[ $(tail -n 1 build.0.1.record) == '#last finished' ]] || { tail -n 1 build.0.log && return 1; }
 }
 
-await_process() { timeout "$2" tail --pid="$1" -s 0.01 -f /dev/null; }
+await_process() (
+    # A read that times out is a sleep that starts no process. An ended job may stay a zombie for a while.
+    exec 3<> <(:)
+    for ((step = 0; step < $2 * 50; step++)); do
+        identify_process "$1" || exit 0
+        read -r -t 0.02 -u 3
+    done
+    exit 1
+)
 
 #@include host/transfer.sh@
 
