@@ -223,9 +223,9 @@ int tags_make(struct arena *arena, const struct read_options *options, const str
     struct maker maker = {.arena = arena, .tags = tags};
     for (size_t i = 0; i < FIELD_COUNT; i++) tags->places[i] = ABSENT;
     if (read_with(&maker, options->with, err) < 0 || read_plain_tags(&maker, options, err) < 0) return -1;
-    if (!inputs->file_count && (maker.plain_names.count || options->columns.count))
-        return error_mistake(err, "--tag, --path-tags, --gpu-info and --columns are for plain files, and "
-                                  "these inputs are run stores");
+    if (!inputs->file_count && maker.plain_names.count)
+        return error_mistake(
+            err, "--tag, --path-tags and --gpu-info are for plain files, and these inputs are run stores");
     if (!inputs->store_count && options->with.count && !options->gpu_info)
         return error_mistake(
             err, "--with adds what a run store or --gpu-info records, and these inputs are plain files");

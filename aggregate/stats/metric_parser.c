@@ -96,7 +96,8 @@ bool metric_parser_accept(struct dataset *data, const struct metric_parser *pars
         dataset_problem(
             data,
             "%s: \"%s\" in column \"%s\" is ambiguous, since its mark may be decimal or for thousands; "
-            "the column is left out. Write the numbers without thousands separators, as LC_ALL=C does",
+            "the column is left out. Say which mark is decimal, with --decimal . or layout = { decimal = "
+            "\".\" }",
             dataset_place_name(data->arena, data, parser->ambiguous.place), parser->ambiguous.text,
             parser->name);
         return false;

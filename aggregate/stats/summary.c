@@ -89,6 +89,8 @@ static struct strings default_groups(struct dataset *data, struct glimpse *glimp
         for (size_t j = 0; j < keys.count; j++)
             strings_add_once(data->arena, &by, dataset_result_name(data->arena, data, keys.items[j], keys));
     }
+    struct strings context = data->options.reading.context_names;
+    for (size_t i = 0; i < context.count; i++) strings_add_once(data->arena, &by, context.items[i]);
     *glimpse = glimpse_parts(data, data->point_count, data->part_count);
     add_combined_groups(data, glimpse->names, &by);
     return by;

@@ -58,16 +58,6 @@ static long choose_figure(struct arena *arena, struct summary_view view, struct 
                          strings_join(arena, known, ", "));
 }
 
-/* Only beside stores can a later command tell a pivot from measurements, by its first column. */
-static int check_pivot_output(const struct dataset *data, const struct summary_request *request,
-                              const char *pivot, const char *path, struct error *err) {
-    if (!pivot || !data->inputs.holds_output) return 0;
-    if (data->inputs.store_count && !request->by.count && !same(pivot, "sweep")) return 0;
-    return error_mistake(
-        err, "-o %s: in a folder that is read, a pivot would later pass for measurements; write it elsewhere",
-        path);
-}
-
 static int read_baseline(struct dataset *data, const char *typed, struct condition *baseline,
                          struct summary_request *request, struct error *err) {
     struct arena *arena = data->arena;
@@ -123,8 +113,7 @@ int summary_print(struct dataset *data, struct summary_request request, struct s
     struct arena *arena = data->arena;
     struct condition baseline;
     long figure = choose_figure(arena, view, err);
-    if (figure < 0 || (view.baseline && read_baseline(data, view.baseline, &baseline, &request, err) < 0) ||
-        check_pivot_output(data, &request, view.pivot, target.table.path, err) < 0)
+    if (figure < 0 || (view.baseline && read_baseline(data, view.baseline, &baseline, &request, err) < 0))
         return -1;
     if (refuse_metrics(data, &request, "best", view.best, err) < 0 ||
         (view.outliers && refuse_metrics(data, &request, "outliers", STRINGS(view.outliers), err) < 0))

@@ -10,16 +10,17 @@ load results
     expect 0 aggregate runs
     prints_only "$(lines_of sweep,site,partition,toolchain,label,revision,host,gpu,job_id,repeat,bytes,nodes,tasks,cpus_per_task,gpus,k,result_bytes,result_host \
         halo,irene,rome,,,aaaa1111,node1,,71,1,1024,2,4,1,0,copy,7,x)"
-    equals "$stderr" ''
+    says 'skipped 2 lines'
 }
 
-@test "log lines with as many commas as the table give no rows" {
+@test "log lines with as many commas as the table give no rows, and the setting that settles them is named" {
     store s a
     plan n '1 1 1 0 1;1 1 1 0 2'
     record 0 'warmup,done\nsize,t\n8,1\ncache,flushed\n'
     record 1 'k,t\ntime step, 0.3\ncopy,2\nall steps, 7\n'
-    expect 0 aggregate runs
-    has_rows 'size k t' 8,,1 ,copy,2
+    expect 1 aggregate runs
+    equals "${#lines[@]}" 1
+    says '2 failed' 'layout = { start = "^size,t" }'
 }
 
 @test "gpu is the card that the job saw, empty if none was asked for, unknown if it cannot be told" {
@@ -234,10 +235,10 @@ load results
 @test "a header with the sweep's metric wins over log lines that look like a table" {
     store s a
     plan n '1 1 1 0 8' metrics=t metric_directions=lower
-    record 0 'Running on node1, please wait\nthreads,4\nk,t\na,5\n#1,6\n'
+    record 0 'Running on node1, please wait\nthreads,4\nk,t\na,5\n# 1,6\n'
     expect 0 aggregate runs
     has_rows 'k t' a,5
-    says 'skipped 1 line' 'line 5'
+    says 'skipped 3 lines'
 }
 
 @test "a combined table is not joined to run stores" {
