@@ -3,6 +3,7 @@
 void unsure_add(struct unsure *unsure, const struct difference *difference) {
     if (difference->verdict != CHANGE_UNSURE) return;
     unsure->count++;
+    unsure->looks_changed |= difference->low > 1 || difference->high < 1;
     unsure->too_few += difference->has_too_few;
     unsure->too_close += !difference->repeats_needed;
     if (difference->repeats_needed > unsure->most_repeats) unsure->most_repeats = difference->repeats_needed;
@@ -35,4 +36,7 @@ void unsure_remark(struct dataset *data, const struct unsure *unsure, size_t tot
         buffer_printf(&words, "; %zu %s too near the threshold for more repeats to help", unsure->too_close,
                       unsure->too_close == 1 ? "is" : "are");
     dataset_remark(data, "%s", buffer_string(&words));
+    if (unsure->looks_changed)
+        dataset_remark(data, "an interval without 1 is not yet a verdict: one in ten misses by chance, and a "
+                             "change must also pass the threshold");
 }

@@ -10,6 +10,7 @@ struct unsure {
     size_t count, too_few;
     size_t too_close;    /* to the threshold, for any likely number of repeats */
     size_t most_repeats; /* that any of the others needs */
+    bool looks_changed;  /* the interval of one of them does not hold 1 */
     bool counts_labels;  /* each value is a label's median, so it is labels that lack */
 };
 

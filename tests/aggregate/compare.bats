@@ -123,6 +123,7 @@ load results
     repeated s a '110 112 114 110 112 114 112' label=far
     expect 0 compare runs@old runs@near
     has_rows verdict unsure
+    says 'an interval without 1 is not yet a verdict'
     expect 1 compare runs@old runs@far
 }
 
