@@ -18,7 +18,7 @@ struct finder {
     const struct read_options *options;
     struct inputs *inputs;
     struct id_map files, folders; /* the folders are those of one operand, which has its own selector */
-    uint64_t output_id, output_folder_id;
+    uint64_t output_id;
     bool has_met_output;
     bool has_met_hidden;   /* only then can there be a receipt */
     const char *extension; /* that --path-tags asks for, or NULL */
@@ -137,14 +137,12 @@ static void search_folder(struct finder *finder, const char *path) {
     struct strings entries = {0};
     if (fstat(dirfd(folder), &status) == 0 && id_is_new(&finder->folders, place_id(&status, "")))
         entries = list_entries(finder, &names, folder, path);
-    bool holds_output = entries.count && place_id(&status, "") == finder->output_folder_id;
     closedir(folder);
     for (size_t i = 0; i < entries.count; i++)
         if (same(entries.items[i] + 1, "store") && store_at(&names, path)) {
             add_store(finder, path);
             entries.count = 0;
         }
-    finder->inputs->holds_output |= holds_output && entries.count;
     for (size_t i = 0; i < entries.count; i++)
         take_entry(finder, path, &status, entries.items[i][0], entries.items[i] + 1);
     arena_free(&names);
@@ -250,10 +248,6 @@ int inputs_find(struct arena *arena, const struct read_options *options, struct 
     finder.files.arena = &finder.scratch;
     finder.output_id = resolved_id(&finder.scratch, options->output ? options->output : "/dev/stdout");
     if (options->path_tags) finder.extension = strrchr(options->path_tags, '.');
-    struct stat folder;
-    if (options->output && is_table_name(&finder, options->output) &&
-        stat(path_folder(arena, options->output), &folder) == 0)
-        finder.output_folder_id = place_id(&folder, "");
     int rc = 0;
     for (size_t i = 0; rc == 0 && i < options->paths.count; i++) rc = take_operand(&finder, i, err);
     arena_free(&finder.scratch);

@@ -23,7 +23,6 @@ struct inputs {
     struct input_store *stores;
     size_t store_count;
     struct strings problems; /* what could not be listed */
-    bool holds_output;       /* the output will lie in a folder that is searched, under a table's name */
 };
 
 /* A path that does not exist is a mistake. */

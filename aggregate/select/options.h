@@ -6,11 +6,11 @@
 
 /* Lists hold each use of an option as it was typed. Zeroed means the defaults. */
 struct read_options {
-    struct strings paths;       /* each may end in @REVISION, @LABEL or @all */
-    struct strings where;       /* COLUMN=V1,V2 */
-    struct strings with;        /* names, one an item */
-    struct strings tags;        /* NAME=VALUE */
-    struct strings columns;     /* as in `reading` */
+    struct strings paths; /* each may end in @REVISION, @LABEL or @all */
+    struct strings where; /* COLUMN=V1,V2 */
+    struct strings with;  /* names, one an item */
+    struct strings tags;  /* NAME=VALUE */
+
     struct reading reading;     /* of plain files */
     const char *reading_option; /* one of the options that have set it, or NULL */
     const char *path_tags, *gpu_info;

@@ -1,5 +1,6 @@
 #include "common/readers/fold.h"
 
+#include <math.h>
 #include <stdlib.h>
 
 static struct strings way_names(void) {
@@ -56,7 +57,10 @@ const char *fold_add(struct fold *fold, struct text cell) {
         fold->extreme = number.value;
         keep(&fold->kept, cell);
     }
-    fold->total += number.value;
+    double total = fold->total + number.value;
+    fold->lost += fabs(fold->total) >= fabs(number.value) ? fold->total - total + number.value
+                                                          : number.value - total + fold->total;
+    fold->total = total;
     if (fold->way == WAY_MEDIAN)
         buffer_append(&fold->values, (const char *)&number.value, sizeof number.value);
     return NULL;
@@ -70,7 +74,8 @@ static int compare_values(const void *a, const void *b) {
 struct text fold_result(struct fold *fold) {
     if (fold->has_gap) return text_of("");
     if (fold->way < WAY_SUM || fold->way > WAY_MEDIAN || fold->count < 2) return buffer_text(&fold->kept);
-    double value = (double)(fold->way == WAY_MEAN ? fold->total / fold->count : fold->total);
+    double value = isfinite(fold->total) ? fold->total + fold->lost : fold->total;
+    if (fold->way == WAY_MEAN) value /= (double)fold->count;
     if (fold->way == WAY_MEDIAN) {
         double *values = (double *)fold->values.data;
         qsort(values, fold->count, sizeof *values, compare_values);

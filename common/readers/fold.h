@@ -18,7 +18,7 @@ struct fold {
     struct buffer kept;   /* the cell that stands for all so far; the last one for WAY_NONE */
     struct buffer unit;   /* of the first number */
     struct buffer values; /* for the median */
-    long double total;
+    double total, lost;   /* the latter is what adding has rounded away */
     double extreme;
     size_t count, numbers;
     bool varies;  /* two cells have differed */

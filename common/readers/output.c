@@ -15,6 +15,7 @@ enum { LONGEST_REASON = 1500 };
 struct output_reader {
     struct reader_setup setup;
     struct patterns expect, reject;
+    struct patterns extract; /* to tell where a value went that stdout lacks */
     struct table_reader *whole;
     struct table_reader *table; /* the same, or the one that its compute wraps */
     struct lines lines;
@@ -54,7 +55,9 @@ static struct output_reader *open_with(struct arena *arena, const struct reading
     reader->table = reader->whole = table_reader_new(arena, &reader->setup, err);
     if (reader->whole && reading->compute_names.count)
         reader->whole = compute_reader_new(arena, reader->whole, err);
-    if (reader->whole && patterns_add_tests(arena, &reader->expect, "expect", reading->expect, err) == 0 &&
+    struct strings extracted = *reading->results ? (struct strings){0} : reading->extract_patterns;
+    if (reader->whole && patterns_add_tests(arena, &reader->extract, "extract", extracted, err) == 0 &&
+        patterns_add_tests(arena, &reader->expect, "expect", reading->expect, err) == 0 &&
         patterns_add_tests(arena, &reader->reject, "reject", reading->reject, err) == 0)
         return reader;
     output_reader_close(reader);
@@ -75,6 +78,7 @@ void output_reader_close(struct output_reader *reader) {
     if (!reader) return;
     patterns_free(&reader->expect);
     patterns_free(&reader->reject);
+    patterns_free(&reader->extract);
     table_reader_close(reader->whole);
 }
 
@@ -160,6 +164,14 @@ static const struct source *list_files(struct output_reader *reader, const struc
     return sources;
 }
 
+static bool extracts_from_stderr(struct output_reader *reader, const struct point_output *output) {
+    bool is_found = false;
+    for (size_t i = 0; i < reader->extract.count && !is_found; i++)
+        is_found = !find_line(reader, reader->extract.items[i], output_source(output, &output->out)) &&
+                   find_line(reader, reader->extract.items[i], output_source(output, &output->err));
+    return is_found;
+}
+
 const char *output_start(struct output_reader *reader, const struct point_output *output) {
     struct reader_notes *notes = &reader->setup.notes;
     notes->failure = 0;
@@ -178,7 +190,12 @@ const char *output_start(struct output_reader *reader, const struct point_output
         source = *first;
     }
     reader->rows = 0;
-    return table_reader_open(reader->table, source) ? NULL : word_fault(reader);
+    if (table_reader_open(reader->table, source)) return NULL;
+    reason = word_fault(reader);
+    if (!notes->needs_setting && !notes->failure && extracts_from_stderr(reader, output))
+        strncat(reader->reason, "; it matches stderr, so add 2>&1 to run",
+                sizeof reader->reason - strlen(reader->reason) - 1);
+    return reason;
 }
 
 int output_read_failure(const struct output_reader *reader) {

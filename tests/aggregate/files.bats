@@ -138,8 +138,9 @@ odd_cells() { put in.csv 'k,t\n"=1+1",-1.50\n"a|b <i>",007\n"é ""q""\n\x1b[m",\
     equals "$(<res/b.csv)" $'n,t\n3,4'
     put own.csv 'source,dest,t\n10.0.0.1,b,2\n'
     expect 2 aggregate own.csv res -o own.csv
-    expect 2 summary res --pivot n -o res/pivot.csv
-    says 'a pivot would later pass for measurements'
+    expect 0 summary res --pivot n -o res/pivot.csv
+    expect 0 aggregate res
+    has_rows t 2 4
     timed s a 5
     expect 0 summary runs --pivot site -o runs/pivot.csv
     qsweep status -o runs/status.csv

@@ -60,6 +60,7 @@ void words_split(struct words *words, struct text line, size_t ignored) {
         }
         if (word.text.length > 1 && *word.text.data == '"' && at[-1] == '"')
             word.text = (struct text){word.text.data + 1, word.text.length - 2};
+        words->has_colon |= !words->numbers && at[-1] == ':';
         word.is_number = cell_is_number(word.text);
         words->numbers += word.is_number;
         spans_add(&words->spans, word);
@@ -173,9 +174,9 @@ enum fit aligned_cut(const struct aligned_columns *columns, const struct words *
     size_t count = columns->names.count;
     if (!words->count) return FIT_NONE;
     enum fit by_place = cut_by_place(columns, words, cells);
-    if (by_place == FIT_PLACED || (by_place == FIT_GAPPED && words->count < count)) return by_place;
+    if (by_place == FIT_PLACED || (by_place == FIT_GAPPED && line->has_wide_gap)) return by_place;
     if (cut_by_count(count, words, is_unit_of, cells)) return FIT_COUNTED;
-    if (by_place == FIT_GAPPED) return cut_by_place(columns, words, cells);
+    if (by_place == FIT_GAPPED && line->numbers) return cut_by_place(columns, words, cells);
     if (line->has_wide_gap && cut_by_count(count, words, is_same_phrase, cells)) return FIT_COUNTED;
     return cut_by_count(count, words, never, cells) ? FIT_WORDS : FIT_NONE;
 }

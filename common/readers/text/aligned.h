@@ -22,8 +22,8 @@ struct words {
     struct spans spans;
     size_t numbers;
     bool has_wide_gap;
-    bool has_colon;  /* by itself, as in "name : 5"; it is not among the spans */
-    bool has_equals; /* likewise */
+    bool has_colon;  /* after a label, as in "name: 5"; one by itself is not among the spans */
+    bool has_equals; /* by itself */
 };
 
 /* The first `ignored` bytes count as blanks. */

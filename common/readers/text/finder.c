@@ -138,6 +138,11 @@ static void note_rows_above(const struct finder *finder, const struct profile *r
         !run->profile.phrase && !run->profile.sentence && !is_setting &&
         run->layout.model.number < layout->header.number)
         layout->rows_above = run->layout.model;
+    const struct run *longest = &finder->longest_run;
+    if (layout->separator != ALIGNED && longest->layout.separator == layout->separator && longest->rows > 2 &&
+        longest->profile.count > 2 && !longest->profile.spaced && !is_told(finder) &&
+        longest->layout.model.number < layout->header.number)
+        layout->rows_above = longest->layout.model;
 }
 
 /* Delimited lines */
@@ -156,8 +161,12 @@ static void add_names(struct finder *finder, const struct clean_line *line, char
     bool is_allowed = finder_hints_allow(&finder->hints, line), starts = chain == end;
     if (!starts && !(is_comment && names->units)) {
         const struct profile *first = &chain->lines->profile;
-        bool is_title = first->sentence || (first->width < first->count && names->width > first->width);
+        bool is_title = first->sentence || (first->spaced && first->phrase && !names->phrase) ||
+                        (first->width < first->count && names->width > first->width);
         bool has_lapsed = first->spaced && last_of(chain)->content + 1 != finder->content;
+        if (first->spaced && !first->phrase && !is_comment &&
+            (names->sentence || (has_lapsed && names->phrase)))
+            return;
         if (!is_comment && !is_title && !has_lapsed && (names->has_failure || names->sentence)) return;
         starts = is_comment || has_lapsed || (is_title && !finder->hints.start);
     }
@@ -217,7 +226,11 @@ static int affinity(const struct finder *finder, struct chain *chain, const stru
     if (is_told(finder)) return 1;
     bool is_adjacent = last_of(chain)->content + 1 == finder->content;
     bool row_is_prose = row->spaced && !names->spaced && (row->phrase || row->sentence);
-    if (!is_adjacent && (names->spaced || row_is_prose)) return 0;
+    if (!is_adjacent && (row_is_prose || (names->spaced && (names->phrase || !row->spaced)))) return 0;
+    if (row->sentence && !row->starts_with_digit &&
+        (row->spaced || names->spaced || row->words > row->numbers))
+        return 0;
+    if (names->spaced && names->phrase && (!row->spaced || names->has_figures)) return 0;
     if (names->sentence && (row->sentence || names->spaced)) return 0;
     if (chain->is_comment || names->sentence || (names->spaced && names->phrase)) return 1;
     return 2 + (names->spaced == row->spaced);
@@ -300,6 +313,7 @@ static enum verdict feed_delimited(struct finder *finder, struct clean_line *lin
         bool is_long_record = cut.row.lines > 1;
         if (is_long_record) finder->record_end = cut.next;
         if (is_long_record) count = i + 1;
+        if (!is_start && !profile->quoted && profile->has_columns_inside) continue;
         if (is_start || profile_is_names(profile)) {
             add_names(finder, line, separators[i], comment, profile);
         } else if (!comment && profile->numbers + profile->labelled) {
@@ -336,14 +350,6 @@ static bool reads_like_prose(const struct words *words) {
     return isupper((unsigned char)first.data[0]) && islower((unsigned char)second.data[0]);
 }
 
-static bool has_colon_label(const struct words *words) {
-    for (size_t i = 0; i < words->spans.count && !words->spans.items[i].is_number; i++) {
-        struct text word = words->spans.items[i].text;
-        if (word.length && word.data[word.length - 1] == ':') return true;
-    }
-    return words->has_colon;
-}
-
 static void add_heading(struct finder *finder, const struct clean_line *line, const struct words *words) {
     size_t units = 0;
     bool has_failure = false;
@@ -360,7 +366,7 @@ static void add_heading(struct finder *finder, const struct clean_line *line, co
     }
     if (words->spans.count < 2 || !finder_hints_allow(&finder->hints, line)) return;
     struct text last = words->spans.items[words->spans.count - 1].text;
-    bool is_sentence = has_colon_label(words) || words->has_equals || ends_with(last, "..") ||
+    bool is_sentence = words->has_colon || words->has_equals || ends_with(last, "..") ||
                        (reads_like_prose(words) && last.length && strchr(".!", last.data[last.length - 1]));
     if (!finder->hints.start && (is_sentence || (has_failure && finder->heading_count))) return;
     struct heading heading = {.place = place_of(line),
@@ -402,7 +408,7 @@ static int pairing(struct finder *finder, const struct heading *heading, const s
     *is_wide =
         (fit == FIT_PLACED || fit == FIT_GAPPED) && (row->has_wide_gap || finder->header_words.has_wide_gap);
     if (!numbers || filled < 2 || (fit == FIT_GAPPED && (!*is_wide || 2 * filled < cells->count))) return 0;
-    if (has_colon_label(row) && numbers < 2 && !finder->hints.start) return 0;
+    if (row->has_colon && numbers < 2 && !finder->hints.start) return 0;
     if (*is_wide) return heading->is_prose ? 2 : 4;
     bool both_have_gaps = row->has_wide_gap && finder->header_words.has_wide_gap;
     if (!is_told(finder) && (distance > NEAR || (2 * (numbers + (filled > 2)) < filled && !both_have_gaps)))
@@ -478,7 +484,7 @@ static void feed_lone_cell(struct finder *finder, const struct clean_line *line,
             .separator = ',', .header = finder->lone_name, .model = place_of(line), .count = 1};
     } else if (is_value && finder->hints.column_count == 1) {
         add_to_run(finder, line, ',', &(struct profile){.count = 1, .width = 1, .numbers = 1});
-    } else if (!words->numbers && !has_colon_label(words) && finder_hints_allow(&finder->hints, line) &&
+    } else if (!words->numbers && !words->has_colon && finder_hints_allow(&finder->hints, line) &&
                !cell_is_missing(text) && !cell_is_failure(text)) {
         finder->lone_name = place_of(line);
         finder->lone_content = finder->content;
@@ -499,7 +505,9 @@ static bool feed_aligned(struct finder *finder, const struct clean_line *line, b
         return false;
     }
     bool may_be_row = words->has_wide_gap || 2 * words->numbers + 2 > count || finder->hints.start;
-    if (comment || count < 2 || words->has_equals || !may_be_row) return false;
+    bool has_separators = is_delimited && (memmem(line->text.data, line->text.length, ", ", 2) ||
+                                           memchr(line->text.data, '|', line->text.length));
+    if (comment || has_separators || count < 2 || words->has_equals || !may_be_row) return false;
     struct profile profile = {0};
     bool is_paired = pair_aligned(finder, line, words, layout);
     if (is_delimited && !is_paired) return false;
@@ -510,7 +518,7 @@ static bool feed_aligned(struct finder *finder, const struct clean_line *line, b
     struct table_row row = spans_as_row(&finder->cutter->spans, finder->cutter->splitter.space->cells);
     profile = profile_of(&row, line->text, ALIGNED);
     if (is_paired && profile.numbers == profile.count) note_rows_above(finder, &profile, layout);
-    if (!is_paired && profile.numbers >= profile.words && !has_colon_label(words))
+    if (!is_paired && profile.numbers >= profile.words && !words->has_colon)
         add_to_run(finder, line, ALIGNED, &profile);
     return is_paired;
 }
@@ -528,7 +536,11 @@ static bool passes_json(struct finder *finder, struct text line) {
 }
 
 bool finder_feed(struct finder *finder, struct clean_line *line, struct layout *layout) {
-    if (line->offset < finder->record_end || passes_json(finder, line->text)) return false;
+    if (line->offset < finder->record_end) return false;
+    if (passes_json(finder, line->text)) {
+        finder->content++;
+        return false;
+    }
     bool is_ruled = line_is_ruled(line->text);
     if (is_ruled || line_is_empty(line->text)) {
         struct heading *heading = finder->headings;
@@ -557,9 +569,11 @@ static const struct chain *text_table(const struct finder *finder) {
         bool is_all = chain->length == finder->content && !chain->is_comment;
         bool has_rows = chain->length > 1 && chain->lines[1].content == chain->lines[0].content + 1;
         bool is_prose = names->spaced || names->sentence || chain->is_comment;
-        bool is_table = finder->hints.start || (is_prose ? is_all && !finder->hints.among_logs && has_rows &&
-                                                               !names->sentence && !names->has_figures
-                                                         : has_rows || chain->lines->content == 1);
+        bool is_table =
+            finder->hints.start || (is_prose ? is_all && !finder->hints.among_logs && has_rows &&
+                                                   !names->sentence && !names->has_figures
+                                             : has_rows || (chain->lines->content == 1 && !finder->run.rows &&
+                                                            finder->content < CONVINCING_LINES / 16));
         if (is_table && (!best || chain->length > best->length)) best = chain;
     }
     return best;
@@ -578,7 +592,8 @@ bool finder_conclude(const struct finder *finder, struct layout *layout) {
     const struct run *run = &finder->longest_run;
     const struct chain *text = text_table(finder);
     bool has_run = run->rows && !is_told(finder);
-    bool is_word_list = finder->lone_words == finder->content && !finder->hints.among_logs && !has_run;
+    bool is_word_list =
+        finder->lone_words == finder->content && finder->content > 1 && !finder->hints.among_logs && !has_run;
     if (has_run && has_given_count(finder, run) && !finder->weak.separator)
         *layout = run->layout;
     else if (text && text->length == finder->content)

@@ -29,6 +29,8 @@ static struct evidence gather(const struct text_table *table, const struct cut *
     const struct profile *line = &cut->profile, *model = &table->model;
     uint64_t first_bit = table->lead < 64 ? (uint64_t)1 << table->lead : 0;
     uint64_t word_bits = line->word_bits & ~(line->starts_with_digit && line->numbers ? first_bit : 0);
+    /* A gap in the first row does not say that its column has no numbers. */
+    uint64_t numeric = fit && model->numbers ? ~model->word_bits : model->number_bits;
     bool is_tight = !table->header.spaced && (!model->spaced || !line->spaced);
     struct evidence evidence = {
         .table = table,
@@ -38,17 +40,20 @@ static struct evidence gather(const struct text_table *table, const struct cut *
         .around = around,
         .fit = fit,
         .label = cut->row.count > table->lead ? row_cell(&cut->row, table->lead) : text_of(""),
-        .in_place = __builtin_popcountll(line->number_bits & model->number_bits),
+        .in_place = __builtin_popcountll(line->number_bits & numeric),
         .misplaced = __builtin_popcountll(word_bits & model->number_bits),
         .is_aligned = table->layout.separator == ALIGNED,
         .is_word_for_number = word_bits & model->number_bits & first_bit,
         .is_out_of_line = table->layout.is_wide && fit != FIT_PLACED && fit != FIT_GAPPED,
         /* printf pads a short number with blanks, to the width of the others. */
-        .is_oddly_spaced = is_tight && line->spaced != model->spaced && line->raw_width != model->raw_width,
+        .is_oddly_spaced = is_tight && line->spaced != model->spaced &&
+                           (line->raw_width != model->raw_width || !line->numbers),
         .is_sentence = line->sentence && !model->sentence,
-        .is_followed = around && (around->below.number_bits & model->number_bits)};
+        .is_followed = (around->below.number_bits & model->number_bits) &&
+                       !(around->below.word_bits & model->number_bits)};
     evidence.is_prose = evidence.is_sentence || (evidence.is_oddly_spaced && line->spaced) ||
-                        (line->phrase && !model->phrase && model->numbers && !line->has_failure);
+                        (line->phrase && !model->phrase && model->numbers && !line->has_failure &&
+                         !(fit && !evidence.misplaced));
     return evidence;
 }
 
@@ -113,8 +118,8 @@ static struct ruling judge_by_label(const struct evidence *evidence) {
     if (evidence->fit == FIT_GAPPED && is_name_and_value && evidence->model->numbers > 1 &&
         !evidence->is_followed)
         return rule(IS_IN_DOUBT, "it has only a name and one number");
-    bool is_set_apart = around->after_blank ||
-                        (around->after_skipped && evidence->is_aligned && !evidence->table->layout.is_wide);
+    bool is_set_apart = around->after_blank || (around->after_skipped && !evidence->is_followed &&
+                                                evidence->is_aligned && !evidence->table->layout.is_wide);
     if (is_set_apart && around->rows && !around->had_gap &&
         (is_name_and_value || cell_names_a_statistic(evidence->label)))
         return rule(IS_IN_DOUBT, "it stands apart from the rows above");
@@ -125,7 +130,9 @@ static struct ruling judge_with_numbers(const struct evidence *evidence) {
     const struct profile *line = evidence->line;
     bool numbers_prevail = evidence->in_place > 1 && evidence->in_place > evidence->misplaced;
     if (evidence->is_sentence) {
-        if (numbers_prevail && !evidence->is_aligned && !evidence->is_oddly_spaced) return rule(IS_ROW, NULL);
+        if (evidence->is_word_for_number)
+            return rule(IS_NO_ROW, "it reads like \"name: value\", and the rows do not");
+        if (numbers_prevail && !evidence->is_aligned && !line->spaced) return rule(IS_ROW, NULL);
         if (evidence->is_aligned ? line->numbers <= line->words
                                  : evidence->is_oddly_spaced || evidence->misplaced)
             return rule(IS_NO_ROW, "it reads like \"name: value\", and the rows do not");
@@ -144,7 +151,8 @@ static struct ruling judge_with_numbers(const struct evidence *evidence) {
     if (evidence->is_oddly_spaced && !numbers_prevail && !profile_starts_with_number(line))
         return rule(IS_IN_DOUBT, "it is spaced unlike the first row");
     if (evidence->misplaced && evidence->is_aligned && !numbers_prevail) {
-        if (evidence->is_out_of_line) return rule(IS_NO_ROW, "it has words for numbers, and is not in line");
+        if (evidence->is_out_of_line || evidence->misplaced > evidence->in_place + 1)
+            return rule(IS_NO_ROW, "it has words where the rows have numbers");
         if (!evidence->table->layout.is_wide)
             return rule(IS_IN_DOUBT, "it has words where the rows have numbers");
     }
@@ -155,7 +163,8 @@ static struct ruling judge_with_numbers(const struct evidence *evidence) {
 static bool is_short_on_purpose(const struct evidence *evidence, struct text text) {
     const struct profile *line = evidence->line;
     if (line->count >= evidence->table->width || 2 * line->count < evidence->table->width ||
-        evidence->cut->row.unended || evidence->is_prose || text.length < 2)
+        evidence->cut->row.unended || evidence->is_prose || evidence->misplaced > 1 ||
+        (line->phrase && !line->numbers) || text.length < 2)
         return false;
     char last = text.data[text.length - 1];
     if (last == evidence->table->layout.separator) return line->quoted && text.data[text.length - 2] == '"';

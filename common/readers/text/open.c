@@ -90,6 +90,23 @@ struct search {
     bool has_prose; /* lines above the header that are no comments */
 };
 
+/* The first block may have shown itself less clearly than a later one. */
+static void move_to_first_header(struct text_reader *reader) {
+    struct layout *layout = &reader->table.layout;
+    struct buffer *header = &reader->table.header_text;
+    struct text text = line_at(&reader->cutter, layout->header).text;
+    header->length = 0;
+    buffer_append(header, text.data, text.length);
+    for (struct clean_line line = {0};
+         line.number + 1 < layout->header.number && cutter_advance(&reader->cutter, &line);) {
+        if (!text_equal(line.text, buffer_text(header))) continue;
+        layout->header = (struct line_place){line.offset, line.number};
+        layout->rows_above.number = 0;
+    }
+    if (layout->rival.number && same_words(line_at(&reader->cutter, layout->rival).text, buffer_text(header)))
+        layout->rival.number = 0;
+}
+
 static bool search_table(struct text_reader *reader, struct search *search) {
     struct layout *layout = &reader->table.layout;
     finder_start(reader->finder, reader->hints);
@@ -111,8 +128,9 @@ static bool search_table(struct text_reader *reader, struct search *search) {
         is_found = finder_feed(reader->finder, &line, layout);
         if (finder_has_seen_enough(reader->finder)) break;
     }
-    is_found =
-        is_found || (finder_conclude(reader->finder, layout) && !(search->json && !layout->header.number));
+    is_found = is_found || (finder_conclude(reader->finder, layout) &&
+                            !(search->json && !(layout->header.number && layout->model.number)));
+    if (is_found && (layout->header.number > 1 || layout->rival.number)) move_to_first_header(reader);
     search->has_prose = is_found && first_prose < layout->header.number;
     return is_found;
 }
@@ -176,7 +194,7 @@ static bool is_header_clear(struct text_reader *reader) {
     if (layout->rows_above.number) {
         struct advice start = pattern_for_line(buffer_text(&reader->table.header_text));
         reader_doubt(&reader->base, layout->rows_above.number,
-                     "this line has the shape of a row, but stands above the header of line %" PRIu64
+                     "this line looks like a row, but stands above the header of line %" PRIu64
                      "; if it is no row, add %s",
                      layout->header.number, advise_layout(reader->base.setup, "start", start.text).text);
         return false;

@@ -80,6 +80,8 @@ static void count_cell(struct profile *profile, struct text cell, uint64_t bit) 
         profile->units += profile->words - profile->units < MOST_UNKNOWN_UNITS && cell_is_unit(cell);
         const char *blank = memrchr(cell.data, ' ', cell.length);
         profile->has_figures |= blank && blank + 1 < cell.data + cell.length && is_digit(blank[1]);
+
+        profile->has_columns_inside |= blank && blank > cell.data && blank[-1] == ' ' && is_digit(blank[1]);
         profile->words++;
         profile->word_bits |= bit;
     }

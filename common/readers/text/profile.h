@@ -19,6 +19,7 @@ struct profile {
     bool has_failure;                /* FAILED and its like */
     bool repeats;                    /* two neighbours are the same word */
     bool has_figures;                /* a phrase ends in a number, as in "step 5" */
+    bool has_columns_inside;         /* a cell ends in a wide gap and a number */
     bool starts_with_digit;
     bool phrase;   /* the first cell has several words */
     bool sentence; /* it also reads like "Result: ..." or "n = ..." */

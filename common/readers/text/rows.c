@@ -252,10 +252,11 @@ static enum table_step give_row(struct text_reader *reader, const struct clean_l
     at->skipped_since_row = 0;
     at->finder_is_fed = false;
     reader->titles.current.count = 0;
-    *around = (struct surroundings){
-        .had_gap = around->had_gap || (around->rows && (around->after_blank || around->after_skipped)),
-        .had_loose_row = around->had_loose_row || (fit != FIT_PLACED && fit != FIT_GAPPED),
-        .rows = around->rows + 1};
+    *around = (struct surroundings){.had_gap = around->had_gap || (around->rows && around->after_blank),
+
+                                    .had_loose_row =
+                                        around->had_loose_row || (fit != FIT_PLACED && fit != FIT_GAPPED),
+                                    .rows = around->rows + 1};
     allow_plain_rows(reader);
     return TABLE_ROW;
 }

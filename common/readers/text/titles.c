@@ -1,8 +1,22 @@
 #include "common/readers/text/titles.h"
 
+#include "common/table/number.h"
+
 void titles_clear(struct titles *titles) {
     arena_free(&titles->arena);
     *titles = (struct titles){0};
+}
+
+/* Two lines that differ in a number make the best context, and the upper ones say most. */
+static void choose_pair(const struct title *title, const struct title *first, struct line_place *own,
+                        struct line_place *earlier) {
+    for (size_t i = 0; i < title->count; i++) {
+        for (size_t j = 0; j < first->count; j++) {
+            if (title->kinds[i] != first->kinds[j] || title->ids[i] == first->ids[j]) continue;
+            *own = title->places[i];
+            *earlier = first->places[j];
+        }
+    }
 }
 
 void titles_add_line(struct titles *titles, const struct clean_line *line) {
@@ -11,6 +25,10 @@ void titles_add_line(struct titles *titles, const struct clean_line *line) {
     titles->paragraph_has_ended = false;
     memmove(title->places + 1, title->places, (TITLE_LINES - 1) * sizeof *title->places);
     memmove(title->ids + 1, title->ids, (TITLE_LINES - 1) * sizeof *title->ids);
+    memmove(title->kinds + 1, title->kinds, (TITLE_LINES - 1) * sizeof *title->kinds);
+    struct text kind = {line->text.data, 0};
+    while (kind.length < line->text.length && !is_digit(kind.data[kind.length])) kind.length++;
+    title->kinds[0] = text_id(kind);
     title->places[0] = (struct line_place){line->offset, line->number};
     title->ids[0] = text_id(text_trim(line->text));
     title->count += title->count < TITLE_LINES;
@@ -41,6 +59,7 @@ bool titles_agree(struct titles *titles, struct line_place *own, struct line_pla
         if (title.ids[i] == first->ids[i]) continue;
         *own = title.places[i];
         *earlier = first->places[i];
+        choose_pair(&title, first, own, earlier);
         return false;
     }
     return true;

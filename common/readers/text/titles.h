@@ -12,6 +12,7 @@ enum { TITLE_LINES = 4, MOST_CONTEXTS = 32 };
 struct title {
     struct line_place places[TITLE_LINES];
     uint64_t ids[TITLE_LINES];
+    uint64_t kinds[TITLE_LINES]; /* of the text before the first digit */
     size_t count;
 };
 
