@@ -1,14 +1,14 @@
 # shellcheck shell=bash
 # For a scheduler that passes on none or only some of the submitter's environment, or shows it to other users.
 print_environment() {
-    local name
+    local qs_name
     echo 'unset LD_LIBRARY_PATH LD_PRELOAD LOADEDMODULES _LMFILES_'
     umask -p
-    for name in $(compgen -e); do
-        case $name in
+    for qs_name in $(compgen -e); do
+        case $qs_name in
             HOST | HOSTNAME | TMP | TMPDIR | PWD | OLDPWD | SHLVL | _ | SHELLOPTS | BASHOPTS | DISPLAY | SSH_*) ;;
             XDG_RUNTIME_DIR | XDG_SESSION_* | KRB5CCNAME | *_VISIBLE_DEVICES | ZE_AFFINITY_MASK | GPU_DEVICE_ORDINAL) ;;
-            *) printf 'export %s=%q\n' "$name" "${!name}" ;;
+            *) printf 'export %s=%q\n' "$qs_name" "${!qs_name}" ;;
         esac
     done
     declare -fx
