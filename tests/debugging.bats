@@ -104,3 +104,13 @@ END
     expect 1 shell s.lua --site local -- true
     says 'the build failed with exit status 1: error: no mpi.h'
 }
+
+@test "logs shows the output of a build that succeeded only with --all" {
+    sweep s <<<'build = "echo compiling", params = { n = 1 }, run = "echo solving; exit 1"'
+    expect 1 run s.lua --site local
+    expect 0 logs --where n=1
+    prints solving
+    lacks "$output" compiling
+    expect 0 logs --all
+    prints solving compiling
+}

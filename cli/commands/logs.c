@@ -18,7 +18,7 @@ static const struct cli_option options[] = {
 };
 
 struct logs {
-    bool whole;
+    bool whole, with_job_logs;
     size_t shown, left_out;
     struct id_map shown_logs;
     struct attempt_file file;
@@ -124,7 +124,7 @@ static int show_entry(struct logs *logs, const struct entry *entry, struct error
         print_text(logs, output->files[i].name, output_source(output, &output->files[i]));
     print_text(logs, "stderr", output_source(output, &output->err));
     print_kept_folder(entry->job->plan, facts_string(&record.point_facts, "failed_folder"));
-    if (logs->whole || entry->interrupted || record.ending == ENDING_UNPREPARED)
+    if (logs->with_job_logs || entry->interrupted || record.ending == ENDING_UNPREPARED)
         print_job_log(logs, entry->job);
     return 0;
 }
@@ -154,6 +154,7 @@ static int print_logs(struct arena *arena, const struct args *args, struct views
     size_t count;
     const struct view_ledger *ledgers = views_current(arena, views, &count);
     struct logs logs = {.whole = args_value(args, "all") || args_value(args, "where"),
+                        .with_job_logs = args_value(args, "all"),
                         .shown_logs = {.arena = arena},
                         .file.window.arena = arena,
                         .window.arena = arena};

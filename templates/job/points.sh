@@ -61,11 +61,9 @@ find_results_files() {
     qs_files=("$qs_folder/$qs_results")
     [[ ! -f ${qs_files[0]} ]] || return 0
     qs_files=()
-    shopt -s globstar
     for file in "$qs_folder"/$qs_results; do
         [[ ! -f $file ]] || qs_files+=("$file")
     done
-    shopt -u globstar
 }
 
 # print_ending ROW
