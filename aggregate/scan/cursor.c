@@ -4,6 +4,7 @@
 #include "common/base/files.h"
 #include "common/readers/compute.h"
 #include "common/store/points.h"
+#include "common/table/number.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -106,6 +107,7 @@ static bool tags_are_allowed(const struct cursor *cursor) {
 
 static bool add_problem(struct cursor *cursor, uint64_t line, const char *words) {
     findings_add(&cursor->findings, (struct place){cursor->part, line}, true, words);
+    cursor->needs_whole |= cursor->piece;
     return false;
 }
 
@@ -194,6 +196,7 @@ static bool make_file_reader(struct cursor *cursor, struct error *err) {
 }
 
 static bool skip_earlier_output(struct cursor *cursor) {
+    if (cursor->piece > 1) return false;
     findings_add(&cursor->findings, (struct place){cursor->part, 0}, false,
                  "skipped, as a table that qsweep wrote; name it alone to read it");
     return false;
@@ -209,7 +212,10 @@ static bool enter_file(struct cursor *cursor) {
     if (file->has_receipt) return skip_earlier_output(cursor);
     bool is_tagged = tagger_take_file(&state->tagger, file->path);
     if (is_tagged && !tags_are_allowed(cursor)) return false;
-    struct source source = {.descriptor = file->copy, .length = UNKNOWN_LENGTH};
+    struct source source = {.descriptor = file->copy,
+                            .length = UNKNOWN_LENGTH,
+                            .piece = cursor->piece,
+                            .is_last_piece = cursor->is_last_piece};
     if (file->copy < 0 &&
         (source.descriptor = state->descriptor = open(file->path, O_RDONLY | O_CLOEXEC)) < 0)
         return add_problem(cursor, 0, strerror(errno));
@@ -275,9 +281,23 @@ static __attribute__((noinline)) bool row_is_allowed(const struct cursor *cursor
     return true;
 }
 
+/* What 2,816 means is told by the whole of its column. */
+static __attribute__((noinline)) bool has_number_with_comma(const struct table_row *row) {
+    for (size_t i = 0; i < row->count; i++) {
+        struct text cell = row_cell(row, i);
+        struct number number;
+        if (cell.length && cell.data[0] <= '9' && memchr(cell.data, ',', cell.length) &&
+            number_read(cell, &number))
+            return true;
+    }
+    return false;
+}
+
 bool cursor_next(struct cursor *cursor, struct table_row *row) {
     while (cursor->series ? next_of_point(cursor, row) : next_of_file(cursor, row)) {
         if (row->is_total && !cursor->keeps_totals) continue;
+        if (row->commas && cursor->piece && !cursor->keeps_totals)
+            cursor->needs_whole |= has_number_with_comma(row);
         if (cursor->state->filters_rows && !row_is_allowed(cursor, row)) continue;
         cursor->findings.rows++;
         return true;
@@ -294,6 +314,7 @@ static void note_input_unit(void *context, size_t column, struct text unit) {
 static void take_notes(struct cursor *cursor) {
     struct reader_setup *setup = cursor->table->setup;
     struct reader_notes *notes = &setup->notes;
+    cursor->needs_whole |= cursor->piece && (notes->needs_whole || notes->remarks[REMARK_SKIPPED].count);
     for (enum table_remark kind = 0; kind < REMARK_COUNT; kind++) {
         /* A point's output is known to be whole, and its stdout to have more than the table. */
         bool applies =

@@ -20,7 +20,10 @@ struct cursor {
     uint64_t shape;                     /* changes whenever `series` or `results` may have */
     bool refused;                       /* a point that was taken as done gave no rows */
     bool keeps_totals;                  /* set by its user, who otherwise gets no row that adds up others */
-    struct explainer explainer;         /* likewise, before the first part */
+    uint32_t piece;                     /* likewise, for the next part: as in a struct source */
+    bool is_last_piece;
+    bool needs_whole;           /* a piece had more than plain rows */
+    struct explainer explainer; /* likewise, before the first part */
     struct findings findings;
     struct cursor_state *state;
 };

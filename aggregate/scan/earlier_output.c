@@ -42,6 +42,7 @@ static bool is_made_from_inputs(const struct inputs *inputs, const struct input_
     struct table_reader *reader = table_reader_new(&scratch, &setup, &(struct error){0});
     struct table_row row;
     const struct input_file *other = NULL;
+    source.piece = source.piece > 0;
     if (table_reader_open(reader, source) && table_reader_next(reader, &row) == TABLE_ROW)
         other = inputs_named(inputs, text_string(&scratch, row_cell(&row, 0)));
     bool is_made =

@@ -1,17 +1,64 @@
 #include "aggregate/scan/walk.h"
 
 #include "common/readers/compute.h"
+#include "common/readers/piece.h"
 
-enum { BATCHES_PER_WORKER = 8, LARGEST_BATCH = 128 };
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { BATCHES_PER_WORKER = 8, LARGEST_BATCH = 128, MOST_FILES_CUT = 256, FEWEST_PIECES = 4 };
+
+struct visit {
+    size_t part;
+    uint32_t piece;
+    bool is_last_piece;
+};
+
+static uint32_t count_pieces(const struct input_file *file) {
+    struct stat status;
+    if (file->copy >= 0 || stat(file->path, &status) != 0 ||
+        status.st_size < (off_t)FEWEST_PIECES * PIECE_SIZE)
+        return 0;
+    struct source source = {.descriptor = open(file->path, O_RDONLY | O_CLOEXEC), .length = UNKNOWN_LENGTH};
+    if (source.descriptor < 0) return 0;
+    bool may_be_cut = source_may_be_cut(source);
+    close(source.descriptor);
+    return may_be_cut ? (uint32_t)(status.st_size / PIECE_SIZE) : 0;
+}
+
+/* Many files keep the threads busy by themselves. A sample needs only the first piece. */
+static void cut_files(struct walk *walk) {
+    const struct dataset *data = walk->data;
+    const struct reading *reading = &data->options.reading;
+    if (walk->is_final || data->options.reads_whole_files || data->point_count ||
+        data->part_count > MOST_FILES_CUT || reading->context_names.count || is_set(reading->layout_start) ||
+        is_set(reading->layout_stop) || is_set(reading->layout_rows))
+        return;
+    size_t count = 0;
+    bool is_any_cut = false;
+    for (size_t part = 0; part < data->part_count; part++) {
+        uint32_t pieces = count_pieces(&data->inputs.files[part]);
+        is_any_cut |= pieces;
+        for (uint32_t piece = pieces > 0; piece <= (walk->samples ? pieces > 0 : pieces); piece++)
+            *ARENA_PUSH(data->arena, walk->visits, count) = (struct visit){part, piece, piece == pieces};
+    }
+    if (!is_any_cut) walk->visits = NULL;
+    if (is_any_cut && !walk->samples) walk->visit_count = count;
+}
 
 static void visit_batch(struct walk *walk, size_t worker, size_t batch) {
     struct cursor *cursor = walk->cursors[worker];
     size_t first = batch * walk->batch_size, parts = walk->data->part_count;
     for (size_t i = first; i < first + walk->batch_size && i < walk->visit_count && !walk->stopped; i++) {
-        size_t part = walk->visit_count == parts ? i : i * parts / walk->visit_count;
-        if (cursor_enter(cursor, part) && !walk->visit(walk, worker, batch, cursor)) walk->stopped = true;
+        size_t position = walk->samples ? i * parts / walk->visit_count : i;
+        struct visit visit = walk->visits ? walk->visits[position] : (struct visit){.part = position};
+        cursor->piece = visit.piece;
+        cursor->is_last_piece = visit.is_last_piece;
+        if (cursor_enter(cursor, visit.part) && !walk->visit(walk, worker, batch, cursor))
+            walk->stopped = true;
         cursor_leave(cursor);
-        if (cursor->refused && !walk->data->judged) walk->stopped = true;
+        if (cursor->needs_whole || (cursor->refused && !walk->data->judged)) walk->stopped = true;
     }
 }
 
@@ -37,9 +84,10 @@ static void oversee(void *context, size_t started) {
 void walk_run(struct walk *walk) {
     struct dataset *data = walk->data;
     walk->visit_count = walk->samples && walk->samples < data->part_count ? walk->samples : data->part_count;
+    cut_files(walk);
     size_t workers = walk->samples ? 1 : workers_count(data->options.threads, walk->visit_count);
     size_t size = walk->visit_count / (workers * BATCHES_PER_WORKER);
-    walk->batch_size = size < 1 ? 1 : size > LARGEST_BATCH ? LARGEST_BATCH : size;
+    walk->batch_size = size < 1 || walk->visits ? 1 : size > LARGEST_BATCH ? LARGEST_BATCH : size;
     walk->batch_count = (walk->visit_count + walk->batch_size - 1) / walk->batch_size;
     walk->arenas = ARENA_NEW(data->arena, struct arena, workers);
     walk->cursors = ARENA_NEW(data->arena, struct cursor *, workers);
@@ -50,7 +98,8 @@ void walk_run(struct walk *walk) {
 
     walk->findings = (struct findings){.arena = data->arena};
     for (size_t i = 0; i < workers && walk->cursors[i]; i++) {
-        walk->must_judge |= walk->cursors[i]->refused && !data->judged;
+        walk->must_judge |= walk->cursors[i]->needs_whole || (walk->cursors[i]->refused && !data->judged);
+        data->options.reads_whole_files |= walk->cursors[i]->needs_whole;
         findings_merge(&walk->findings, &walk->cursors[i]->findings);
         cursor_free(walk->cursors[i]);
         arena_free(&walk->arenas[i]);
@@ -68,7 +117,11 @@ static bool survey_part(struct walk *walk, size_t worker, size_t batch, struct c
 int walk_survey(struct dataset *data, size_t samples, bool judging, struct error *err) {
     for (;;) {
         judging &= !data->judged;
-        struct walk walk = {.data = data, .context = &judging, .visit = survey_part, .samples = samples};
+        struct walk walk = {.data = data,
+                            .context = &judging,
+                            .visit = survey_part,
+                            .samples = samples,
+                            .is_final = !samples};
         walk_run(&walk);
         if (!walk.must_judge) break;
         if (dataset_judge(data, err) < 0) return -1;

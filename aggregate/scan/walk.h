@@ -11,7 +11,7 @@ struct walk {
     /* Set by the caller. `worker` is below MOST_WORKERS, and one thread has it. */
     struct dataset *data;
     void *context;
-    /* Returns false to stop the walk. */
+    /* Returns false to stop the walk. A large plain file may come in pieces, each with a visit. */
     bool (*visit)(struct walk *walk, size_t worker, size_t batch, struct cursor *cursor);
     void (*end_batch)(struct walk *walk, size_t worker,
                       size_t batch); /* optional; called even once stopped */
@@ -20,14 +20,17 @@ struct walk {
     size_t samples; /* visit only so many parts, evenly spread; 0 for all */
 
     bool keeps_totals;
+    bool is_final; /* what the visits do cannot be taken back, so files are not cut into pieces */
 
     size_t batch_count;
     atomic_bool stopped;
-    /* A point that was taken as done gave no rows: drop what was gathered, call dataset_judge, walk again. */
+    /* A point that was taken as done gave no rows, or a piece of a file had more than rows: drop what was
+     * gathered, call dataset_judge, walk again. */
     bool must_judge;
     struct findings findings; /* of all threads; the dataset's `results` are set from them */
 
     size_t visit_count, batch_size;
+    struct visit *visits; /* NULL unless some file is cut */
     atomic_size_t next_batch;
     struct arena *arenas;
     struct cursor **cursors;

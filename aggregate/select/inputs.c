@@ -2,6 +2,7 @@
 
 #include "common/base/files.h"
 #include "common/base/text_id.h"
+#include "common/readers/piece.h"
 #include "common/store/store.h"
 #include "common/table/destination.h"
 
@@ -273,6 +274,14 @@ const struct input_file *inputs_named(const struct inputs *inputs, const char *p
             return file;
     }
     return NULL;
+}
+
+uint64_t input_file_line(const struct input_file *file, uint64_t line) {
+    if (file->copy >= 0) return line;
+    struct source source = {.descriptor = open(file->path, O_RDONLY | O_CLOEXEC), .length = UNKNOWN_LENGTH};
+    line = piece_true_line(source, line);
+    if (source.descriptor >= 0) close(source.descriptor);
+    return line;
 }
 
 void inputs_close(const struct inputs *inputs) {

@@ -30,6 +30,8 @@ int inputs_find(struct arena *arena, const struct read_options *options, struct 
                 struct error *err);
 /* The file that `path` names, perhaps as it was written in another folder; or NULL. */
 const struct input_file *inputs_named(const struct inputs *inputs, const char *path);
+/* The true number of a line that a reader has given for the file, perhaps from one of its pieces. */
+uint64_t input_file_line(const struct input_file *file, uint64_t line);
 void inputs_close(const struct inputs *inputs);
 
 #endif

@@ -17,6 +17,7 @@ struct read_options {
     const char *work;   /* in place of the sweeps' own `work`, or NULL */
     const char *output; /* the file that will be written, which is never read */
     bool partial;
+    bool reads_whole_files; /* set once reading in pieces has failed */
     size_t threads;
 };
 

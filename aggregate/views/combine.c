@@ -48,10 +48,13 @@ static bool plan_rows(const struct combination *combination, struct scribe *scri
             commas++;
         else if (run > scribe->runs && commas == 0 && run[-1].end == cell)
             run[-1].end++;
-        else
-            *run++ = (struct run){cell, cell + 1, commas + 1}, commas = 0;
+        else {
+            *run++ = (struct run){cell, cell + 1, commas + 1};
+            commas = 0;
+        }
     }
-    scribe->run_count = (size_t)(run - scribe->runs), scribe->closing_commas = commas;
+    scribe->run_count = (size_t)(run - scribe->runs);
+    scribe->closing_commas = commas;
     return true;
 }
 
@@ -71,8 +74,10 @@ static inline char *add_commas(char *to, size_t count) {
 
 static inline char *copy_run(char *to, const struct table_row *row, const struct run *run) {
     if (row->cells) {
-        for (size_t i = run->first; i < run->end; i++)
-            *(to = copy_wide(to, row->cells[i].data, row->cells[i].length)) = ',', to++;
+        for (size_t i = run->first; i < run->end; i++) {
+            to = copy_wide(to, row->cells[i].data, row->cells[i].length);
+            *to++ = ',';
+        }
         return to - 1;
     }
     size_t start = row->starts[run->first];
@@ -121,7 +126,8 @@ static bool write_part(struct walk *walk, size_t worker, size_t batch, struct cu
     struct combination *combination = walk->context;
     struct scribe *scribe = scribe_of(combination, worker);
     if (scribe->shape != cursor->shape && !plan_rows(combination, scribe, cursor->results)) return false;
-    scribe->shape = cursor->shape, scribe->tags.length = 0;
+    scribe->shape = cursor->shape;
+    scribe->tags.length = 0;
     for (size_t i = 0; i < combination->tag_count; i++)
         row_style_add_cell(combination->style, i, cursor->tags[i], &scribe->tags);
     buffer_reserve(&scribe->tags, WIDE_STEP);
@@ -143,10 +149,11 @@ static void end_batch(struct walk *walk, size_t worker, size_t batch) {
 
 static void write_blocks(struct walk *walk, size_t started) {
     struct ordered_output *ordered = &((struct combination *)walk->context)->ordered;
+    ordered->is_direct = !started;
     if (started)
         ordered_output_write(ordered, walk->batch_count);
     else
-        ordered->is_direct = true, walk_alone(walk);
+        walk_alone(walk);
 }
 
 static bool same_names(struct strings a, struct strings b) {
@@ -165,7 +172,7 @@ static int conclude(struct walk *walk, struct error *err) {
 }
 
 /* Writes with the columns that the dataset has so far. Returns 1, and leaves no file, if they prove wrong. */
-static int write_table(struct dataset *data, struct table_target target, struct error *err) {
+static int write_table(struct dataset *data, struct table_target target, bool is_final, struct error *err) {
     struct combination combination = {
         .results = data->results, .result_ids = {.arena = data->arena}, .tag_count = data->tags.shown};
     struct strings names = {0};
@@ -184,7 +191,8 @@ static int write_table(struct dataset *data, struct table_target target, struct 
                         .visit = write_part,
                         .end_batch = end_batch,
                         .oversee = write_blocks,
-                        .keeps_totals = true};
+                        .keeps_totals = true,
+                        .is_final = is_final};
     walk_run(&walk);
     ordered_output_free(&combination.ordered);
     for (size_t i = 0; i < MOST_WORKERS; i++) arena_free(&combination.arenas[i]);
@@ -205,10 +213,10 @@ int combine(struct dataset *data, struct table_target target, struct error *err)
      * once. A stream cannot, and every header is read before its first row. */
     int rc = 1;
     if (destination_is_drafted(target.path))
-        rc = walk_survey(data, SAMPLES, false, err) < 0 ? -1 : write_table(data, target, err);
+        rc = walk_survey(data, SAMPLES, false, err) < 0 ? -1 : write_table(data, target, false, err);
     if (rc == 1)
         rc = walk_survey(data, 0, true, err) < 0 || walk_check_filter(data, err) < 0
                  ? -1
-                 : write_table(data, target, err);
+                 : write_table(data, target, true, err);
     return rc == 1 ? error_set(err, "the inputs changed their columns while they were being read") : rc;
 }

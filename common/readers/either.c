@@ -24,7 +24,7 @@ static struct table_reader *choose(struct either_reader *reader, struct source s
     enum json_sighting json = ((struct text_reader *)text)->json;
     if (json == JSON_UNSEEN) return NULL;
     bool is_json = open_json(reader, source);
-    if (json == JSON_FIRST && (!is_json || json_reader_other_lines(reader->json))) {
+    if (json == JSON_FIRST && !source.piece && (!is_json || json_reader_other_lines(reader->json))) {
         struct text_reader *own = (struct text_reader *)text;
         own->looks_past_json = true;
         bool has_table = text->kind->open(text, source);

@@ -26,7 +26,7 @@ struct table_reader *table_reader_new(struct arena *arena, struct reader_setup *
 bool table_reader_open(struct table_reader *reader, struct source source) {
     struct reader_notes *notes = &reader->setup->notes;
     notes->fault_source = source.name;
-    notes->needs_setting = false;
+    notes->needs_setting = notes->needs_whole = false;
     notes->failure = 0;
     notes->formula_faults.count = 0;
     memset(notes->remarks, 0, sizeof notes->remarks);

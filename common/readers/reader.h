@@ -30,6 +30,7 @@ struct reader_notes {
     const char *fault_source; /* the name of the source, if it has one */
     bool needs_setting;       /* the source may well be whole, and a reading key would settle it */
     int failure;              /* the errno, where the fault is that the source could not be read */
+    bool needs_whole;         /* a piece has more than rows; see piece.h */
     struct remark remarks[REMARK_COUNT];
     /* A formula that fails leaves an empty cell, and the row stays. */
     struct buffer formula_fault;

@@ -15,6 +15,8 @@ struct source {
     const char *data;
     int descriptor;
     uint64_t offset, length;
+    uint32_t piece; /* from 1; 0 for all of it */
+    bool is_last_piece;
     const char *name;          /* for messages about a point's output; else NULL */
     const struct source *next; /* the next file that a pattern has matched */
 };

@@ -3,10 +3,11 @@
 #include "common/readers/advice.h"
 #include "common/readers/json/document.h"
 #include "common/readers/json/skeleton.h"
+#include "common/readers/piece.h"
 #include "common/readers/reader_parts.h"
 #include "common/readers/text/profile.h"
 
-enum { SKELETONS = 8 };
+enum { SKELETONS = 8, SURVEYED_FOR_A_PIECE = 64 * 1024 };
 
 struct json_reader {
     struct table_reader base;
@@ -15,6 +16,7 @@ struct json_reader {
     json_object *rows; /* of the document: an array, or one row */
     size_t next_row, row_count;
     bool is_surveying;
+    uint64_t end; /* of this pass */
     uint64_t other_lines, documents;
     bool has_many_documents;
     struct skeleton skeletons[SKELETONS];
@@ -36,6 +38,7 @@ static void take_value(struct json_reader *reader, json_object *value) {
     if (column == reader->count)
         *ARENA_PUSH(&reader->of_source, reader->names, reader->count) =
             text_of(text_string(&reader->of_source, name));
+    reader->base.setup->notes.needs_whole |= column == NO_POSITION;
     if (column >= MOST_COLUMNS) column = MOST_COLUMNS;
     reader->cells[column] = json_cell(value);
     buffer_append(&reader->row_columns, (const char *)&column, sizeof column);
@@ -196,12 +199,14 @@ static enum table_step read_line(struct json_reader *reader) {
         lines->line = reader->document.last;
     else if (!document_parse(&reader->document, lines))
         return refuse_document(reader, first);
+    reader->base.setup->notes.needs_whole |= reader->document.last.number != first.number;
     return choose_rows(reader);
 }
 
 static enum table_step next_row(struct table_reader *base, struct table_row *row) {
     struct json_reader *reader = (struct json_reader *)base;
     while (reader->next_row == reader->row_count) {
+        if (reader->lines.line.next >= reader->end) return TABLE_END;
         if (match_skeleton(reader, row)) return TABLE_ROW;
         bool has_line = lines_next(&reader->lines);
         enum table_step step = has_line ? read_line(reader) : TABLE_END;
@@ -217,7 +222,8 @@ static enum table_step next_row(struct table_reader *base, struct table_row *row
 
 static void start_pass(struct json_reader *reader, struct source source, bool is_surveying) {
     if (is_surveying) window_open(&reader->lines.window, source);
-    reader->lines.line = (struct clean_line){0};
+    reader->lines.line = is_surveying ? (struct clean_line){0} : piece_start(&reader->lines.window);
+    reader->end = is_surveying && source.piece ? SURVEYED_FOR_A_PIECE : piece_end(&source);
     reader->is_surveying = is_surveying;
     reader->next_row = reader->row_count = reader->documents = 0;
 }

@@ -1,6 +1,7 @@
 #include "common/readers/text/text_reader.h"
 
 #include "common/readers/advice.h"
+#include "common/readers/piece.h"
 #include "common/table/number.h"
 
 #include <inttypes.h>
@@ -202,8 +203,13 @@ static bool is_header_clear(struct text_reader *reader) {
     return true;
 }
 
+bool text_reader_needs_whole(struct text_reader *reader) {
+    return reader->base.setup->notes.needs_whole = reader->cutter.splitter.window.source.piece;
+}
+
 bool text_reader_is_csv(struct text_reader *reader) {
     const struct text_table *table = &reader->table;
+    if (text_reader_needs_whole(reader)) return true;
     if (reader->at.validity != NOT_CHECKED) return reader->at.validity == VALID_CSV;
     bool is_valid = table->layout.header.number == 1 && !table->layout.is_comment && !table->has_labels &&
                     table->layout.separator != ALIGNED && !reader->base.setup->among_logs;
@@ -258,6 +264,12 @@ bool text_reader_open(struct table_reader *base, struct source source) {
         return false;
     }
     if (!is_found) return refuse_source(reader, &search);
+    const struct layout *layout = &reader->table.layout;
+    bool is_regular = layout->header.number <= 1 && layout->model.number <= 2 && layout->separator != ALIGNED;
+    if (!is_regular && text_reader_needs_whole(reader)) {
+        reader_fault(base, 0, "it cannot be read in pieces");
+        return false;
+    }
     bool keeps_header = reader->table.layout.header.number && !reader->start.count;
     struct strings given = keeps_header ? (struct strings){0} : setup->reading->layout_columns;
     if (!text_table_take(&reader->table, &reader->cutter, base, given) || !is_header_clear(reader))
@@ -271,5 +283,11 @@ bool text_reader_open(struct table_reader *base, struct source source) {
         !is_free_of_doubt(reader))
         return false;
     text_reader_rewind(reader);
+    if (source.piece > 1) {
+        struct clean_line start = piece_start(window);
+        reader->at.offset = start.next;
+        reader->at.line = start.number + 1;
+        reader->at.around.rows = 1;
+    }
     return true;
 }

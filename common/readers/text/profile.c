@@ -2,12 +2,15 @@
 
 #include "common/table/number.h"
 
+#include <ctype.h>
+
 static bool is_measure(const struct number *number) {
     return !number->unit.length || unit_is_known(number->unit) || unit_is_multiple(number->unit);
 }
 
 bool cell_is_number(struct text cell) {
     struct number number;
+    if (!cell.length || (isalpha((unsigned char)cell.data[0]) && (cell.data[0] | 0x20) != 'i')) return false;
     return number_read(cell, &number) && !number.labelled && is_measure(&number);
 }
 
@@ -54,7 +57,7 @@ bool line_is_from_profiler(struct text line) {
     return tag.length && !memchr(tag.data, ' ', tag.length) && text_skip(&line, "=");
 }
 
-static bool reads_like_sentence(struct text cell) {
+bool reads_like_sentence(struct text cell) {
     if (cell.data[0] == '{' || cell.data[cell.length - 1] == ':') return true;
     if (!memchr(cell.data, ' ', cell.length)) return false;
     const char *colon = memchr(cell.data, ':', cell.length);

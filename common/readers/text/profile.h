@@ -34,6 +34,8 @@ struct profile profile_of(const struct table_row *row, struct text line, char se
 /* A number, with no unit or with a well-known one, or a size such as 4K. */
 bool cell_is_number(struct text cell);
 bool cell_is_unit(struct text cell);
+/* For a first cell, which is not empty. */
+bool reads_like_sentence(struct text cell);
 /* True for a line of dashes or the like. */
 bool line_is_ruled(struct text line);
 /* True for an empty line, or one of separators only. */

@@ -1,6 +1,7 @@
 #include "common/readers/text/text_reader.h"
 
 #include "common/readers/advice.h"
+#include "common/readers/piece.h"
 #include "common/table/number.h"
 
 #include <inttypes.h>
@@ -17,7 +18,12 @@ static void skip_line(struct text_reader *reader, const struct clean_line *line,
 static bool is_set_aside(struct text_reader *reader, const struct clean_line *line) {
     bool is_empty = line_is_empty(line->text);
     if (is_empty || line_is_ruled(line->text)) {
-        reader->at.around.after_blank = true;
+        struct surroundings *around = &reader->at.around;
+        /* Some tables have a rule or a blank line below each row. */
+        around->had_gap |= around->rows == 1 && (!is_empty || reader->at.first_row_after_blank);
+        around->after_blank = true;
+        reader->at.last_gap_was_empty = is_empty;
+        if (!window_ends_near(&reader->cutter.splitter.window, line->next)) text_reader_needs_whole(reader);
         reader->titles.paragraph_has_ended |= is_empty;
         reader_explain(&reader->base, line->number, is_empty ? "blank" : "rule", "");
     } else if (titles_take_context(&reader->titles, &reader->contexts, line)) {
@@ -180,7 +186,7 @@ static bool open_follower(struct text_reader *reader) {
 /* `row` has only the table's columns. */
 static bool adds_up(struct text_reader *reader, const struct table_row *row, uint64_t line) {
     long label = total_label(row);
-    if (label < 0 || reader->is_follower) return false;
+    if (label < 0 || reader->is_follower || text_reader_needs_whole(reader)) return false;
     if (!reader->follower_is_open && !(reader->follower_is_open = open_follower(reader))) return false;
     struct text_reader *follower = reader->follower;
     for (struct table_row above; follower->base.line < line;) {
@@ -227,6 +233,7 @@ static void allow_plain_rows(struct text_reader *reader) {
         at->no_total_until = at->offset + find_total(view);
     }
     at->plain_until = at->no_total_until < end - NEAR_END ? at->no_total_until : end - NEAR_END - 1;
+    if (at->plain_until > piece_end(&window->source)) at->plain_until = piece_end(&window->source);
 }
 
 static enum table_step give_row(struct text_reader *reader, const struct clean_line *line,
@@ -250,6 +257,8 @@ static enum table_step give_row(struct text_reader *reader, const struct clean_l
         reader_remark(base, REMARK_BETWEEN_ROWS, at->first_skipped, at->skipped_since_row);
     if (row->unended) reader_remark(base, REMARK_UNENDED, line->number, 1);
     at->skipped_since_row = 0;
+    if (!around->rows) at->first_row_after_blank = around->after_blank && at->last_gap_was_empty;
+    if (cut->row.lines > 1) text_reader_needs_whole(reader);
     at->finder_is_fed = false;
     reader->titles.current.count = 0;
     *around = (struct surroundings){.had_gap = around->had_gap || (around->rows && around->after_blank),
@@ -291,13 +300,18 @@ static struct ruling rule_on(struct text_reader *reader, struct clean_line *line
     bool below_fits;
     struct profile below = peek_below(reader, line, cut, &below_fits);
     if (below_fits) around.below = below;
-    around.is_csv = fit && text_reader_is_csv(reader);
     cutter_reload(&reader->cutter, line);
     text_table_cut(table, &reader->cutter, line, cut);
     if (!fit && cut->profile.count > 1 && below.count == cut->profile.count && !below_fits &&
         (below.numbers || below.units))
         return (struct ruling){IS_NO_ROW, "it is the header of another table"};
-    return judge_line(table, line, cut, fit, &around);
+    ruling = judge_line(table, line, cut, fit, &around);
+    if (!fit || ruling.judgement == IS_ROW || ruling.judgement == IS_OTHER_HEADER || around.is_csv)
+        return ruling;
+    if (text_reader_is_csv(reader)) ruling.judgement = IS_ROW;
+    cutter_reload(&reader->cutter, line);
+    text_table_cut(table, &reader->cutter, line, cut);
+    return ruling;
 }
 
 /* Until the header comes again, only a line that is just like the rows is worth a question. */
@@ -392,7 +406,7 @@ static __attribute__((noinline)) enum table_step read_any(struct text_reader *re
     at->plain_until = 0;
     for (enum table_step step = TABLE_END;;) {
         struct clean_line line = line_before(at->offset, at->line);
-        bool has_line = cutter_advance(&reader->cutter, &line);
+        bool has_line = at->offset < piece_end(&window->source) && cutter_advance(&reader->cutter, &line);
         if (has_line) {
             at->offset = line.next;
             at->line++;
@@ -427,11 +441,7 @@ static inline bool is_like_last_row(const struct text_reader *reader, const stru
         return false;
     if (!row->has_blanks) return true;
     bool is_alike = row->padded ? table->model.spaced || reader->witness == 0 : !table->model.spaced;
-    for (size_t i = 0; is_alike && i < row->count; i++) {
-        struct text cell = row_cell(row, i);
-        is_alike = !memchr(cell.data, 0x1b, cell.length) && (i || !memmem(cell.data, cell.length, ": ", 2));
-    }
-    return is_alike && cell_is_number(witness);
+    return is_alike && (table->model.sentence || !reads_like_sentence(label)) && cell_is_number(witness);
 }
 
 enum table_step text_reader_next(struct table_reader *base, struct table_row *row) {

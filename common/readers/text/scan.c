@@ -4,7 +4,7 @@
 #include <emmintrin.h>
 #endif
 
-enum { STEP = 16 };
+enum { STEP = 16, ESCAPE = 0x1b };
 
 /* A bit for each of STEP bytes. `low` has the space and the control characters. */
 struct masks {
@@ -111,13 +111,13 @@ struct line_marks {
     bool has_blanks, padded;
 };
 
-/* Looks at the blanks among `low`, and returns the bit of the first line end or NUL, or 0. */
+/* Looks at the blanks among `low`, and returns the bit of the first line end, NUL or colour code, or 0. */
 static inline unsigned find_end(const char *data, size_t at, unsigned low, char separator,
                                 struct line_marks *marks) {
     for (; low; low &= low - 1) {
         size_t position = at + (size_t)__builtin_ctz(low);
         char byte = data[position];
-        if (byte == '\n' || byte == '\r' || byte == '\0') return low & -low;
+        if (byte == '\n' || byte == '\r' || byte == '\0' || byte == ESCAPE) return low & -low;
         marks->has_blanks = true;
         marks->padded |= is_blank(byte) && borders_cell(data, position, separator);
     }
@@ -145,7 +145,7 @@ static inline __attribute__((always_inline)) bool scan(struct text view, char se
     }
     size_t end = at - STEP + (size_t)__builtin_ctz(stop);
     uint32_t length = *starts = (uint16_t)(end + 1);
-    if (data[end] != '\n') length = data[end] ? length + (data[end + 1] == '\n') : UINT32_MAX;
+    if (data[end] != '\n') length = data[end] == '\r' ? length + (data[end + 1] == '\n') : UINT32_MAX;
     if (length > view.length || starts > space->starts + MOST_COLUMNS) return false;
     row->data = data, row->starts = space->starts, row->cells = NULL;
     row->count = (size_t)(starts - space->starts), row->length = length, row->lines = 1,

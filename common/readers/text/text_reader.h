@@ -24,7 +24,7 @@ struct progress {
     enum { NOT_CHECKED, VALID_CSV, NOT_CSV } validity;
     uint64_t skipped_since_row, first_skipped;
     uint64_t blocks; /* how often the header has come */
-    bool had_nameless_row;
+    bool had_nameless_row, first_row_after_blank, last_gap_was_empty;
     bool finder_is_fed; /* with the lines since the last row */
     /* Rows that end by this offset need nothing but a scan; 0 if the next one needs more. */
     uint64_t plain_until;
@@ -69,6 +69,8 @@ enum table_step text_reader_next(struct table_reader *base, struct table_row *ro
 void text_reader_rewind(struct text_reader *reader);
 /* True if the header is the first line of a file, and every record has as many cells. Moves the window. */
 bool text_reader_is_csv(struct text_reader *reader);
+/* True, after noting it, if the source is a piece, which cannot tell what lies above it. */
+bool text_reader_needs_whole(struct text_reader *reader);
 /* A doubt between the table's header and another line. */
 enum table_step text_reader_ask_for_start(struct text_reader *reader, const char *what,
                                           struct line_place other);
