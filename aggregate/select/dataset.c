@@ -272,8 +272,9 @@ const struct chosen_series *dataset_locate(const struct dataset *data, size_t pa
 
 const char *dataset_place_name(struct arena *arena, const struct dataset *data, struct place place) {
     if (place.part >= data->point_count) {
-        const char *path = data->inputs.files[place.part - data->point_count].path;
-        return place.line ? arena_printf(arena, "%s: line %" PRIu64, path, place.line) : path;
+        const struct input_file *file = &data->inputs.files[place.part - data->point_count];
+        if (!place.line) return file->path;
+        return arena_printf(arena, "%s: line %" PRIu64, file->path, input_file_line(file, place.line));
     }
     size_t position;
     const struct chosen_series *series = dataset_locate(data, place.part, &position);
