@@ -158,12 +158,20 @@ static void free_tallies(struct tally *tallies) {
     }
 }
 
+/* Such a metric counts once for each file, so no file may be read in pieces. */
+static bool asks_for_a_tag(const struct dataset *data, struct strings metrics) {
+    for (size_t i = 0; i < metrics.count; i++)
+        if (tags_find(&data->tags, metrics.items[i]) >= 0) return true;
+    return false;
+}
+
 /* Reads again if a point proves to give no rows, or a table to have a unit column that the first ones lack.
  */
 static int gather(struct dataset *data, struct tally *tallies, struct tally start, struct error *err) {
     for (;;) {
         for (size_t i = 0; i < MOST_WORKERS; i++) tallies[i] = start;
-        struct walk walk = {.data = data, .context = tallies, .visit = visit};
+        struct walk walk = {
+            .data = data, .context = tallies, .visit = visit, .is_final = asks_for_a_tag(data, start.asked)};
         walk_run(&walk);
         add_unit_columns(data->arena, data->results, start.asked, &start.groups.by);
         if (!walk.must_judge && start.groups.by.count == tallies->groups.by.count)

@@ -32,6 +32,12 @@ jobs_of() {
     equals "$(tail -n +2 one.out | cut -d, -f1,3 | md5sum)" "$(seq -f %g,3 0 39999 | md5sum)"
 }
 
+@test "a tag that is a metric counts once for a large file" {
+    { echo k,t && seq -f a,%.0f 3000000; } >7.csv
+    expect 0 summary 7.csv --path-tags '{n}.csv' --by k --metric n --threads 4
+    has_rows 'count median' 1,7
+}
+
 @test "a terminal gets a row for each group, with sizes in their units" {
     samples in.csv bytes,rate,seconds '268435456,4 9 10 11' '1536,8 1 1 1'
     expect 0 summary in.csv --by bytes --format table
