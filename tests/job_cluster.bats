@@ -31,9 +31,11 @@ teardown() { empty_queue; }
 }
 
 @test "run measures a suspended point again" {
-    counting_sweep 2 '' 'if [[ ! -e $TALLY/go ]]; then touch "$TALLY/go"; launch sleep 60; fi'
+    counting_sweep 2 '' 'if [[ ! -e $TALLY/go ]]; then launch bash -c "touch $TALLY/go; sleep 600"; fi'
     qsweep run count.lua --site lab >/dev/null 2>&1 &
-    await eval 'squeue -hs | grep -q "\.0 "'
+    # Slurm hangs for a minute on a job that is suspended while a step starts.
+    await test -e "$TALLY/go"
+    sleep 1
     scontrol suspend "$(squeue -ho %i)"
     scontrol resume "$(squeue -ho %i)"
     wait $!
