@@ -162,6 +162,12 @@ refused() {
     says 'external[1]: there is no' /solver
 }
 
+@test "formulas are checked before anything runs" {
+    sweep bad <<<'run = "true", results = "stdout", compute = { rate = "n /" }'
+    refused bad.lua --site local
+    says 'bad.lua: compute.rate'
+}
+
 @test "patterns are checked before anything runs" {
     sweep bad <<<'run = "true", extract = { a = [[(\d+)]], b = "x", c = "(" }'
     refused bad.lua --site local

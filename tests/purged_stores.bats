@@ -74,6 +74,7 @@ setup() { enter_sandbox; }
     done
     expect 1 status
     has_columns 'done failed node_hours' '69 1 0.70'
+    (($(columns store_size) > 10000))
     local first=$output$stderr
     ASAN_OPTIONS=detect_leaks=0 strace -f -o calls -e trace=openat "$QSWEEP" status >second 2>&1 || true
     equals "$(grep -c '[.]record' calls)" 0

@@ -158,10 +158,7 @@ static bool enter_entry(struct cursor *cursor, const struct entry *entry) {
         return add_error(cursor, &err);
     tagger_take_record(&state->tagger, &state->record);
     if (!tags_are_allowed(cursor)) return false;
-    uint64_t tasks = 1;
-    struct text fields = point_fields(entry->row, POINT_TASKS);
-    text_to_count(text_cut(&fields, '\t'), &tasks);
-    output_set_tasks(state->output_reader, tasks);
+    output_set_tasks(state->output_reader, point_count(entry->row, POINT_TASKS));
     const char *reason = output_start(state->output_reader, &state->record.output);
     if (reason) return refuse_point(cursor, reason);
     cursor->table = output_table(state->output_reader);

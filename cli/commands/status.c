@@ -5,6 +5,8 @@
 #include "runner/status/point_table.h"
 #include "runner/status/reasons.h"
 
+#include <inttypes.h>
+
 static const struct cli_option options[] = {
     {.name = "points", .help = "a row for each point, with its values, state and reason"},
     {0},
@@ -13,8 +15,10 @@ static const struct cli_option options[] = {
 struct status {
     struct point_table points;
     struct table_writer *writer;
-    bool per_point, needs_rows;
+    bool per_point, needs_rows, is_for_reading;
     bool has_fault;
+    const struct view *measured; /* the store whose size is `bytes` */
+    uint64_t bytes;
 };
 
 static bool names_series(enum field field) {
@@ -28,20 +32,36 @@ static struct strings total_columns(struct arena *arena) {
     strings_add(arena, &names, "points");
     for (size_t i = 0; i < STATE_COUNT; i++) strings_add(arena, &names, state_names[i]);
     strings_add(arena, &names, "node_hours");
+    strings_add(arena, &names, "store_size");
     return names;
 }
 
-static void write_totals(struct arena *arena, struct table_writer *writer, const struct ledger *ledger,
+/* Empty where it cannot be measured, since the states matter more. */
+static struct text size_cell(struct arena *arena, struct status *status, const struct view *view) {
+    if (status->measured != view) {
+        struct error err = {0};
+        if (view->absence || store_size(arena, &view->place, &status->bytes, &err) < 0) status->bytes = 0;
+        status->measured = view;
+        error_clear(&err);
+    }
+    if (!status->bytes) return text_of("");
+    return text_of(status->is_for_reading ? size_in_words(arena, status->bytes)
+                                          : arena_printf(arena, "%" PRIu64, status->bytes));
+}
+
+static void write_totals(struct arena *arena, struct status *status, const struct view_ledger *from,
                          const size_t counts[STATE_COUNT]) {
-    struct text cells[FIELD_COUNT + STATE_COUNT + 2], *cell = cells;
+    const struct ledger *ledger = &from->ledger;
+    struct text cells[FIELD_COUNT + STATE_COUNT + 3], *cell = cells;
     size_t total = 0;
     for (size_t i = 0; i < STATE_COUNT; i++) total += counts[i];
     for (enum field field = 0; field < FIELD_COUNT; field++)
         if (names_series(field)) *cell++ = text_of(series_column(ledger->store, &ledger->series->key, field));
     *cell++ = text_of(arena_printf(arena, "%zu", total));
     for (size_t i = 0; i < STATE_COUNT; i++) *cell++ = text_of(arena_printf(arena, "%zu", counts[i]));
-    *cell = text_of(arena_printf(arena, "%.2f", (double)ledger_node_seconds(ledger) / 3600));
-    if (total) table_writer_row(writer, cells);
+    *cell++ = text_of(arena_printf(arena, "%.2f", (double)ledger_node_seconds(ledger) / 3600));
+    *cell = size_cell(arena, status, from->view);
+    if (total) table_writer_row(status->writer, cells);
 }
 
 static void write_ledger(struct status *status, const struct view_ledger *from) {
@@ -63,7 +83,7 @@ static void write_ledger(struct status *status, const struct view_ledger *from) 
                              (verdict.state == STATE_FAILED && !ledger->entries[i].ruled_out);
         if (status->per_point) table_writer_row(status->writer, status->points.cells);
     }
-    if (!status->per_point) write_totals(&scratch, status->writer, ledger, counts);
+    if (!status->per_point) write_totals(&scratch, status, from, counts);
     arena_free(&scratch);
 }
 
@@ -85,19 +105,12 @@ static struct view_ledger *read_ledgers(struct arena *arena, struct views *views
     return ledgers;
 }
 
-static void note_size(struct arena *arena, const struct view *view) {
-    struct error err = {0};
-    uint64_t bytes;
-    if (!view->absence && store_size(arena, &view->place, &bytes, &err) == 0)
-        note("%s takes %s", view->name, size_in_words(arena, bytes));
-    error_clear(&err); /* the size is a courtesy, and the states have been told */
-}
-
 static int print_status(struct arena *arena, const struct args *args, struct views *views,
                         struct error *err) {
     size_t count;
     const struct view_ledger *ledgers = read_ledgers(arena, views, &count);
-    struct status status = {.per_point = args_value(args, "points")};
+    struct status status = {.per_point = args_value(args, "points"),
+                            .is_for_reading = table_target_is_for_reading(args_table_target(args))};
     status.needs_rows = status.per_point || args_value(args, "where");
     if (point_table_open(arena, args_values(arena, args, "where"), ledgers, count, &status.points, err) < 0)
         return -1;
@@ -114,7 +127,6 @@ static int print_status(struct arena *arena, const struct args *args, struct vie
                      arena_printf(arena, "%s%s%s: ", shown->view->name, *label ? "@" : "", label));
         note_replaced_jobs(arena, ledger->store, &ledger->series->key, ledger->queue);
     }
-    for (size_t i = 0; i < views->count && !status.needs_rows; i++) note_size(arena, &views->items[i]);
     return status.has_fault;
 }
 

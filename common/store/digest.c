@@ -24,26 +24,31 @@ struct work {
     struct judge *judges;
 };
 
-static const char *failure_of(struct judge *judge, const struct record *record) {
-    if (record->ending == ENDING_EXITED_0) {
-        const char *failure = judge->reader ? output_judge(judge->reader, &record->output) : NULL;
-        /* Otherwise a passing fault of the file system would have the point run again. */
-        if (failure && !judge->read_failure) judge->read_failure = output_read_failure(judge->reader);
-        return failure ? arena_strdup(&judge->results, failure) : NULL;
-    }
-    return record_failure(&judge->results, record);
+static void judge_output(struct judge *judge, const struct record *record, struct judged_record *judged) {
+    const struct point_list *list = judge->digest->list;
+    output_set_tasks(judge->reader,
+                     record->row < list->row_count ? point_count(list->rows[record->row], POINT_TASKS) : 1);
+    const char *failure = output_judge(judge->reader, &record->output);
+    if (!failure) return;
+    judged->failure = arena_strdup(&judge->results, failure);
+    judged->needs_setting = output_needs_setting(judge->reader);
+    /* Otherwise a passing fault of the file system would have the point run again. */
+    if (!judge->read_failure) judge->read_failure = output_read_failure(judge->reader);
 }
 
 static void take_record(void *context, const struct record *record) {
     struct judge *judge = context;
     struct digest *digest = judge->digest;
     if (record->row >= UINT32_MAX) return;
-    const struct judged_record judged = {.offset = record->offset,
-                                         .facts = record->facts,
-                                         .failure = failure_of(judge, record),
-                                         .row = (uint32_t)record->row,
-                                         .ending = (uint8_t)record->ending};
-    *ARENA_PUSH(&judge->results, digest->records, digest->record_count) = judged;
+    struct judged_record *judged = ARENA_PUSH(&judge->results, digest->records, digest->record_count);
+    *judged = (struct judged_record){.offset = record->offset,
+                                     .facts = record->facts,
+                                     .row = (uint32_t)record->row,
+                                     .ending = (uint8_t)record->ending};
+    if (record->ending != ENDING_EXITED_0)
+        judged->failure = record_failure(&judge->results, record);
+    else if (judge->reader)
+        judge_output(judge, record, judged);
     if (!record->start_us) return;
     if (!digest->first_us) digest->first_us = record->start_us;
     digest->last_us = record->start_us + record->elapsed_us;

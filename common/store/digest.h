@@ -2,6 +2,7 @@
 #ifndef QSWEEP_STORE_DIGEST_H
 #define QSWEEP_STORE_DIGEST_H
 
+#include "common/store/points.h"
 #include "common/store/record.h"
 
 struct judged_record {
@@ -15,6 +16,7 @@ struct judged_record {
 
 struct digest {
     struct attempt *attempt;
+    const struct point_list *list; /* of its plan */
     struct judged_record *records;
     size_t record_count;
     uint64_t first_us, last_us; /* when its first point started and its last one ended; 0 without any */

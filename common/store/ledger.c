@@ -168,6 +168,7 @@ static int read_digests(struct reader *reader, struct error *err) {
     for (const struct job *job = ledger->jobs; job < ledger->jobs + ledger->job_count; job++) {
         for (size_t i = 0; i < job->attempt_count; i++, digest++) {
             digest->attempt = &job->attempts[i];
+            digest->list = find_list(reader, job->plan->points)->list;
             keys[unread_count] = cache ? cache_key(reading, job->plan, digest->attempt) : 0;
             if (!cache || !digest_cache_get(reader->arena, cache, keys[unread_count], digest))
                 unread[unread_count++] = digest;
@@ -198,10 +199,8 @@ static int assign_points(struct reader *reader, const struct known_list *list, s
         script->withdrawn || script->outcome == OUTCOME_DEFERRED || plan_is_rendered_only(job->plan);
     bool takes_points = !is_idle || job->attempt_count || (job->queued && !script->withdrawn);
     const struct pack *pack = &script->packs[job->task];
-    if (pack->row_count && pack->rows[0] < list->list->row_count) {
-        struct text fields = point_fields(list->list->rows[pack->rows[0]], POINT_NODES);
-        text_to_count(text_cut(&fields, '\t'), &job->nodes);
-    }
+    if (pack->row_count && pack->rows[0] < list->list->row_count)
+        job->nodes = point_count(list->list->rows[pack->rows[0]], POINT_NODES);
     for (size_t i = 0; i < pack->row_count; i++) {
         if (takes_points && pack->rows[i] >= list->list->row_count)
             return error_set(err, "%s/points/%s: the point list is cut short", reader->ledger->store->path,

@@ -32,6 +32,13 @@ struct text point_fields(const char *row, enum point_field field) {
     return line;
 }
 
+uint64_t point_count(const char *row, enum point_field field) {
+    struct text fields = point_fields(row, field);
+    uint64_t count = 0;
+    text_to_count(text_cut(&fields, '\t'), &count);
+    return count;
+}
+
 uint64_t point_id(const char *row) {
     uint64_t id = 0;
     for (int i = 0; i < ID_DIGITS; i++) id = id << 4 | (uint64_t)((row[i] & 15) + 9 * (row[i] >> 6 & 1));

@@ -32,6 +32,8 @@ int point_list_parse(struct arena *arena, const char *name, struct text content,
                      struct error *err);
 /* The row from `field` on, to be taken apart with field_next. */
 struct text point_fields(const char *row, enum point_field field);
+/* A field that is a number, such as POINT_TASKS. */
+uint64_t point_count(const char *row, enum point_field field);
 uint64_t point_id(const char *row);
 /* True if two rows with one id also ask for the same memory and exclusiveness. */
 bool point_same_allocation(const char *a, const char *b);

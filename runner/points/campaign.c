@@ -1,6 +1,7 @@
 #include "runner/points/campaign.h"
 
 #include "common/base/hash.h"
+#include "common/readers/output.h"
 #include "runner/points/numbering.h"
 
 static void take_resources(struct arena *arena, const struct config_value *classes,
@@ -44,6 +45,15 @@ static void name_label(struct arena *arena, const struct campaign_request *reque
                                                  : campaign->profile;
 }
 
+/* A mistake in a formula or a layout should not wait for the first result. */
+static int check_reading(const struct sweep *sweep, struct error *err) {
+    struct arena scratch = {0};
+    struct output_reader *reader = output_reader_open(&scratch, &sweep->reading, err);
+    output_reader_close(reader);
+    arena_free(&scratch);
+    return reader ? 0 : error_prefix(err, "%s", sweep->path);
+}
+
 int campaign_open(struct arena *arena, const struct campaign_request *request, struct campaign *campaign,
                   struct error *err) {
     const struct lua_argument arguments[] = {
@@ -76,6 +86,7 @@ int campaign_open(struct arena *arena, const struct campaign_request *request, s
                           .programs = config_texts(arena, loaded, "programs"),
                           .space = space_of(arena, config_at(loaded, "axis_lengths"), sweep->has_where)};
     name_label(arena, request, campaign);
+    if (check_reading(sweep, err) < 0) return -1;
     if (sources_collect(arena, sweep->path, sweep->sources, &campaign->sources, err) < 0) return -1;
     name_code(arena, campaign);
     return 0;
