@@ -47,7 +47,11 @@ struct figure figure_start(struct arena *arena, const struct figure_request *req
                             .series_title = joined_names(arena, layout, layout->series.has),
                             .x_quantity = x_quantity(layout),
                             .has_own_scales = layout_is_history(layout) || layout->has_unlike_units};
-    struct strings followers = layout_names(arena, layout, layout->follows);
+    struct strings all = layout_names(arena, layout, layout->follows);
+    struct strings followers = {0};
+    /* That labels differ in their revision surprises nobody. */
+    for (size_t i = 0; i < all.count; i++)
+        if (!same(all.items[i], field_names[FIELD_REVISION])) strings_add(arena, &followers, all.items[i]);
     if (followers.count)
         strings_add(arena, &figure.notes,
                     arena_printf(arena, "%s %s along with the columns shown.",

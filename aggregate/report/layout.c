@@ -167,7 +167,7 @@ static size_t number_combinations(struct arena *arena, const struct section *sec
                               .width = width,
                               .level_counts = level_counts};
     long labels = section->timeline.column;
-    if (section->timeline.is_history && chosen[labels]) {
+    if (labels >= 0 && chosen[labels]) {
         uint32_t *positions = ARENA_NEW(arena, uint32_t, summary->group_count * width);
         memcpy(positions, summary->levels, summary->group_count * width * sizeof *positions);
         for (size_t i = (size_t)labels; i < summary->group_count * width; i += width)

@@ -104,12 +104,13 @@ static void measure_column(struct arena *arena, struct section *section, size_t 
 static void find_timeline(struct arena *arena, struct section *section) {
     const struct history *history = &section->source->history;
     size_t count = section->summary.group_count;
-    int64_t *submitted_s = history->run_count ? ARENA_NEW(arena, int64_t, count) : NULL;
-    for (size_t i = 0; submitted_s && i < count; i++) {
+    struct submission *submissions = history->run_count ? ARENA_NEW(arena, struct submission, count) : NULL;
+    for (size_t i = 0; submissions && i < count; i++) {
         uint32_t run = history->run_of_group[section->origins[i]];
-        if (run < history->run_count) submitted_s[i] = history->runs[run].time_s;
+        if (run < history->run_count)
+            submissions[i] = (struct submission){.time_s = history->runs[run].time_s, .run = run};
     }
-    struct timeline timeline = timeline_make(arena, &section->summary, submitted_s);
+    struct timeline timeline = timeline_make(arena, &section->summary, submissions);
     section->timeline = timeline;
     if (!timeline.is_history) return;
     section->sizes[timeline.column] = timeline.places;

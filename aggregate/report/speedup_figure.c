@@ -145,11 +145,6 @@ static const struct scaling *scale(struct arena *arena, const struct section *se
                                    struct ratio_request asked, struct figure *figure) {
     const char *metric = own->metrics[own->rows->metric].name;
     const char *name = ratio_names[asked.ratio];
-    if (!baseline->column) {
-        figure->obstacle =
-            arena_printf(arena, "For the %s, say what to compare with: --baseline COLUMN=VALUE", name);
-        return NULL;
-    }
     const char *value = baseline->values.items[0];
     const char *problem = asked.baseline ? NULL : changing_problem(arena, section, own, baseline->column);
     if (problem) {
@@ -205,6 +200,11 @@ struct figure figure_of_ratio(struct arena *arena, const struct figure_request *
         arena_printf(arena, "%c%s of %s over %s", toupper(name[0]), name + 1, metric, figure.x_title);
     figure.y_title = name;
     struct condition baseline = asked.baseline ? *asked.baseline : default_baseline(arena, layout);
+    if (!baseline.values.items) {
+        figure.obstacle =
+            arena_printf(arena, "For the %s, say what to compare with: --baseline COLUMN=VALUE", name);
+        return figure;
+    }
     struct summary own = section_summary_of_metric(arena, section, request->metric);
     const struct scaling *scalings = scale(arena, section, &own, &baseline, asked, &figure);
     if (!scalings) return figure;

@@ -14,7 +14,13 @@ struct timeline {
 
 /* As in the struct. */
 long timeline_column(const struct summary *summary);
-/* `submitted_s` has a time for each group, or 0 where it is not known. It may be NULL. */
-struct timeline timeline_make(struct arena *arena, const struct summary *summary, const int64_t *submitted_s);
+/* When a group was submitted. Runs of one second are told apart by their number, which rises with time. */
+struct submission {
+    int64_t time_s; /* 0 if it is not known */
+    uint32_t run;
+};
+/* `submissions` has one for each group, or is NULL. */
+struct timeline timeline_make(struct arena *arena, const struct summary *summary,
+                              const struct submission *submissions);
 
 #endif

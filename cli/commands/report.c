@@ -93,6 +93,6 @@ const struct command report_command = {
                "whiskers are its 95% confidence interval, or with fewer than six measurements the minimum "
                "and the maximum. Rows that differ in a parameter never share a point.",
     .example = "qsweep report runs/ -o report.html",
-    .options = {report_options, result_options},
+    .options = {report_options, work_options, result_options},
     .run = run,
 };
