@@ -20,6 +20,7 @@ end
 ---@param options Options
 local function settle_repeats(sweep, options)
   local fixed = count_option(options, "repeats")
+  ---@type { within: number?, max: integer? }?
   local adaptive = type(sweep.repeats) == "table" and sweep.repeats or nil
   if options.within then
     adaptive = { within = keys.percentage.check(options.within, { file = "--within" }),
