@@ -257,16 +257,19 @@ static bool write_best_of_metric(const struct findings *findings, const struct l
         write_one_best(findings, section, &ranked, rows[winners.groups[0]]);
         return true;
     }
+    const char *doubt = "";
+    for (size_t i = 0; i < winners.count; i++)
+        if (rows[winners.groups[i]]->statistics.count < FEWEST_REPEATS)
+            doubt = " With so few repeats, the noise is not known.";
     if (winners.are_alike && !winners.have_ties) {
         write_sentence(
             findings,
             arena_printf(arena, "Best %s: %s", name, name_choice(arena, section, &ranked, winners.groups[0])),
-            arena_printf(arena, ", in all %zu cases of %s.", winners.count,
-                         strings_join(arena, ranked.held, ", ")));
+            arena_printf(arena, ", for every value of %s.%s", strings_join(arena, ranked.held, ", "), doubt));
         return true;
     }
     write_sentence(findings, arena_printf(arena, "Best %s", name),
-                   arena_printf(arena, ": %s.", choices_describe(arena, &ranked)));
+                   arena_printf(arena, ": %s.%s", choices_describe(arena, &ranked), doubt));
     struct strings first = {0};
     strings_add_all(arena, &first, ranked.held);
     for (size_t i = 0; i < ranked.chosen.count; i++)

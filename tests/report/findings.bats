@@ -15,7 +15,7 @@ findings() { sed -n '/class="findings"/,/<section/p' r.html; }
 @test "the best is named for each problem, and never among problems" {
     table t.csv n,solver,time_s 'for (n = 1; n < 3; n++) { print 100 * n, "cg", 2.5 * n; print 100 * n, "lu", 1.5 * n ^ 3 }'
     page t.csv
-    holds "$(findings)" 'solver for each value of n' '<td>100<td>lu' '<td>200<td>cg'
+    holds "$(findings)" 'solver for each value of n' 'the noise is not known' '<td>100<td>lu' '<td>200<td>cg'
     page t.csv --where solver=cg
     omits 'class="findings"'
     page t.csv --best n,solver
