@@ -27,3 +27,15 @@ setup() {
     PATH=$PWD/bin:$PATH expect 0 plan one.lua --site irene --account a --partition v100 --dir stored
     has_columns 'points done' '1 1'
 }
+
+@test "a store of format 2 opens whole, with its slots, files, redone and forgotten points" {
+    cp -R "$ROOT/tests/fixtures/store-2" .
+    expect 1 aggregate store-2/stored
+    says '1 point was replaced' '1 point was forgotten' '1 point is missing'
+    has_columns 'job_id repeat mesh n seconds twice' '5_0 1 1 1 18 36' '3_0 1 1 2 25 50' '3_0 1 2 1 28 56' \
+        '3_0 1 2 2 35 70' '3_1 2 1 1 18 36' '3_1 2 2 1 28 56'
+    expect 0 aggregate store-2/stored@all --partial
+    equals "$(columns job_id | wc -l)" 8
+    expect 0 plan store-2/second.lua --site local
+    has_columns revision a664d5058f4b
+}
