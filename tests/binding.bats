@@ -75,6 +75,20 @@ seen() {
     has_columns cpu_list "$first $second"
 }
 
+@test "later points of a job keep its core, unless they confine themselves elsewhere" {
+    use_two_cores
+    sweep s <<END
+params = { on = { "$first,$second", "$second,$first", "$first", "$second" } }, extract = { seen = "list:.(.*)" },
+run = [[taskset -pc "\$on" \$\$ >/dev/null; launch grep Cpus_allowed_list /proc/self/status]],
+END
+    expect 0 run s.lua --site local
+    expect 0 aggregate runs --with cpu_list
+    local core
+    core=$(columns seen | head -n 1)
+    has_columns 'on seen cpu_list' "$first,$second $core $core" "$second,$first $core $core" "$first $first $first" \
+        "$second $second $second"
+}
+
 @test "more ranks than cores are left to the kernel" {
     use_two_cores
     seen local --set tasks=3

@@ -67,6 +67,18 @@ binds_within_the_given_cards() {
     has_columns 'cpus_per_task seen' '2 0:0 1:1 2:0 3:1'
 }
 
+@test "a parameter reaches the program unchanged, whatever its name" {
+    sweep s <<'END'
+params = { tasks = { 1, 2 } }, resources = function(p) return { tasks = p.tasks } end, repeats = 2,
+cases = { { ranks = "a", width = "b", bind = "c", profile = "d", count = "e", options = "f", rank = "g", slots = "h" } },
+run = [[echo "seen $(launch printenv ranks width bind profile count options rank slots | sort -u | xargs)"]],
+extract = { seen = "^seen (.*)" },
+END
+    for site in local lab tgcc mpirun; do expect 0 run s.lua --site $site; done
+    expect 0 aggregate runs
+    equals "$(columns seen | sort -u)" 'a b c d e f g h'
+}
+
 @test "a profiler wraps each rank, and profiled rows appear only when selected" {
     cat >bin/nsys <<'END'
 #!/bin/bash

@@ -19,11 +19,12 @@ end
 ---@param call table<string, string>
 ---@return Job
 local function job_of(call)
-  ---@type table
-  local job = { name = call.name, log_stem = call.log_stem, node = call.node,
-    all_memory = call.all_memory ~= nil, exclusive = call.exclusive ~= nil, has_terminal = call.has_terminal ~= nil }
+  local job = {}
+  job.name, job.log_stem, job.node = call.name, call.log_stem, call.node
+  job.all_memory, job.exclusive = call.all_memory ~= nil, call.exclusive ~= nil
+  job.has_terminal = call.has_terminal ~= nil
   for _, key in ipairs({ "array_size", "nodes", "tasks", "cpus_per_task", "gpus", "memory_mib", "time_s" }) do
-    job[key] = integer(call[key])
+    rawset(job, key, integer(call[key]))
   end
   job.tasks_per_node = job.tasks // job.nodes
   return job

@@ -1,7 +1,14 @@
 # shellcheck shell=bash disable=SC2034,SC2153,SC2154
 # start_with LAUNCHER... --- PROGRAM...: starts the ranks with a command that takes -n.
 start_with() {
-    local launcher=() options=() hosts=() mpi='' ranks=$((TASKS / NODES))
+    local qs_exported qs_command
+    ((NODES == 1)) || qs_exported=$(compgen -e)
+    compose_command "$@"
+    "${qs_command[@]}"
+}
+
+compose_command() {
+    local +x launcher=() options=() hosts=() mpi='' ranks=$((TASKS / NODES))
     while [[ $1 != --- ]]; do
         launcher+=("$1")
         shift
@@ -14,7 +21,7 @@ start_with() {
         if [[ $mpi == hydra ]]; then add_hydra_options; else add_open_mpi_options; fi
         add_mpirun_options "$mpi"
     fi
-    "${launcher[@]}" "${options[@]}" -n "$TASKS" "$@"
+    qs_command=("${launcher[@]}" "${options[@]}" -n "$TASKS" "$@")
 }
 
 # Sets `mpi` if the launcher is an mpirun that qsweep knows.
@@ -54,7 +61,7 @@ add_open_mpi_options() {
     ((${#hosts[@]} == 0)) || options+=(--host "$(IFS=, && echo "${hosts[*]/%/:$ranks}")")
     ((NODES > 1)) || return 0
     # Ranks on other nodes inherit nothing, and must not get what describes this node.
-    for name in $(compgen -e); do
+    for name in $qs_exported; do
         case $name in
             HOST | HOSTNAME | TMPDIR | PWD | OLDPWD | SHLVL | _ | OMPI_MCA_* | PRTE_MCA_* | PMIX_*) ;;
             *_VISIBLE_DEVICES | ZE_AFFINITY_MASK | GPU_DEVICE_ORDINAL) ;;

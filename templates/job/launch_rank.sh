@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2034,SC2154
 # start_rank NAME=VALUE... PROGRAM...: runs once for each rank, on its node. launch_ranks has the names.
 start_rank() {
-    local "${@:1:11}" rank='' rank_on_node='' allowed chosen=''
+    local +x "${@:1:11}" rank='' rank_on_node='' allowed chosen='' before
     shift 11
     prepare_rank
     # The scheduler's variables come last, because under mpirun they describe its daemon and not the rank.
@@ -10,15 +10,26 @@ start_rank() {
     ((ranks > 1)) || rank_on_node=0
     ((gpus == 0)) || bind_gpus
     read_allowed_cpus
+    before=$allowed
     choose_cores
     if [[ -n $chosen ]]; then
         LC_ALL=C taskset -pc "$chosen" "$BASHPID" >/dev/null 2>&1
         read_allowed_cpus
+        [[ $allowed == "$before" ]] || leave_shortcut
     fi
     [[ -z $cpu_file ]] || echo "${rank:-0} $allowed" 2>/dev/null >>"$cpu_file.${rank:-0}"
     [[ -n $profile ]] || exec "$@"
     export PROFILE=$profile/rank-${rank:-0}
     start_profiler "$@"
+}
+
+# A rank that `launch` started itself, with nothing to do but pin, lets later points of the job do just that.
+leave_shortcut() {
+    [[ -n $qs_shortcut && -z $profile && $gpus == 0 && $slots == 1 ]] || return 0
+    # shellcheck disable=SC2016 # for the file
+    printf '%s\n' "read -r -d '' qs_process </proc/self/status" \
+        'if [[ $1 == [!-]* && $qs_process == *_allowed_list:?'"$before"'[[:space:]]Mems* ]]; then' \
+        "echo '0 $allowed' >>\"\$QSWEEP_CPU_FILE.0\"; exec taskset -c $allowed \"\$@\"; fi" 2>/dev/null >"$qs_shortcut"
 }
 
 # A launcher may reset the variable that names the cards which the job chose for this point.

@@ -40,7 +40,7 @@ is_job_variable() { [[ $1 == SLURM* ]]; }
 # Bridge may call mpirun in place of srun, so srun gets its settings through variables. A step that uses few of the
 # reserved cores would get only their share of the job's memory, unless it asks for 0, which is all.
 start_tasks() {
-    local slots=${QSWEEP_SLOTS:-1}
+    local +x slots=${QSWEEP_SLOTS:-1}
     [[ ${QSWEEP_BIND:-cores} == cores ]] || SLURM_CPU_BIND=$QSWEEP_BIND
     export SLURM_CPU_BIND=${SLURM_CPU_BIND:-cores} BRIDGE_MPRUN_MAXMEM=0 SLURM_NTASKS_PER_NODE=$((TASKS / NODES))
     ((slots == 1)) || SLURM_CPU_BIND=none

@@ -159,7 +159,7 @@ is_job_variable() { [[ $1 == SLURM* ]]; }
 # Some releases of srun do not inherit --cpus-per-task from the job. Points that run side by side each get a step
 # with all of the job's cores, in which their ranks pin themselves. --mem=0 is all of the job's memory.
 start_tasks() {
-    local slots=${QSWEEP_SLOTS:-1} binding=${QSWEEP_BIND:-cores}
+    local +x slots=${QSWEEP_SLOTS:-1} binding=${QSWEEP_BIND:-cores}
     [[ $binding != cores ]] || binding=${SLURM_CPU_BIND:-cores} # a site's own masks
     ((slots == 1)) || binding=none
     # Where it has no plugin to bind with, srun would complain in every point's output.
