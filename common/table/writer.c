@@ -4,6 +4,7 @@
 #include "common/table/grid.h"
 #include "common/table/latex.h"
 
+#include <strings.h>
 #include <unistd.h>
 
 /* Widths and alignment come from the first rows only, so that every format streams. */
@@ -20,7 +21,15 @@ struct table_writer {
 };
 
 const char *table_target_format(struct table_target target) {
+    static const struct {
+        const char *ending, *format;
+    } by_ending[] = {{.ending = ".tex", .format = "latex"},
+                     {.ending = ".md", .format = "markdown"},
+                     {.ending = ".jsonl", .format = "jsonl"}};
     if (target.format) return target.format;
+    const char *ending = target.path ? strrchr(target.path, '.') : NULL;
+    for (size_t i = 0; ending && i < COUNT_OF(by_ending); i++)
+        if (!strcasecmp(ending, by_ending[i].ending)) return by_ending[i].format;
     return (!target.path || same(target.path, "-")) && isatty(STDOUT_FILENO) ? "table" : "csv";
 }
 

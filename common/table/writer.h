@@ -18,7 +18,8 @@ struct table_writer *table_writer_open(struct arena *arena, struct table_target 
 void table_writer_row(struct table_writer *writer, const struct text *cells);
 int table_writer_close(struct table_writer *writer, struct error *err);
 
-/* The format that the target gets: the one given, else "table" on a terminal, else "csv". */
+/* The format that the target gets: the one given, else that of the file's ending, else "table" on a terminal,
+ * else "csv". */
 const char *table_target_format(struct table_target target);
 /* True for the formats that people read: table, markdown and latex. Summaries are shortened and rounded
  * there. */

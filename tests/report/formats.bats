@@ -59,3 +59,15 @@ END
     expect 0 aggregate in.csv --tag label=12 --format jsonl
     prints '"label":"12"' '"commit":"1234567"' '"cpu":12.5'
 }
+
+@test "the ending of -o chooses the format, unless --format is given" {
+    table in.csv n,t 'print 1, 2'
+    local name
+    for name in out.tex out.md out.jsonl out.txt; do qsweep aggregate in.csv -o $name; done
+    qsweep aggregate in.csv -o forced.md --format csv
+    holds "$(<out.tex)" '{tabular}'
+    holds "$(<out.md)" '| --- |'
+    holds "$(<out.jsonl)" '"t":2}'
+    holds "$(<out.txt)" 'in.csv,1,2'
+    cmp out.txt forced.md
+}
