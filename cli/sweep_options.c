@@ -14,7 +14,8 @@ const struct cli_option site_options[] = {
 const struct cli_option sweep_options[] = {
     {.name = "site",
      .value = "SITE",
-     .help = "a site's name or file (default: $QSWEEP_SITE, then the site that lists this host, then local)"},
+     .help = "a site's name or file (default: $QSWEEP_SITE, then the site that lists this host, then "
+             "local where no scheduler is installed)"},
     {.name = "set",
      .value = "NAME=V1,V2",
      .repeatable = true,

@@ -131,6 +131,16 @@ END
     expect 0 export runs -o out
 }
 
+@test "a trial that was forgotten is not run again by the export" {
+    sweep s <<<'params = { n = { 1 } }, run = "true"'
+    expect 0 run s.lua --site local
+    expect 0 run s.lua --site local --set n=5
+    expect 0 run s.lua --site local --set n=7
+    expect 0 forget runs --where n=7
+    expect 0 export runs -o out
+    equals "$(grep -o -e '--set=n=.' out/run.sh)" --set=n=5
+}
+
 @test "a built-in kernel is exported with its sources" {
     echo 'return { scheduler = "local", cores = 8, compilers = { cc = "false", mpicc = "false" } }' >broken.lua
     expect 1 run halo --site ./broken.lua

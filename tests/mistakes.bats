@@ -162,6 +162,12 @@ refused() {
     says 'external[1]: there is no' /solver
 }
 
+@test "a where that returns 0 is refused, since Lua would keep the point" {
+    sweep bad <<<'run = "true", params = { n = { 1, 2 } }, where = function(p) return p.n % 2 end'
+    refused bad.lua --site local
+    says 'where: it returned 0'
+}
+
 @test "formulas are checked before anything runs" {
     sweep bad <<<'run = "true", results = "stdout", compute = { rate = "n /" }'
     refused bad.lua --site local

@@ -157,7 +157,7 @@ END
     expect 1 run count.lua --site local
     sed -i 's/"cube"/"sqaure"/' count.lua
     expect 1 run count.lua --site local
-    says 'the changed reading refuses the output of 2 finished points'
+    says 'have changed, and refuse the output of 2 finished points'
     sed -i 's/"sqaure"/"square"/' count.lua
     expect 0 run count.lua --site local
     each_point_once 2
@@ -466,6 +466,6 @@ END
     sed -i 's/expect = "square"/expect = "sqare"/' count.lua
     expect 1 run count.lua --site local --label tue
     expect 1 run count.lua --site local --label mon
-    says 'the changed reading refuses'
+    says 'have changed, and refuse'
     equals "$(starts)" 2
 }

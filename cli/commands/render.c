@@ -27,7 +27,10 @@ static int write_scripts(struct arena *arena, struct invocation *invocation, str
     int taken;
     do {
         if (sweep_status_take_and_draft(arena, invocation, &standing, &draft, err) < 0) return -1;
-        if (!draft.script_count) return note("no point is new or failed, so there is nothing to render"), 0;
+        if (!draft.script_count) {
+            note("no point is new or failed, so there is nothing to render");
+            return 0;
+        }
         if ((taken = withdraw_scripts(arena, invocation, &standing, err)) != 0) continue;
         plan = plan_of_draft(arena, invocation, &standing, &draft);
         taken = invocation->offline ? write_preview(arena, invocation, &plan, &draft, err)

@@ -9,10 +9,16 @@ static inline uint64_t rotate(uint64_t word, int bits) {
 
 static inline void mix(uint64_t v[4], int rounds) {
     while (rounds--) {
-        v[0] += v[1], v[1] = rotate(v[1], 13) ^ v[0], v[0] = rotate(v[0], 32);
-        v[2] += v[3], v[3] = rotate(v[3], 16) ^ v[2];
-        v[0] += v[3], v[3] = rotate(v[3], 21) ^ v[0];
-        v[2] += v[1], v[1] = rotate(v[1], 17) ^ v[2], v[2] = rotate(v[2], 32);
+        v[0] += v[1];
+        v[1] = rotate(v[1], 13) ^ v[0];
+        v[0] = rotate(v[0], 32);
+        v[2] += v[3];
+        v[3] = rotate(v[3], 16) ^ v[2];
+        v[0] += v[3];
+        v[3] = rotate(v[3], 21) ^ v[0];
+        v[2] += v[1];
+        v[1] = rotate(v[1], 17) ^ v[2];
+        v[2] = rotate(v[2], 32);
     }
 }
 
@@ -34,11 +40,15 @@ void hash_bytes(struct hash *hash, const char *data, size_t length) {
             uint64_t word;
             memcpy(&word, data + i, 8);
             absorb(h.state, le64toh(word));
-            i += 8, h.length += 8;
+            i += 8;
+            h.length += 8;
             continue;
         }
         h.pending |= (uint64_t)(unsigned char)data[i++] << 8 * (h.length++ % 8);
-        if (h.length % 8 == 0) absorb(h.state, h.pending), h.pending = 0;
+        if (h.length % 8 == 0) {
+            absorb(h.state, h.pending);
+            h.pending = 0;
+        }
     }
     *hash = h;
 }

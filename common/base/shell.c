@@ -57,8 +57,10 @@ static struct text variable_at(const char *text, size_t *length) {
 void shell_expand(struct buffer *script, const char *text, enum shell_expansion expansion) {
     size_t start = script->length;
     struct buffer literal = {.arena = script->arena};
-    if (expansion != EXPAND_VALUE && text[0] == '~' && (text[1] == '/' || !text[1]))
-        buffer_add(script, "\"$HOME\""), text++;
+    if (expansion != EXPAND_VALUE && text[0] == '~' && (text[1] == '/' || !text[1])) {
+        buffer_add(script, "\"$HOME\"");
+        text++;
+    }
     for (size_t length = 0; *text;) {
         struct text name = variable_at(text, &length);
         if (!name.length) {

@@ -21,7 +21,10 @@ bool text_skip(struct text *text, const char *prefix) {
 }
 
 struct text text_trim(struct text text) {
-    while (text.length && isspace((unsigned char)text.data[0])) text.data++, text.length--;
+    while (text.length && isspace((unsigned char)text.data[0])) {
+        text.data++;
+        text.length--;
+    }
     while (text.length && isspace((unsigned char)text.data[text.length - 1])) text.length--;
     return text;
 }
@@ -153,7 +156,10 @@ const char *strings_nearest(struct strings list, const char *word) {
     size_t best = (strlen(word) + 1) / 3 + 1;
     for (size_t i = 0; i < list.count; i++) {
         size_t distance = edit_distance(word, list.items[i]);
-        if (distance < best) best = distance, nearest = list.items[i];
+        if (distance < best) {
+            best = distance;
+            nearest = list.items[i];
+        }
     }
     return nearest;
 }

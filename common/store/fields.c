@@ -8,7 +8,10 @@ void field_add(struct buffer *line, struct text value) {
     for (size_t i = 0; i < value.length; i++) {
         char byte = value.data[i];
         const char *found = byte == '\\' || (byte && byte < ' ') ? strchr(special, byte) : NULL;
-        if (found) *end++ = '\\', byte = letters[found - special];
+        if (found) {
+            *end++ = '\\';
+            byte = letters[found - special];
+        }
         *end++ = byte;
     }
     *end = '\0';
@@ -35,7 +38,10 @@ struct text field_next(struct arena *arena, struct text *line) {
         const char *found = NULL;
         if (byte == '\\' && i + 1 < field.length && field.data[i + 1])
             found = strchr(letters, field.data[i + 1]);
-        if (found) i++, byte = special[found - letters];
+        if (found) {
+            i++;
+            byte = special[found - letters];
+        }
         plain[length++] = byte;
     }
     return (struct text){plain, length};

@@ -99,7 +99,10 @@ static int open_draft(struct arena *arena, const char *path, struct destination 
 int destination_open(struct arena *arena, const char *path, struct destination *destination,
                      struct error *err) {
     *destination = (struct destination){.name = "stdout", .descriptor = STDOUT_FILENO};
-    if (means_stdout(path)) return fflush(stdout), 0;
+    if (means_stdout(path)) {
+        fflush(stdout);
+        return 0;
+    }
     destination->name = path;
     destination->descriptor = destination_is_drafted(path) ? open_draft(arena, path, destination)
                                                            : open(path, O_WRONLY | O_CLOEXEC);

@@ -130,7 +130,12 @@ function expand.new(sweep, site, axes)
     for i = 1, #names do
       p[names[i]] = values[i] -- also undoes what the last combination's functions wrote or derived
     end
-    return not sweep.where or sweep.where(p, site)
+    local answer = not sweep.where or sweep.where(p, site)
+    if answer == 0 then
+      mistakes.fatal({ file = sweep.path, path = "where" },
+        "it returned 0, which Lua takes for true; return a comparison, as in p.n %% 2 == 1")
+    end
+    return answer
   end
 
   local function visit_combination()

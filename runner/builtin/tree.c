@@ -41,16 +41,23 @@ int tree_inspect(const char *path, struct tree_entry *entry, struct error *err) 
         return 0;
     }
     const struct text *content = embedded_find(inside);
-    if (content) return *entry = (struct tree_entry){.kind = TREE_FILE, .size = content->length}, 0;
+    if (content) {
+        *entry = (struct tree_entry){.kind = TREE_FILE, .size = content->length};
+        return 0;
+    }
     for (size_t i = 0; i < embedded_file_count; i++)
         if (name_under(inside, &embedded_files[i]).length) return 0;
-    return errno = ENOENT, error_system(err, "read", path);
+    errno = ENOENT;
+    return error_system(err, "read", path);
 }
 
 int tree_read(struct arena *arena, const char *path, struct text *content, struct error *err) {
     if (!embedded_path(path)) return file_read(arena, path, content, err);
     const struct text *found = embedded_find(embedded_path(path));
-    if (!found) return errno = ENOENT, error_system(err, "read", path);
+    if (!found) {
+        errno = ENOENT;
+        return error_system(err, "read", path);
+    }
     *content = *found;
     return 0;
 }

@@ -87,8 +87,10 @@ static void copy_value(lua_State *L, struct arena *arena, struct config_value *v
         value->text = arena_strdup(arena, luaL_tolstring(L, -1, NULL));
         lua_pop(L, 1);
     } else if (depth < DEEPEST && lua_rawlen(L, -1) > 0) {
-        for (size_t i = 1, length = lua_rawlen(L, -1); i <= length; i++)
-            lua_rawgeti(L, -1, (lua_Integer)i), copy_item(L, arena, value, "", depth);
+        for (size_t i = 1, length = lua_rawlen(L, -1); i <= length; i++) {
+            lua_rawgeti(L, -1, (lua_Integer)i);
+            copy_item(L, arena, value, "", depth);
+        }
     } else if (depth < DEEPEST) {
         for (lua_pushnil(L); lua_next(L, -2);)
             copy_item(L, arena, value, lua_type(L, -2) == LUA_TSTRING ? lua_tostring(L, -2) : "", depth);

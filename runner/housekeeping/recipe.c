@@ -2,6 +2,7 @@
 
 #include "common/base/files.h"
 #include "common/base/shell.h"
+#include "common/store/ledger.h"
 #include "runner/builtin/template.h"
 #include "runner/config/call.h"
 
@@ -120,6 +121,19 @@ static bool has_sweep_text(struct arena *arena, const struct plan *plan, const c
     return rc == 0 && same(text.data, sweep);
 }
 
+/* Sets `counts[N]` where a result of plan N is still in tables. */
+static int find_counting_plans(const struct export_series *chosen, bool *counts, struct error *err) {
+    struct arena scratch = {0};
+    struct ledger ledger;
+    const struct ledger_request request = {
+        .store = chosen->store, .series = chosen->series, .unjudged = true};
+    int rc = ledger_read(&scratch, &request, &ledger, err);
+    for (size_t i = 0; rc == 0 && i < ledger.entry_count; i++)
+        if (ledger.entries[i].done) counts[ledger.entries[i].job->plan - chosen->store->plans] = true;
+    arena_free(&scratch);
+    return rc;
+}
+
 /* Those of the last plan's site and label, on each partition and toolchain. */
 static int add_commands(struct arena *arena, const struct export_request *request,
                         const struct recipe *recipe, const char *sweep, struct commands *commands,
@@ -127,8 +141,12 @@ static int add_commands(struct arena *arena, const struct export_request *reques
     for (const struct export_series *one = request->chosen; one < request->chosen + request->count; one++) {
         if (one->store != recipe->store || !same(one->series->key.label, recipe->plan->series.label))
             continue;
+        bool *counts = ARENA_NEW(arena, bool, one->store->plan_count);
+        if (find_counting_plans(one, counts, err) < 0) return -1;
         for (size_t i = 0; i < one->series->plan_count; i++) {
             const struct plan *plan = one->series->plans[i];
+            bool was_a_trial = same(plan->scope, "narrowed") && !counts[plan - one->store->plans];
+            if (was_a_trial && (plan != one->series->latest || commands->seen.count)) continue;
             bool fits = plan == one->series->latest ||
                         (same(plan->purpose, "submit") && has_sweep_text(arena, plan, sweep));
             if (fits && plan->command.count && add_command(arena, request, plan, commands, err) < 0)

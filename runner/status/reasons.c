@@ -19,8 +19,12 @@ void note_reasons(const struct ledger *ledger, size_t count, const char *prefix)
         while (i < reason_count && !(reasons[i].verdict.state == verdict.state &&
                                      same(reasons[i].verdict.reason, verdict.reason)))
             i++;
-        if (i == reason_count && i < MOST_REASONS)
-            reasons[i].verdict = verdict, reasons[i].first = entry, reasons[i].count = 0, reason_count++;
+        if (i == reason_count && i < MOST_REASONS) {
+            reasons[i].verdict = verdict;
+            reasons[i].first = entry;
+            reasons[i].count = 0;
+            reason_count++;
+        }
         ++*(i < MOST_REASONS ? &reasons[i].count : &others);
     }
     for (size_t i = 0; i < reason_count; i++) {

@@ -82,8 +82,8 @@ int submit_persistently(struct arena *arena, struct invocation *invocation, stru
             note("%zu finished point%s only a setting in the sweep file to be read, and will not run again",
                  round->standing.unread, round->standing.unread == 1 ? " needs" : "s need");
         if (rc == 0 && round->standing.spared)
-            note("the changed reading refuses the output of %zu finished point%s; fix it, or give this "
-                 "command again to rerun them",
+            note("the keys that read results have changed, and refuse the output of %zu finished point%s; "
+                 "fix them, or give this command again to rerun those points",
                  round->standing.spared, plural(round->standing.spared));
         if (rc == 0)
             note_replaced_jobs(arena, &round->standing.store, &invocation->key, &round->standing.queue);

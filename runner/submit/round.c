@@ -77,7 +77,8 @@ static int refuse_unprepared(struct arena *arena, struct invocation *invocation,
     struct script script = {.name = UNPREPARED_SCRIPT, .packs = &rows, .pack_count = 1};
     const struct draft nothing = {0};
     struct plan plan = plan_of_draft(arena, invocation, standing, &nothing);
-    plan.scripts = &script, plan.script_count = 1;
+    plan.scripts = &script;
+    plan.script_count = 1;
     int taken = publish_plan(arena, invocation, &plan, &nothing, err);
     if (taken != 0) return taken;
     round->failed += rows.row_count;

@@ -81,8 +81,8 @@ static int try_redo(struct arena *arena, struct invocation *invocation, struct s
     int taken = publish_voiding(arena, &invocation->place, &standing.store, standing.ledger.series, "redo",
                                 selection.ids, err);
     if (taken != 0) return taken;
-    note("%zu point%s will be measured again; if this is interrupted, give the command without --redo and "
-         "--where",
+    note("%zu point%s will be measured again, with any new and failed ones; if this is interrupted, give the "
+         "command without --redo and --where",
          selection.ids.count, plural(selection.ids.count));
     note_live(selection.live);
     return 0;

@@ -31,8 +31,10 @@ static void mark_rendered(struct arena *arena, const struct invocation *invocati
         const struct job *jobs = &ledger->jobs[first];
         bool overlaps = false, is_live = false;
         count = script_job_count(jobs->script);
-        for (size_t i = 0; i < count; i++)
-            overlaps |= jobs[i].has_wanted_points, is_live |= job_is_live(&jobs[i]);
+        for (size_t i = 0; i < count; i++) {
+            overlaps |= jobs[i].has_wanted_points;
+            is_live |= job_is_live(&jobs[i]);
+        }
         if (plan_is_rendered_only(jobs->plan) && !jobs->script->withdrawn && overlaps && !is_live)
             add_mark(arena, invocation, jobs, marks);
     }
