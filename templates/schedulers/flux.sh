@@ -77,18 +77,18 @@ prepare_rank() { rank=${FLUX_TASK_RANK-} rank_on_node=${FLUX_TASK_LOCAL_ID-}; }
 # By default, Flux kills the other ranks 30 s after the first has ended, even if all is well.
 start_tasks() {
     ((TASKS > 1)) || { "$@"; return; }
-    local options=(--nodes="$NODES" --setopt=exit-timeout=none --setopt=exit-on-error)
+    local qs_options=(--nodes="$NODES" --setopt=exit-timeout=none --setopt=exit-on-error)
     if ((GPUS > 0 && NODES > 1 && ${QSWEEP_SLOTS:-1} == 1)); then
-        options+=(--tasks-per-node="$((TASKS / NODES))" --gpus-per-node="$GPUS")
+        qs_options+=(--tasks-per-node="$((TASKS / NODES))" --gpus-per-node="$GPUS")
     else
         # The ranks keep the GPUs of the job, which Flux would hide from them.
-        options+=(--ntasks="$TASKS" --cores-per-task="$CPUS_PER_TASK" --setopt=gpu-affinity=off)
+        qs_options+=(--ntasks="$TASKS" --cores-per-task="$CPUS_PER_TASK" --setopt=gpu-affinity=off)
     fi
     if [[ -n ${QSWEEP_HOSTS-} ]]; then
-        options+=(--requires="host:$QSWEEP_HOSTS")
+        qs_options+=(--requires="host:$QSWEEP_HOSTS")
     elif ((NODES == 1)); then
-        options+=(--requires="rank:$(flux getattr rank)")
+        qs_options+=(--requires="rank:$(flux getattr rank)")
     fi
-    ((${QSWEEP_SLOTS:-1} == 1)) || options+=(--setopt=cpu-affinity=off)
-    flux run "${options[@]}" "$@"
+    ((${QSWEEP_SLOTS:-1} == 1)) || qs_options+=(--setopt=cpu-affinity=off)
+    flux run "${qs_options[@]}" "$@"
 }
