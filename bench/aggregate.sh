@@ -103,7 +103,7 @@ time_formats() {
         make_input "rows-$rows" large "$(awk -v rows="$rows" 'BEGIN { print rows / (rows < 16 ? 1 : 16) / 390000 }')"
         local input=rows-$rows
         ((rows >= 16)) || input=$input/node01/100000.csv
-        for format in csv table markdown jsonl excel; do
+        for format in csv table markdown latex jsonl excel; do
             measure "$qsweep" aggregate "$input" --format "$format" -o "$out"
             printf '%-10s %9s %9s %8s %10s\n' "$format" "$rows" "$seconds" "$peak_mb" $(($(wc -c <"$out") / 1000))
         done

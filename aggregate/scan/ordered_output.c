@@ -49,17 +49,21 @@ static size_t weight(const struct block *block) {
 void ordered_output_give(struct ordered_output *ordered, struct block *block, size_t batch, bool is_last) {
     if (ordered->is_direct) {
         table_writer_rows(ordered->writer, buffer_text(&block->rows));
-        block->next = ordered->spare, ordered->spare = block;
+        block->next = ordered->spare;
+        ordered->spare = block;
         return;
     }
-    block->batch = batch, block->is_last = is_last, block->next = NULL;
+    block->batch = batch;
+    block->is_last = is_last;
+    block->next = NULL;
     pthread_mutex_lock(&ordered->lock);
     while (batch == ordered->head ? count_of_head(ordered) >= MOST_OF_HEAD
                                   : ordered->waiting_count >= MOST_WAITING)
         pthread_cond_wait(&ordered->has_room, &ordered->lock);
     struct block **end = &ordered->waiting;
     while (*end) end = &(*end)->next;
-    *end = block, ordered->waiting_count += weight(block);
+    *end = block;
+    ordered->waiting_count += weight(block);
     if (batch == ordered->head) pthread_cond_signal(&ordered->has_block);
     pthread_mutex_unlock(&ordered->lock);
 }
@@ -74,12 +78,15 @@ void ordered_output_write(struct ordered_output *ordered, size_t batch_count) {
             pthread_cond_wait(&ordered->has_block, &ordered->lock);
             continue;
         }
-        *link = block->next, ordered->waiting_count -= weight(block), ordered->head += block->is_last;
+        *link = block->next;
+        ordered->waiting_count -= weight(block);
+        ordered->head += block->is_last;
         pthread_cond_broadcast(&ordered->has_room);
         pthread_mutex_unlock(&ordered->lock);
         table_writer_rows(ordered->writer, buffer_text(&block->rows));
         pthread_mutex_lock(&ordered->lock);
-        block->next = ordered->spare, ordered->spare = block;
+        block->next = ordered->spare;
+        ordered->spare = block;
     }
     pthread_mutex_unlock(&ordered->lock);
 }

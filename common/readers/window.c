@@ -17,7 +17,10 @@ static size_t read_source(struct window *window, size_t wanted) {
     char *into = window->data + window->length;
     if (position >= source->length) return 0;
     if (wanted > source->length - position) wanted = source->length - position;
-    if (source->data) return memcpy(into, source->data + position, wanted), wanted;
+    if (source->data) {
+        memcpy(into, source->data + position, wanted);
+        return wanted;
+    }
     ssize_t got;
     do got = pread(source->descriptor, into, wanted, (off_t)(source->offset + position));
     while (got < 0 && errno == EINTR);
@@ -30,7 +33,8 @@ static void enlarge(struct window *window) {
     size_t before = window->capacity, after = before ? 2 * before : USUAL_CAPACITY;
     char *data = arena_alloc(window->arena, after + WINDOW_SLACK);
     if (before) memcpy(data, window->data, before);
-    window->data = data, window->capacity = after;
+    window->data = data;
+    window->capacity = after;
 }
 
 /* Saves the read that would only find the end. A network file system may cut a read short, but at a page. */
@@ -49,7 +53,8 @@ bool window_advance(struct window *window, uint64_t offset) {
     /* Where there is room, what has been passed stays, since the caller may come back to it. */
     if (dropped > window->length || window->length > window->capacity / 2) {
         if (kept) memmove(window->data, window->data + dropped, kept);
-        window->start = offset, window->length = kept;
+        window->start = offset;
+        window->length = kept;
     }
     size_t room = window->capacity - window->length;
     size_t wanted = window->step < room ? window->step : room, got = read_source(window, wanted);

@@ -16,7 +16,8 @@ typedef char short_word[8];
 static bool is_one_of(struct text text, const short_word *words, size_t count) {
     short_word lower = "";
     if (text.length > sizeof lower) return false;
-    for (size_t i = 0; i < text.length; i++) lower[i] = (char)tolower((unsigned char)text.data[i]);
+    for (size_t i = 0; i < text.length; i++)
+        lower[i] = (char)(text.data[i] | ((unsigned char)(text.data[i] - 'A') < 26) << 5);
     for (size_t i = 0; i < count; i++)
         if (memcmp(lower, words[i], sizeof lower) == 0) return true;
     return false;
@@ -79,7 +80,7 @@ bool unit_is_known(struct text unit) {
     if (unit.length == 0) return false;
     if (is_one_of(unit, bases, COUNT_OF(bases))) return true;
     bool prefixed = text_skip(&unit, "\xc2\xb5") || text_skip(&unit, "\xce\xbc");
-    if (!prefixed && strchr("pnumkKMGTP", unit.data[0])) unit.data++, unit.length--;
+    if (!prefixed && strchr("pnumkKMGTP", unit.data[0])) unit = (struct text){unit.data + 1, unit.length - 1};
     return unit.length && is_one_of(unit, bases, COUNT_OF(bases));
 }
 
@@ -97,7 +98,8 @@ static size_t take_digits(struct text *rest, struct digits *digits) {
     size_t count = 0;
     for (; count < rest->length && is_digit(rest->data[count]); count++)
         digits->text[digits->length++] = rest->data[count];
-    rest->data += count, rest->length -= count;
+    rest->data += count;
+    rest->length -= count;
     return count;
 }
 
@@ -107,7 +109,10 @@ static size_t take_groups(struct text *rest, char mark, struct digits *digits) {
         struct text ahead = *rest;
         size_t before = digits->length;
         bool marked = mark == ' ' ? skip_space(&ahead) : text_skip(&ahead, (char[]){mark, '\0'});
-        if (!marked || take_digits(&ahead, digits) != 3) return digits->length = before, groups;
+        if (!marked || take_digits(&ahead, digits) != 3) {
+            digits->length = before;
+            return groups;
+        }
         *rest = ahead;
     }
 }
@@ -133,8 +138,13 @@ static bool take_mantissa(struct text *rest, struct digits *digits, enum mark *m
         *mark = *grouping == ',' ? MARK_POINT : MARK_COMMA;
         if (groups == 1 && !has_fraction) {
             bool has_exponent = starts_exponent(*rest);
-            if (*grouping == ',' && !has_exponent) return *mark = MARK_COMMA_OR_THOUSANDS, true;
-            *rest = ungrouped, digits->length -= 3, has_fraction = true;
+            if (*grouping == ',' && !has_exponent) {
+                *mark = MARK_COMMA_OR_THOUSANDS;
+                return true;
+            }
+            *rest = ungrouped;
+            digits->length -= 3;
+            has_fraction = true;
             *mark = has_exponent ? MARK_NONE : MARK_POINT_OR_THOUSANDS;
         }
     }
@@ -142,7 +152,8 @@ static bool take_mantissa(struct text *rest, struct digits *digits, enum mark *m
     bool is_comma = rest->data[0] == ',';
     if (*mark == MARK_NONE) *mark = is_comma ? MARK_COMMA : MARK_POINT;
     digits->text[digits->length++] = '.';
-    rest->data++, rest->length--;
+    rest->data++;
+    rest->length--;
     size_t fraction = take_digits(rest, digits);
     return is_comma ? whole && fraction : whole || fraction;
 }
@@ -169,15 +180,17 @@ bool number_read(struct text cell, struct number *number) {
     if (number_read_short(cell, &number->value, &number->mark)) return true;
     if (cell.length == 0 || cell.length > LONGEST_NUMBER) return false;
     const char *equals = isalpha((unsigned char)cell.data[0]) ? memchr(cell.data, '=', cell.length) : NULL;
-    if (equals) text_cut(&cell, '='), number->labelled = true;
+    if (equals) text_cut(&cell, '=');
+    number->labelled = equals;
     cell = text_trim(cell);
     if (cell.length == 0) return false;
     if (isalpha((unsigned char)cell.data[0]) && (cell.data[0] | 0x20) != 'i') return false;
     bool negative = !is_digit(cell.data[0]) && !text_skip(&cell, "+") &&
                     (text_skip(&cell, "-") || text_skip(&cell, "\xe2\x88\x92"));
-    if (cell.length && !is_digit(cell.data[0]) && cell.data[0] != '.')
-        return number->value = negative ? -INFINITY : INFINITY,
-               is_one_of(cell, infinities, COUNT_OF(infinities)) || text_is(cell, "Infinity");
+    if (cell.length && !is_digit(cell.data[0]) && cell.data[0] != '.') {
+        number->value = negative ? -INFINITY : INFINITY;
+        return is_one_of(cell, infinities, COUNT_OF(infinities)) || text_is(cell, "Infinity");
+    }
     struct digits digits;
     digits.length = 0;
     if (!take_mantissa(&cell, &digits, &number->mark)) return false;
@@ -213,14 +226,28 @@ bool comma_is_decimal(struct text cell, const char *comma) {
            (number.mark == MARK_COMMA || number.mark == MARK_COMMA_OR_THOUSANDS);
 }
 
+/* Eight digits, with zeros in front, by halving: four and four, two and two, one and one. */
+static void write_eight(uint64_t value, char *to) {
+    uint64_t high = value / 10000, digits = high | (value - high * 10000) << 32;
+    high = digits * 10486 >> 20 & 0x0000007f0000007f;
+    digits = high | (digits - high * 100) << 16;
+    high = digits * 103 >> 10 & 0x000f000f000f000f;
+    digits = htole64((high | (digits - high * 10) << 8) + 0x3030303030303030);
+    memcpy(to, &digits, sizeof digits);
+}
+
 /* Writes `digits` with `decimals` of them behind the point, less the zeros that end it. */
 static struct text write_decimal(bool negative, uint64_t digits, int decimals, char space[NUMBER_SIZE]) {
-    for (; decimals >= 4 && digits % 10000 == 0; decimals -= 4) digits /= 10000;
-    for (; decimals && digits % 10 == 0; decimals--) digits /= 10;
-    char *end = space + NUMBER_SIZE, *at = end;
-    for (int place = 0; digits || place <= decimals; place++, digits /= 10) {
-        if (place && place == decimals) *--at = '.';
-        *--at = (char)('0' + digits % 10);
+    const uint64_t eight = 100000000;
+    char *end = space + NUMBER_SIZE, *point = end - decimals, *at = end - 24;
+    write_eight(digits / eight / eight, at);
+    write_eight(digits / eight % eight, at + 8);
+    write_eight(digits % eight, at + 16);
+    while (at + 1 < point && *at == '0') at++;
+    while (end > point && end[-1] == '0') end--;
+    if (end > point) {
+        for (char *digit = --at; digit + 1 < point; digit++) digit[0] = digit[1];
+        point[-1] = '.';
     }
     if (negative) *--at = '-';
     return (struct text){at, (size_t)(end - at)};
@@ -235,16 +262,20 @@ struct text number_format_fixed(uint64_t digits, int decimals, char space[NUMBER
 static bool find_digits(double size, uint64_t *digits, int *decimals) {
     __extension__ typedef unsigned __int128 wide;
     if (!(size >= 1e-5 && size < 1e15)) return false;
-    int exponent, first = 0;
-    uint64_t mantissa = (uint64_t)(frexp(size, &exponent) * 0x1p53);
-    int shift = 53 - exponent;
-    wide scale = 1;
-    for (; size * powers_of_ten[first] < 1e14; first++) scale *= 10;
+    uint64_t bits;
+    memcpy(&bits, &size, sizeof bits);
+    uint64_t mantissa = (bits & (((uint64_t)1 << 52) - 1)) | (uint64_t)1 << 52;
+    int exponent = (int)(bits >> 52) - 1022, shift = 53 - exponent;
+    /* 1233 / 4096 is just below the logarithm of 2, so this is at most two too small. */
+    int first = exponent > 46 ? 0 : (46 - exponent) * 1233 / 4096;
+    while (size * powers_of_ten[first] < 1e14) first++;
+    wide scale = (uint64_t)powers_of_ten[first];
     for (*decimals = first; *decimals < first + 3; ++*decimals, scale *= 10) {
         wide exact = mantissa * scale, rounded = (exact + ((wide)1 << (shift - 1))) >> shift;
         wide back = rounded << shift, error = back > exact ? back - exact : exact - back;
         bool gap_is_halved = back < exact && mantissa == (uint64_t)1 << 52;
-        if (error << (1 + gap_is_halved) < scale) return *digits = (uint64_t)rounded, true;
+        *digits = (uint64_t)rounded;
+        if (error << (1 + gap_is_halved) < scale) return true;
     }
     return false;
 }

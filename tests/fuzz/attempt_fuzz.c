@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 struct judges {
-    struct output_reader *readers[3];
+    struct output_reader *readers[4];
     struct attempt attempt;
     struct attempt_file file;
 };
@@ -26,11 +26,12 @@ static void judge(void *context, const struct record *record) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    static const char *names[] = {"a", "b"}, *patterns[] = {"^a: ([0-9.]+)", "b=(.*)"};
+    static const char *names[] = {"a", "b"}, *patterns[] = {"^a: ([0-9.]+)", "b=(.*)"}, *ways[] = {"median"};
     static const struct reading readings[] = {
         {.results = "stdout", .row_pattern = "", .reject = {patterns, 1}},
         {.results = "out.csv", .row_pattern = "^([0-9]+),(x)?", .extract_names = {names, 2}},
         {.results = "", .row_pattern = "", .extract_names = {names, 2}, .extract_patterns = {patterns, 2}},
+        {.results = "*.csv", .row_pattern = "", .reduce_names = {names, 1}, .reduce_ways = {ways, 1}},
     };
     static struct arena lasting;
     static struct judges judges = {.file.window.arena = &lasting};

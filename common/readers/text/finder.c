@@ -563,6 +563,12 @@ bool finder_feed(struct finder *finder, struct clean_line *line, struct layout *
     return is_found;
 }
 
+bool finder_passes(struct finder *finder) {
+    if (finder->run.last_content == finder->content && finder->hints.column_count) return false;
+    finder->content++;
+    return true;
+}
+
 /* A table of text: lines of one shape, with no blank after the separator unless they are all there is. */
 static const struct chain *text_table(const struct finder *finder) {
     const struct chain *best = NULL;

@@ -40,6 +40,8 @@ struct finder *finder_new(struct arena *arena, struct cutter *cutter);
 void finder_start(struct finder *finder, struct finder_hints hints);
 /* True, with `layout` filled, if the line is a first row. */
 bool finder_feed(struct finder *finder, struct clean_line *line, struct layout *layout);
+/* For a line that only repeats earlier ones. True if it need not be fed. */
+bool finder_passes(struct finder *finder);
 /* True if further lines would not change what finder_conclude gives. */
 bool finder_has_seen_enough(const struct finder *finder);
 /* After the last line, for tables that show themselves less clearly: of one row, one column, text only, or

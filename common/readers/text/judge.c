@@ -103,8 +103,11 @@ static struct ruling judge_without_numbers(const struct evidence *evidence) {
 /* A long name pushes the cells beside it out of line. */
 static bool overflows(const struct evidence *evidence) {
     const struct aligned_columns *columns = &evidence->table->columns;
-    return columns->model.count > 1 &&
-           evidence->label.length + 1 >= columns->model.items[1].left - columns->model.items[0].left;
+    const struct span *names = columns->names.items, *model = columns->model.items;
+    if (columns->model.count < 2) return false;
+    bool is_flush_right = model->right == names->right && names->left > 1;
+    return is_flush_right ? evidence->label.length > model->right
+                          : evidence->label.length + 1 >= model[1].left - model->left;
 }
 
 /* For a line that starts with a word, as the rows do. */
@@ -150,12 +153,15 @@ static struct ruling judge_with_numbers(const struct evidence *evidence) {
     }
     if (evidence->is_oddly_spaced && !numbers_prevail && !profile_starts_with_number(line))
         return rule(IS_IN_DOUBT, "it is spaced unlike the first row");
-    if (evidence->misplaced && evidence->is_aligned && !numbers_prevail) {
-        if (evidence->is_out_of_line || evidence->misplaced > evidence->in_place + 1)
+    bool is_loose = evidence->is_aligned && (evidence->is_out_of_line || !evidence->table->layout.is_wide);
+    if (is_loose && evidence->misplaced) {
+        if (evidence->misplaced >= evidence->in_place + !evidence->is_out_of_line * 2)
             return rule(IS_NO_ROW, "it has words where the rows have numbers");
-        if (!evidence->table->layout.is_wide)
+        if (evidence->is_out_of_line || evidence->misplaced > 1 || !numbers_prevail)
             return rule(IS_IN_DOUBT, "it has words where the rows have numbers");
     }
+    if (is_loose && __builtin_popcountll(line->number_bits & evidence->model->word_bits & ~(uint64_t)1) > 1)
+        return rule(IS_IN_DOUBT, "it has numbers where the first row has words");
     return line->starts_with_digit || !evidence->label.length ? rule(IS_ROW, NULL) : judge_by_label(evidence);
 }
 

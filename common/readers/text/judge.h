@@ -24,7 +24,7 @@ struct surroundings {
     bool is_csv;      /* the whole file is valid CSV */
     bool is_declared; /* the user has given the separator, so that the shape alone decides */
     bool after_header, after_blank, after_skipped;
-    bool had_gap; /* a blank line between two earlier rows */
+    bool had_gap; /* the last row stood below a blank line too */
 
     bool had_loose_row;   /* an earlier row was not in line with the header */
     uint64_t rows;        /* since the header */

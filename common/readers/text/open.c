@@ -55,6 +55,8 @@ static int take_settings(struct text_reader *reader, struct error *err) {
         patterns_add_named(arena, &reader->contexts, "context", reading->context_names,
                            reading->context_patterns, err) < 0)
         return -1;
+    reader->heeds_numbers = reader->start.count || reader->stop.count || reader->skip.count ||
+                            reader->contexts.count || reader->base.setup->explainer.tell;
     return take_separator(reader, err);
 }
 
@@ -113,7 +115,10 @@ static bool search_table(struct text_reader *reader, struct search *search) {
     finder_start(reader->finder, reader->hints);
     uint64_t first_prose = 0;
     bool is_found = false;
+    repeats_forget(&reader->repeats);
     for (struct clean_line line = {0}; !is_found && cutter_advance(&reader->cutter, &line);) {
+        if (!reader->heeds_numbers && repeats_know(&reader->repeats, &line) && finder_passes(reader->finder))
+            continue;
         if (!reader->start.count && !reader->separator &&
             line_starts_json(search->has_content ? line.text : text_trim(line.text))) {
             search->json = search->has_content || reader->looks_past_json ? JSON_AMONG_LOGS : JSON_FIRST;

@@ -4,7 +4,10 @@
 #include "common/readers/piece.h"
 #include "common/table/number.h"
 
+#include <ctype.h>
 #include <inttypes.h>
+
+enum { FARTHEST_TITLE = 100 }; /* lines above its header */
 
 static void skip_line(struct text_reader *reader, const struct clean_line *line, const char *why) {
     struct progress *at = &reader->at;
@@ -44,10 +47,14 @@ void text_reader_rewind(struct text_reader *reader) {
                                    .line = table->first_line.number,
                                    .validity = reader->at.validity};
     reader->follower_is_open = false;
+    repeats_forget(&reader->repeats);
     titles_clear(&reader->titles);
     uint64_t header = table->layout.header.number;
     for (struct clean_line line = {0}; line.number + 1 < header && cutter_advance(&reader->cutter, &line);) {
-        if (line.number == table->layout.upper.number) {
+        bool is_far = line.number + FARTHEST_TITLE < header && !reader->heeds_numbers;
+        if (is_far && line.text.length && isalpha((unsigned char)line.text.data[0])) {
+            reader_remark(&reader->base, REMARK_SKIPPED, line.number, 1);
+        } else if (line.number == table->layout.upper.number) {
             reader_remark(&reader->base, REMARK_SKIPPED, line.number, 1);
             reader_explain(&reader->base, line.number, "header", "its names span those below");
         } else if (!is_set_aside(reader, &line)) {
@@ -56,7 +63,7 @@ void text_reader_rewind(struct text_reader *reader) {
         }
     }
     struct line_place own, earlier;
-    titles_agree(&reader->titles, &own, &earlier);
+    titles_agree(&reader->titles, &reader->cutter, &own, &earlier);
     reader->at.around = (struct surroundings){0};
     if (header)
         reader_explain(&reader->base, header, "header",
@@ -72,7 +79,7 @@ static enum table_step take_header_again(struct text_reader *reader, const struc
     at->finder_is_fed = false;
     at->blocks++;
     struct line_place own, earlier;
-    if (titles_agree(&reader->titles, &own, &earlier)) return TABLE_END;
+    if (titles_agree(&reader->titles, &reader->cutter, &own, &earlier)) return TABLE_END;
     at->region = IN_REFUSED;
     struct arena scratch = {0};
     struct text other = text_of(text_string(&scratch, line_at(&reader->cutter, earlier).text));
@@ -261,7 +268,8 @@ static enum table_step give_row(struct text_reader *reader, const struct clean_l
     if (cut->row.lines > 1) text_reader_needs_whole(reader);
     at->finder_is_fed = false;
     reader->titles.current.count = 0;
-    *around = (struct surroundings){.had_gap = around->had_gap || (around->rows && around->after_blank),
+    repeats_forget(&reader->repeats);
+    *around = (struct surroundings){.had_gap = around->rows && around->after_blank,
 
                                     .had_loose_row =
                                         around->had_loose_row || (fit != FIT_PLACED && fit != FIT_GAPPED),
@@ -375,6 +383,11 @@ static enum table_step read_line(struct text_reader *reader, struct clean_line *
     struct progress *at = &reader->at;
     struct layout ignored;
     if (same_words(line->text, buffer_text(&table->header_text))) return take_header_again(reader, line);
+    if (!reader->heeds_numbers && at->region == IN_TABLE && repeats_know(&reader->repeats, line)) {
+        skip_line(reader, line, "");
+        titles_add_line(&reader->titles, line);
+        return TABLE_END;
+    }
     if (at->region != IN_REFUSED && patterns_match_line(&reader->stop, line)) at->region = PAST_STOP;
     if (is_set_aside(reader, line)) {
         if (at->around.after_blank && (line_is_empty(line->text) || line_is_ruled(line->text))) {
@@ -416,6 +429,7 @@ static __attribute__((noinline)) enum table_step read_any(struct text_reader *re
             step = reader_failure(&reader->base, window->failure);
             window_open(window, source_of(text_of("")));
         }
+        if (step == TABLE_FAULT) repeats_forget(&reader->repeats);
         if (step != TABLE_END || !has_line) return step;
     }
 }

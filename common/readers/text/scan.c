@@ -67,12 +67,15 @@ static __attribute__((noinline)) bool strip_cells(struct scan_space *space, uint
             while (from < to && is_blank(to[-1])) to--;
         }
         if (*from == '"' && to - from >= 2 && to[-1] == '"') {
-            from++, to--, quotes -= 2;
+            from++;
+            to--;
+            quotes -= 2;
             needs_care |= ((unsigned char)*from <= ' ') | ((unsigned char)to[-1] <= ' ');
         }
         space->cells[i] = (struct text){from, (size_t)(to - from)};
     }
-    row->cells = space->cells, row->needs_care = needs_care;
+    row->cells = space->cells;
+    row->needs_care = needs_care;
     return quotes == 0;
 }
 
@@ -81,7 +84,9 @@ static bool unquote_cells(struct scan_space *space, char separator, struct table
     const char *at = row->data, *end = at + space->starts[row->count] - 1;
     char *to = space->unquoted;
     if (row->length + STEP > sizeof space->unquoted) return false;
-    row->count = row->commas = 0, row->needs_care = true, row->padded = false;
+    row->count = row->commas = 0;
+    row->needs_care = true;
+    row->padded = false;
     for (; at <= end; at++) {
         char *cell = to;
         if (is_blank(*at) && *at != separator) return false;
@@ -135,8 +140,11 @@ static inline __attribute__((always_inline)) bool scan(struct text view, char se
     for (*starts++ = 0; !stop; at += STEP, base += STEP) {
         struct masks masks = classify(data + at, separator);
         unsigned low = separator == ',' ? masks.low : masks.low & ~masks.separators;
-        if (low && (stop = find_end(data, at, low, separator, &marks)))
-            masks.separators &= stop - 1, masks.quotes &= stop - 1, masks.commas &= stop - 1;
+        if (low && (stop = find_end(data, at, low, separator, &marks))) {
+            masks.separators &= stop - 1;
+            masks.quotes &= stop - 1;
+            masks.commas &= stop - 1;
+        }
         starts = list_starts(starts, masks.separators & 0xff, base);
         starts = list_starts(starts, masks.separators >> 8, base + 8);
         if (__builtin_expect(masks.quotes, 0)) marks.quotes += count_bits(masks.quotes);
@@ -147,11 +155,14 @@ static inline __attribute__((always_inline)) bool scan(struct text view, char se
     uint32_t length = *starts = (uint16_t)(end + 1);
     if (data[end] != '\n') length = data[end] == '\r' ? length + (data[end + 1] == '\n') : UINT32_MAX;
     if (length > view.length || starts > space->starts + MOST_COLUMNS) return false;
-    row->data = data, row->starts = space->starts, row->cells = NULL;
-    row->count = (size_t)(starts - space->starts), row->length = length, row->lines = 1,
-    row->commas = marks.commas;
-    row->has_blanks = marks.has_blanks, row->padded = marks.padded,
-    row->needs_care = row->unended = row->is_total = false;
+    *row = (struct table_row){.data = data,
+                              .starts = space->starts,
+                              .count = (size_t)(starts - space->starts),
+                              .length = length,
+                              .lines = 1,
+                              .commas = marks.commas,
+                              .has_blanks = marks.has_blanks,
+                              .padded = marks.padded};
     return !(marks.quotes || marks.padded) || strip_cells(space, marks.quotes, row) ||
            unquote_cells(space, separator, row);
 }

@@ -45,7 +45,9 @@ static bool parse(struct splitter *splitter, uint64_t offset, bool strict, struc
             !feed(splitter, line.text.data, line.text.length + 1))
             break;
         if (splitter->parsed_whole) {
-            row->length = (uint32_t)(line.next - offset), row->lines = lines, row->unended = !line.ended;
+            row->length = (uint32_t)(line.next - offset);
+            row->lines = lines;
+            row->unended = !line.ended;
             return true;
         }
         if (!strict) break;

@@ -64,6 +64,8 @@ static struct text past_comment(struct text line) {
 
 static bool fits_delimited(const struct text_table *table, const struct profile *line) {
     if (line->width > table->width || line->count < table->width || line->lead < table->lead) return false;
+    bool is_closed = table->layout.separator == '|' && table->header.count > table->width;
+    if (is_closed && line->count == table->width && line->width < line->count) return false;
     /* Separators at the end are harmless, unless a stray one may have pushed the cells along. */
     return line->count == table->width || line->count == table->model.count ||
            line->count == table->header.count ||

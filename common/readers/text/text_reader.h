@@ -5,6 +5,7 @@
 
 #include "common/readers/text/decimal_commas.h"
 #include "common/readers/text/judge.h"
+#include "common/readers/text/repeats.h"
 #include "common/readers/text/titles.h"
 #include "common/readers/text/totals.h"
 
@@ -49,6 +50,8 @@ struct text_reader {
     struct finder *finder;
     struct text_table table;
     struct titles titles;
+    struct repeats repeats;
+    bool heeds_numbers; /* a pattern or --explain has to see each line */
     struct decimal_commas commas;
     size_t witness; /* a column of numbers: a line with a number there is no header and no prose */
     struct progress at;

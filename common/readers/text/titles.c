@@ -23,15 +23,18 @@ void titles_add_line(struct titles *titles, const struct clean_line *line) {
     struct title *title = &titles->current;
     if (titles->paragraph_has_ended) title->count = 0;
     titles->paragraph_has_ended = false;
-    memmove(title->places + 1, title->places, (TITLE_LINES - 1) * sizeof *title->places);
-    memmove(title->ids + 1, title->ids, (TITLE_LINES - 1) * sizeof *title->ids);
-    memmove(title->kinds + 1, title->kinds, (TITLE_LINES - 1) * sizeof *title->kinds);
-    struct text kind = {line->text.data, 0};
-    while (kind.length < line->text.length && !is_digit(kind.data[kind.length])) kind.length++;
-    title->kinds[0] = text_id(kind);
+    for (size_t i = TITLE_LINES - 1; i > 0; i--) title->places[i] = title->places[i - 1];
     title->places[0] = (struct line_place){line->offset, line->number};
-    title->ids[0] = text_id(text_trim(line->text));
     title->count += title->count < TITLE_LINES;
+}
+
+static void read_title(struct title *title, struct cutter *cutter) {
+    for (size_t i = title->count; i-- > 0;) {
+        struct text text = text_trim(line_at(cutter, title->places[i]).text), kind = {text.data, 0};
+        while (kind.length < text.length && !is_digit(text.data[kind.length])) kind.length++;
+        title->ids[i] = text_id(text);
+        title->kinds[i] = text_id(kind);
+    }
 }
 
 bool titles_take_context(struct titles *titles, const struct patterns *contexts,
@@ -45,10 +48,12 @@ bool titles_take_context(struct titles *titles, const struct patterns *contexts,
     return has_match;
 }
 
-bool titles_agree(struct titles *titles, struct line_place *own, struct line_place *earlier) {
+bool titles_agree(struct titles *titles, struct cutter *cutter, struct line_place *own,
+                  struct line_place *earlier) {
     struct title title = titles->current;
     titles->current.count = 0;
     if (!title.count) return true;
+    read_title(&title, cutter);
     titles->contexts.arena = &titles->arena;
     uint64_t context = text_id((struct text){(const char *)titles->context_ids, sizeof titles->context_ids});
     uint32_t position = id_map_add(&titles->contexts, context);

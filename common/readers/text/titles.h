@@ -4,7 +4,7 @@
 #define QSWEEP_READERS_TITLES_H
 
 #include "common/base/text_id.h"
-#include "common/readers/text/finder.h"
+#include "common/readers/text/table.h"
 
 enum { TITLE_LINES = 4, MOST_CONTEXTS = 32 };
 
@@ -33,6 +33,7 @@ void titles_add_line(struct titles *titles, const struct clean_line *line);
 bool titles_take_context(struct titles *titles, const struct patterns *contexts,
                          const struct clean_line *line);
 /* At a header. False, with the two lines that differ, if an earlier block had another title. */
-bool titles_agree(struct titles *titles, struct line_place *own, struct line_place *earlier);
+bool titles_agree(struct titles *titles, struct cutter *cutter, struct line_place *own,
+                  struct line_place *earlier);
 
 #endif

@@ -1,0 +1,130 @@
+#!/usr/bin/env bats
+# shellcheck disable=SC2154 # bats sets stderr
+# Ordinary output is read with no setting, and a doubt names the setting that settles it.
+load ../aggregate/results
+
+# settled_by OPTION: runs again with the first such option that stderr has offered, as it was printed.
+settled_by() {
+    [[ $stderr =~ $1\ \'([^\']*)\' ]]
+    expect 0 aggregate in.csv "$1" "${BASH_REMATCH[1]}"
+}
+
+@test "every row of valid CSV is a row, whatever it starts with" {
+    reads_as 0 'k,t\nless,1\n== (a==b),2\n#2,3\nStarting, please wait\n' k,t less,1 '== (a==b),2' '#2,3' 'Starting,please wait'
+    reads_as 0 't,bw\nTIMEOUT,ERROR\n1.5,200\n' t,bw TIMEOUT,ERROR 1.5,200
+}
+
+@test "sizes, stars, Fortran's exponents and names with commas in brackets are cells" {
+    reads_as 0 'k  t\n256  8.5\n1K  2.5\n1M  1.25D+00\n****  4\n' k,t 256,8.5 1K,2.5 1M,1.25D+00 '****,4'
+    expect 0 summary in.csv --metric t
+    has_rows 'count min' 4,1.25
+    reads_as 0 'k,t\ncopy,1\nf<int, 4>(a, b),3\n' k,t copy,1 '"f<int, 4>(a, b)",3'
+}
+
+@test "blank cells, row names, labels with colons and two rows of names need no setting" {
+    reads_as 0 'Job      Queue  CPUs\n------ ------- -----\n51       short     8\n51.ba              8\n' Job,Queue,CPUs 51,short,8 51.ba,,8
+    reads_as 0 '   user  elapsed\n0   4.5      1.5\n' column_1,user,elapsed 0,4.5,1.5
+    reads_as 0 '"user" "elapsed"\n"a b" 4.5 1.5\n"c" 5.5 2.5\n' column_1,user,elapsed 'a b,4.5,1.5' c,5.5,2.5
+    reads_as 0 'Operation       Max     Min\nFile open :   400.5   300.5\n' Operation,Max,Min 'File open,400.5,300.5'
+    reads_as 0 'K,A,A,B\nK,plain,tuned,plain\ncopy,1,2,3\n' 'K,A plain,A tuned,B plain' copy,1,2,3
+    reads_as 0 'name,t,error,message,"F"\n"a",1.5,,,7\n"b",,true,"no memory"\n' name,t,error,message,F a,1.5,,,7 'b,,true,no memory,'
+}
+
+@test "colour codes and the labels of ranks hide nothing" {
+    local label
+    for label in '0: ' '12: ' '[1,0]<stdout>:' '[0] '; do
+        reads_as 0 "${label}n   t\n${label}1   2\n$label\e[1;31m3   4\e[0m\n" n,t 1,2 3,4
+        reads_as 0 "${label}n,t\n${label}1,2\n${label}3,\e[31m4\e[0m\n" n,t 1,2 3,4
+    done
+}
+
+@test "a footer with the table's shape is refused with a skip that works, or is a row once the separator is given" {
+    put in.csv 'kernel       time\ncopy         1.5\nadd          3.5\n\nresidual 123456\n'
+    expect 1 aggregate in.csv
+    says 'line 5: "residual 123456" may be a row'
+    settled_by --skip
+    has_rows time 1.5 3.5
+    expect 0 aggregate in.csv --separator spaces
+    has_rows time 1.5 3.5 123456
+}
+
+@test "of two tables in a log none is chosen, until start names one" {
+    put in.csv 'Setup\nStep   Temp\n   0    1.5\n  10    2.5\n\nSection   Min   Max\nPair      0.5   0.7\n'
+    expect 1 aggregate in.csv
+    prints_only source
+    settled_by --start
+    has_rows Temp 1.5 2.5
+    expect 0 aggregate in.csv --start ^Section
+    has_rows Max 0.7
+}
+
+@test "stop ends a table until its header comes again, and columns renames a header that start has found" {
+    put in.csv 'n,t\n1,2\nend\n3,4\nn,t\n5,6\n'
+    expect 0 aggregate in.csv --start '^n,t' --stop ^end --columns a,b
+    has_rows 'a b' 1,2 5,6
+}
+
+@test "blocks under differing titles are refused with a context that tells them apart" {
+    put in.csv '# processes = 2\nbytes   bw\n 1024    5\n\n# processes = 8\nbytes   bw\n 1024    9\n'
+    expect 1 summary in.csv
+    says 'line 5: the title "# processes = 8" differs from that of line 1'
+    settled_by --context
+    has_rows 'processes bw' 2,5 8,9
+    expect 1 aggregate in.csv --context 'p=typo (.+)' --skip '^#'
+    says 'context.p "typo (.+)" matches no line'
+}
+
+@test "prose is no table" {
+    put in.csv 'Starting\nThis adds X, Y, and Z\nUsing double\n\nStarting\nThis adds X, Y, and Z\nUsing float\n'
+    expect 1 aggregate in.csv
+    says 'no table was found'
+}
+
+@test "a total that adds up is a row of the table and of no statistic, before and after aggregate" {
+    put in.csv 'k,t\na,1.25\nb,2.25\nTotal,3.5\nc,4\nd,5\nTotal,9\nGrand total,12.5\n'
+    qsweep aggregate in.csv -o all.csv
+    equals "$(wc -l <all.csv)" 8
+    for file in in.csv all.csv; do
+        expect 0 summary "$file" --metric t
+        has_rows 'count max' 4,5
+        says 'found 3 totals'
+    done
+}
+
+@test "commas in a semicolon file stay unless its numbers agree, and --decimal settles them" {
+    reads_as 0 'calls;t\n1,024;1.5\n1,048,576;2.5\n' calls,t '"1,024",1.5' '"1,048,576",2.5'
+    reads_as 0 'cpus;t\n0,1;1,5\n2,3;2,5\n' cpus,t '"0,1",1.5' '"2,3",2.5'
+    put in.csv 'k;t\na;1,024\n'
+    expect 0 aggregate in.csv --decimal .
+    has_rows t 1024
+    expect 0 aggregate in.csv --decimal ,
+    has_rows t 1.024
+}
+
+@test "--explain gives every line a verdict" {
+    put in.csv 'Hello there\nk,t\n\ncopy,1\nadd,2\nTotal,3\n'
+    expect 0 aggregate in.csv --explain
+    equals "$(cut -d, -f2,3 <<<"$output" | xargs)" 'line,taken_for 1,skipped 2,header 3,blank 4,row 5,row 6,total'
+}
+
+@test "a user's file is not taken for an earlier output because it names another input" {
+    put d/a.csv 'n,t\n1,2\n'
+    put d/parsed.csv 'source,seconds\nd/a.csv,7\n'
+    expect 0 aggregate d
+    has_rows seconds '' 7
+}
+
+@test "a large file gives the same rows and line numbers in pieces as whole" {
+    seq -f 'some_kernel_with_a_long_name,%.0f,1.5' 300000 | sed '1i k,n,t' >big.csv
+    qsweep aggregate big.csv >whole
+    qsweep aggregate big.csv --threads 3 -o pieces
+    cmp whole pieces
+    sed -i '250000s/1.5$/oops/' big.csv
+    expect 1 summary big.csv --metric t --threads 3
+    says 'line 250000: "oops"'
+    has_rows count 299999
+    printf '"two\nlines",1,2\n\nx,y\n1,2\n' >>big.csv
+    expect 1 aggregate big.csv --threads 3 -o pieces
+    says 'line 300005: a second table'
+    equals "$(wc -l <pieces)" 300003
+}

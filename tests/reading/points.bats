@@ -1,0 +1,72 @@
+#!/usr/bin/env bats
+# The reading keys of a sweep, on points that really run.
+load ../aggregate/results
+
+@test "a pattern in results gives every file's rows, and reduce and compute make one row of them" {
+    local run='params = { n = 6 }, run = [[for r in 2 10; do printf "k,t\ncopy,$r\nadd,1\n" >rank_$r.csv; done; echo x >>'$PWD'/ran]],
+        results = "rank_*.csv", keys = "k"'
+    sweep s <<<"$run"
+    expect 0 run s.lua --site local
+    expect 0 aggregate runs
+    has_rows 'file k t' rank_2.csv,copy,2 rank_2.csv,add,1 rank_10.csv,copy,10 rank_10.csv,add,1
+    sweep s <<<"$run, reduce = { t = 'max' }, compute = { rate = 'n / t' }, metrics = { rate = 'higher' }"
+    expect 0 run s.lua --site local
+    has_rows 'k median' add,6 copy,0.6
+    equals "$(<ran)" x
+}
+
+@test "each way of reduce gives its value from the matches of a pattern" {
+    local way
+    for way in min:1 max:9 sum:15 mean:3.75 median:2.5 first:3 last:2; do
+        sweep s <<<"run = [[printf 't %s\n' 3 9 1 2]], extract = { t = 't (.+)' }, reduce = { t = '${way%:*}' }"
+        expect 0 run s.lua --site local
+        has_rows median "${way#*:}"
+    done
+}
+
+@test "ranks that each print a value need reduce, and the point does not run again" {
+    local run="resources = { tasks = 2 }, run = [[echo x >>$PWD/ran; printf '0: took 100\n1: took 1\n']], extract = { t = '^took (.+)' }"
+    sweep s <<<"$run"
+    for _ in once again; do expect 1 run s.lua --site local; done
+    says 'reduce = { ["t"] = "max" }'
+    sweep s <<<"$run, reduce = { t = 'max' }"
+    expect 0 run s.lua --site local
+    has_rows median 100
+    equals "$(<ran)" x
+}
+
+@test "a point in doubt is explained, and the setting that it names reruns nothing" {
+    local run="run = [[echo x >>$PWD/ran; printf 'k     t\na     1\nb     2\n\nchecksum 123\n']], results = 'stdout'"
+    sweep s <<<"$run"
+    for _ in once again; do expect 1 run s.lua --site local; done
+    says 'layout = { skip = "^checksum" }'
+    expect 1 aggregate runs --explain
+    prints ',5,fault,checksum 123'
+    sweep s <<<"$run, layout = { skip = '^checksum' }"
+    expect 0 run s.lua --site local
+    has_rows 'count max' 2,2
+    equals "$(<ran)" x
+}
+
+@test "a unit that changes between points is noticed" {
+    sweep s <<<'repeats = 2, run = [[all=(x "980 us" "1.02 ms"); echo "mean ${all[REPEAT]}"]], extract = { t = "mean ([0-9.]+)" }'
+    expect 1 run s.lua --site local
+    says 'mixes units'
+}
+
+@test "expect and reject see through colours and labels, and JSON is a result" {
+    sweep s <<<'params = { w = { "OK", "BAD" } }, results = "stdout", expect = "^OK$|^BAD$", reject = "^BAD",
+        run = [[printf "0: \e[32m$w\e[0m\n"; echo "{\"jobs\": [{\"read\": {\"bw\": 5.0}}]}"]]'
+    expect 1 run s.lua --site local
+    expect 1 aggregate runs
+    has_rows 'w read.bw' OK,5.0
+}
+
+@test "a reading that cannot work is refused before anything runs" {
+    local keys
+    for keys in 'results = "stdout", compute = { a = "1 +" }' 'layout = { start = "x" }' 'results = "stdout", reduce = { t = "most" }'; do
+        sweep s <<<"run = [[touch $PWD/ran]], $keys"
+        expect 2 run s.lua --site local
+    done
+    [[ ! -e ran ]]
+}
