@@ -12,7 +12,7 @@ load ../aggregate/results
     reads_as 0 '[\n {"a": 1},\n {"a": 2, "t": [3, 4]}\n]\n' a,t.0,t.1 1,, 2,3,4
     reads_as 0 'warning\n{\n "context": {"caches": [{"l": 1}]},\n "benchmarks": [{"t": NaN}]\n}\n' t NaN
     reads_as 0 '{"t": 2.50}' t 2.50
-    reads_as 1 '{"jobs": [{"t": 1}], "disks": [{"u": 2}]}\n' ''
+    reads_as 1 '{"jobs": [{"t": 1}], "disks": [{"u": 2}]}\n' source
     says "arrays of objects at jobs, disks; choose one, as in --rows 'jobs'"
     expect 0 aggregate in.csv --rows disks
     has_rows u 2
@@ -21,7 +21,7 @@ load ../aggregate/results
 @test "JSON that is cut or ambiguous is named with its line, and the other lines stay" {
     reads_as 1 '{"t":1}\n{"t":\n{"t":3}\n{"t":4,"t":5}\n{"t":6} x\n' t 1 3
     says 'line 2: the JSON is not valid' 'line 4: the JSON is not valid: a key stands twice' 'line 5'
-    reads_as 1 '{\n "a": [{"t": 1},\n' ''
+    reads_as 1 '{\n "a": [{"t": 1},\n' source
     says 'cut short'
 }
 

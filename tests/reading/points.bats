@@ -2,6 +2,8 @@
 # The reading keys of a sweep, on points that really run.
 load ../aggregate/results
 
+sweep() { echo "return { $(cat) }" >"$1.lua"; }
+
 @test "a pattern in results gives every file's rows, and reduce and compute make one row of them" {
     local run='params = { n = 6 }, run = [[for r in 2 10; do printf "k,t\ncopy,$r\nadd,1\n" >rank_$r.csv; done; echo x >>'$PWD'/ran]],
         results = "rank_*.csv", keys = "k"'

@@ -131,7 +131,7 @@ static enum table_step refuse_document(struct json_reader *reader, struct clean_
     struct lines *lines = &reader->lines;
     uint64_t line = lines->line.number;
     bool is_line =
-        first.text.length > 2 && !first.too_long && (reader->documents > 1 || line <= first.number + 1);
+        first.text.length > 2 && !first.too_long && (reader->has_many_documents || line <= first.number + 1);
     /* A line that was cut must not take the next one with it. */
     if (is_line) lines->line = first;
     while (!is_line && lines_next(lines) &&

@@ -356,8 +356,7 @@ static void add_heading(struct finder *finder, const struct clean_line *line, co
     for (const struct span *word = words->spans.items; word < words->spans.items + words->spans.count;
          word++) {
         units += cell_is_unit(word->text) || (word->text.length && strchr("([", word->text.data[0]));
-        has_failure |=
-            word == words->spans.items + 1 && words->spans.count == 2 && cell_is_missing(word->text);
+        has_failure |= word > words->spans.items && cell_is_missing(word->text);
         has_failure |= word->text.length && word->text.data[0] < 'a' && cell_is_failure(word->text);
     }
     struct heading *headings = finder->headings;

@@ -41,7 +41,9 @@ static struct evidence gather(const struct text_table *table, const struct cut *
         .fit = fit,
         .label = cut->row.count > table->lead ? row_cell(&cut->row, table->lead) : text_of(""),
         .in_place = __builtin_popcountll(line->number_bits & numeric),
-        .misplaced = __builtin_popcountll(word_bits & model->number_bits),
+        .misplaced = __builtin_popcountll(
+            word_bits &
+            (table->layout.separator == ALIGNED && fit == FIT_COUNTED ? numeric : model->number_bits)),
         .is_aligned = table->layout.separator == ALIGNED,
         .is_word_for_number = word_bits & model->number_bits & first_bit,
         .is_out_of_line = table->layout.is_wide && fit != FIT_PLACED && fit != FIT_GAPPED,
@@ -160,7 +162,10 @@ static struct ruling judge_with_numbers(const struct evidence *evidence) {
         if (evidence->is_out_of_line || evidence->misplaced > 1 || !numbers_prevail)
             return rule(IS_IN_DOUBT, "it has words where the rows have numbers");
     }
-    if (is_loose && __builtin_popcountll(line->number_bits & evidence->model->word_bits & ~(uint64_t)1) > 1)
+    uint64_t inner_words = evidence->model->word_bits & ~(uint64_t)1;
+    bool may_be_prose = __builtin_popcountll(inner_words) > 1 ||
+                        isupper((unsigned char)*buffer_string(&evidence->table->model_label));
+    if (is_loose && may_be_prose && line->number_bits & inner_words && !(line->word_bits & inner_words))
         return rule(IS_IN_DOUBT, "it has numbers where the first row has words");
     return line->starts_with_digit || !evidence->label.length ? rule(IS_ROW, NULL) : judge_by_label(evidence);
 }

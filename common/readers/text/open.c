@@ -64,7 +64,8 @@ struct table_reader *text_reader_new(struct arena *arena, struct reader_setup *s
     static const struct reader_kind kind = {text_reader_open, text_reader_next, close_reader};
     struct text_reader *reader = ARENA_NEW(arena, struct text_reader, 1);
     reader->base = reader_base(&kind, setup);
-    reader->arena = reader->totals.arena = reader->commas.is_decimal.arena = arena;
+    reader->arena = reader->known_start.arena = reader->totals.arena = reader->commas.is_decimal.arena =
+        arena;
     cutter_init(arena, &reader->cutter);
     text_table_init(arena, &reader->table);
     reader->finder = finder_new(arena, &reader->cutter);
@@ -251,13 +252,44 @@ static bool is_free_of_doubt(struct text_reader *reader) {
     return true;
 }
 
-bool text_reader_open(struct table_reader *base, struct source source) {
-    struct text_reader *reader = (struct text_reader *)base;
+/* Most sources start like the last one: with its header, and a first row that differs only in digits. The
+ * search would then find the same table. */
+static bool starts_as_known(struct text_reader *reader, struct text head) {
+    struct text known = buffer_text(&reader->known_start);
+    size_t header = reader->table.first_line.offset, i = header, j = header;
+    if (!known.length || head.length <= header || memcmp(head.data, known.data, header) != 0) return false;
+    while (i < head.length && j < known.length) {
+        if (!is_digit(known.data[j])) {
+            if (head.data[i++] != known.data[j++]) return false;
+            continue;
+        }
+        if (!is_digit(head.data[i])) return false;
+        while (i < head.length && is_digit(head.data[i])) i++;
+        while (is_digit(known.data[j])) j++;
+    }
+    if (j < known.length) return false;
+    size_t end = i - 1 - (head.data[i - 2] == '\r');
+    reader->table.model.raw_width =
+        raw_width_of((struct text){head.data + header, end - header}, reader->table.layout.separator);
+    return true;
+}
+
+static void remember_start(struct text_reader *reader) {
+    const struct layout *layout = &reader->table.layout;
+    if (layout->header.number != 1 || layout->model.number != 2 || layout->separator == ALIGNED ||
+        layout->separator == ';' || layout->model.offset != reader->table.first_line.offset ||
+        reader->heeds_numbers || reader->table.model.quoted)
+        return;
+    uint64_t end = line_at(&reader->cutter, layout->model).next;
+    struct text head = window_from(&reader->cutter.splitter.window, 0);
+    if (end <= head.length && head.data[end - 1] == '\n')
+        buffer_append(&reader->known_start, head.data, (size_t)end);
+}
+
+static bool take_table(struct text_reader *reader) {
+    struct table_reader *base = &reader->base;
     const struct reader_setup *setup = base->setup;
     struct window *window = &reader->cutter.splitter.window;
-    window_open(window, source);
-    reader->at = (struct progress){0};
-    reader->json = JSON_UNSEEN;
     struct search search = {0};
     const char *refusal = refuse_bytes(window_from(window, 0));
     bool is_found = !refusal && find_table(reader, &search);
@@ -287,12 +319,28 @@ bool text_reader_open(struct table_reader *base, struct source source) {
     if (is_loose && !setup->is_point && !setup->explanation && !reader->is_follower &&
         !is_free_of_doubt(reader))
         return false;
+    remember_start(reader);
+    return true;
+}
+
+bool text_reader_open(struct table_reader *base, struct source source) {
+    struct text_reader *reader = (struct text_reader *)base;
+    struct window *window = &reader->cutter.splitter.window;
+    window_open(window, source);
+    reader->at = (struct progress){0};
+    reader->json = JSON_UNSEEN;
+    if (!starts_as_known(reader, window_from(window, 0))) {
+        reader->known_start.length = 0;
+        if (!take_table(reader)) return false;
+    }
     text_reader_rewind(reader);
     if (source.piece > 1) {
         struct clean_line start = piece_start(window);
         reader->at.offset = start.next;
         reader->at.line = start.number + 1;
         reader->at.around.rows = 1;
+    } else if (reader->known_start.length) {
+        text_reader_allow_plain_rows(reader);
     }
     return true;
 }

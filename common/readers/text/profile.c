@@ -90,14 +90,18 @@ static void count_cell(struct profile *profile, struct text cell, uint64_t bit) 
     }
 }
 
+uint32_t raw_width_of(struct text line, char separator) {
+    text_cut(&line, separator);
+    return (uint32_t)text_cut(&line, separator).length;
+}
+
 struct profile profile_of(const struct table_row *row, struct text line, char separator) {
     struct profile profile = {.count = row->count, .quoted = line.length && line.data[0] == '"'};
     const char *first =
         separator == ',' || separator == ';' ? memchr(line.data, separator, line.length) : NULL;
     if (first) {
         profile.spaced = first[1] == ' ' && !memchr(line.data, '"', (size_t)(first - line.data));
-        const char *second = memchr(first + 1, separator, (size_t)(line.data + line.length - first - 1));
-        profile.raw_width = (uint32_t)((second ? second : line.data + line.length) - first);
+        profile.raw_width = raw_width_of(line, separator);
     }
     for (size_t i = 0; i < row->count; i++) {
         struct text cell = row_cell(row, i);

@@ -26,9 +26,10 @@ struct profile {
     /* Of the line itself: */
     bool spaced;        /* a blank follows a separator, as in prose */
     bool quoted;        /* it starts with a quote */
-    uint32_t raw_width; /* from its first separator on */
+    uint32_t raw_width; /* of its second cell, with any blanks */
 };
 
+uint32_t raw_width_of(struct text line, char separator);
 struct profile profile_of(const struct table_row *row, struct text line, char separator);
 
 /* A number, with no unit or with a well-known one, or a size such as 4K. */

@@ -223,7 +223,7 @@ static void narrow_to_columns(struct text_reader *reader, struct table_row *row)
 }
 
 /* Sets how far rows need only a scan: to the end of the view, the last line or the next total. */
-static void allow_plain_rows(struct text_reader *reader) {
+void text_reader_allow_plain_rows(struct text_reader *reader) {
     struct progress *at = &reader->at;
     const struct window *window = &reader->cutter.splitter.window;
     const struct text_table *table = &reader->table;
@@ -239,7 +239,17 @@ static void allow_plain_rows(struct text_reader *reader) {
         at->no_total_from = at->offset;
         at->no_total_until = at->offset + find_total(view);
     }
-    at->plain_until = at->no_total_until < end - NEAR_END ? at->no_total_until : end - NEAR_END - 1;
+    /* The last row may be a total, unless it is the first too. */
+    uint64_t limit = at->around.rows
+                         ? end - NEAR_END - 1
+                         : at->offset +
+                               text_cut(&(struct text){window->data + (at->offset - window->start),
+                                                       (size_t)(end - at->offset)},
+                                        '\n')
+                                   .length +
+                               1;
+    if (limit > end) limit = end;
+    at->plain_until = at->no_total_until < limit ? at->no_total_until : limit;
     if (at->plain_until > piece_end(&window->source)) at->plain_until = piece_end(&window->source);
 }
 
@@ -274,7 +284,7 @@ static enum table_step give_row(struct text_reader *reader, const struct clean_l
                                     .had_loose_row =
                                         around->had_loose_row || (fit != FIT_PLACED && fit != FIT_GAPPED),
                                     .rows = around->rows + 1};
-    allow_plain_rows(reader);
+    text_reader_allow_plain_rows(reader);
     return TABLE_ROW;
 }
 
@@ -417,6 +427,7 @@ static __attribute__((noinline)) enum table_step read_any(struct text_reader *re
     struct progress *at = &reader->at;
     struct window *window = &reader->cutter.splitter.window;
     at->plain_until = 0;
+    if (window->at_end && at->offset == window->start + window->length && !window->failure) return TABLE_END;
     for (enum table_step step = TABLE_END;;) {
         struct clean_line line = line_before(at->offset, at->line);
         bool has_line = at->offset < piece_end(&window->source) && cutter_advance(&reader->cutter, &line);

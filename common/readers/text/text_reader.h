@@ -51,7 +51,8 @@ struct text_reader {
     struct text_table table;
     struct titles titles;
     struct repeats repeats;
-    bool heeds_numbers; /* a pattern or --explain has to see each line */
+    struct buffer known_start; /* the header and first row of the last source, if it began with them */
+    bool heeds_numbers;        /* a pattern or --explain has to see each line */
     struct decimal_commas commas;
     size_t witness; /* a column of numbers: a line with a number there is no header and no prose */
     struct progress at;
@@ -70,6 +71,8 @@ bool text_reader_open(struct table_reader *base, struct source source);
 enum table_step text_reader_next(struct table_reader *base, struct table_row *row);
 /* Goes to the first row, and counts the lines above it. */
 void text_reader_rewind(struct text_reader *reader);
+/* Lets the rows from here on take the fast path, where the table allows it. */
+void text_reader_allow_plain_rows(struct text_reader *reader);
 /* True if the header is the first line of a file, and every record has as many cells. Moves the window. */
 bool text_reader_is_csv(struct text_reader *reader);
 /* True, after noting it, if the source is a piece, which cannot tell what lies above it. */

@@ -3,6 +3,7 @@
 #include "common/table/number.h"
 
 void titles_clear(struct titles *titles) {
+    if (!titles->first_count && !titles->current.count && !titles->has_context) return;
     arena_free(&titles->arena);
     *titles = (struct titles){0};
 }
@@ -43,16 +44,16 @@ bool titles_take_context(struct titles *titles, const struct patterns *contexts,
     for (size_t i = 0; i < contexts->count; i++) {
         if (!pattern_matches(contexts->items[i], line->text)) continue;
         titles->context_ids[i % MOST_CONTEXTS] = text_id(pattern_group(contexts->items[i], line->text, 0));
-        has_match = true;
+        has_match = titles->has_context = true;
     }
     return has_match;
 }
 
 bool titles_agree(struct titles *titles, struct cutter *cutter, struct line_place *own,
                   struct line_place *earlier) {
+    if (!titles->current.count) return true;
     struct title title = titles->current;
     titles->current.count = 0;
-    if (!title.count) return true;
     read_title(&title, cutter);
     titles->contexts.arena = &titles->arena;
     uint64_t context = text_id((struct text){(const char *)titles->context_ids, sizeof titles->context_ids});

@@ -19,7 +19,7 @@ struct title {
 /* Starts zeroed. */
 struct titles {
     struct title current;
-    bool paragraph_has_ended;
+    bool paragraph_has_ended, has_context;
     uint64_t context_ids[MOST_CONTEXTS]; /* of each context's value */
     struct arena arena;
     struct id_map contexts;

@@ -21,7 +21,7 @@ static bool is_total_at(struct text text, size_t at) {
 }
 
 /* Every byte of a table passes here, so it looks at many in one step. */
-__attribute__((target_clones("default", "avx2"))) size_t find_total(struct text text) {
+size_t find_total(struct text text) {
     enum { STEP = 256 };
     size_t at = 0;
     for (; at + STEP + 3 <= text.length; at += STEP) {
