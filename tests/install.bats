@@ -29,7 +29,7 @@ runs_membench_from_elsewhere() {
     make -s -C source -j2 CFLAGS=-O0 static install DESTDIR="$PLACE/stage" PREFIX="$PLACE/prefix"
     mv "stage$PLACE/prefix" prefix
     for file in man/man1/qsweep.1 bash-completion/completions/qsweep zsh/site-functions/_qsweep \
-        qsweep/lua/qsweep.lua doc/qsweep/LICENSE doc/qsweep/docs/sweeps.md; do
+        qsweep/lua/qsweep.lua doc/qsweep/LICENSE doc/qsweep/docs/reading.md; do
         [[ -s prefix/share/$file ]]
     done
     lacks "$(readelf -ld prefix/bin/qsweep)" NEEDED

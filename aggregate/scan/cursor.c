@@ -3,6 +3,7 @@
 #include "aggregate/scan/earlier_output.h"
 #include "common/base/files.h"
 #include "common/readers/compute.h"
+#include "common/readers/piece.h"
 #include "common/store/points.h"
 #include "common/table/number.h"
 
@@ -216,6 +217,8 @@ static bool enter_file(struct cursor *cursor) {
     if (file->copy < 0 &&
         (source.descriptor = state->descriptor = open(file->path, O_RDONLY | O_CLOEXEC)) < 0)
         return add_problem(cursor, 0, strerror(errno));
+    uint32_t pieces;
+    if (!cursor->reads_all && file_cutting(source.descriptor, &pieces) == CUT_JSON_LINES) source.piece = 1;
     struct error err = {0};
     if (!state->file_reader && !make_file_reader(cursor, &err)) return add_error(cursor, &err);
     cursor->table = state->file_reader;

@@ -20,6 +20,7 @@ struct cursor {
     uint64_t shape;                     /* changes whenever `series` or `results` may have */
     bool refused;                       /* a point that was taken as done gave no rows */
     bool keeps_totals;                  /* set by its user, who otherwise gets no row that adds up others */
+    bool reads_all;                     /* likewise; without it, large JSON Lines give only their start */
     uint32_t piece;                     /* likewise, for the next part: as in a struct source */
     bool is_last_piece;
     bool needs_whole;           /* a piece had more than plain rows */

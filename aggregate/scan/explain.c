@@ -60,7 +60,7 @@ int explain(struct dataset *data, struct table_target target, struct error *err)
     if (!listing.writer) return -1;
     struct cursor *cursor = cursor_new(data->arena, data);
     cursor->explainer = (struct explainer){write_line, &listing};
-    cursor->keeps_totals = true;
+    cursor->keeps_totals = cursor->reads_all = true;
     for (size_t i = 0; i < data->selection.count; i++)
         explain_series(&listing, cursor, &data->selection.series[i]);
     for (size_t i = 0; i < data->inputs.file_count; i++) {

@@ -4,10 +4,9 @@
 #include "common/readers/piece.h"
 
 #include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-enum { BATCHES_PER_WORKER = 8, LARGEST_BATCH = 128, MOST_FILES_CUT = 256, FEWEST_PIECES = 4 };
+enum { BATCHES_PER_WORKER = 8, LARGEST_BATCH = 128, MOST_FILES_CUT = 256 };
 
 struct visit {
     size_t part;
@@ -16,15 +15,12 @@ struct visit {
 };
 
 static uint32_t count_pieces(const struct input_file *file) {
-    struct stat status;
-    if (file->copy >= 0 || stat(file->path, &status) != 0 ||
-        status.st_size < (off_t)FEWEST_PIECES * PIECE_SIZE)
-        return 0;
-    struct source source = {.descriptor = open(file->path, O_RDONLY | O_CLOEXEC), .length = UNKNOWN_LENGTH};
-    if (source.descriptor < 0) return 0;
-    bool may_be_cut = source_may_be_cut(source);
-    close(source.descriptor);
-    return may_be_cut ? (uint32_t)(status.st_size / PIECE_SIZE) : 0;
+    uint32_t pieces = 0;
+    int descriptor = file->copy >= 0 ? -1 : open(file->path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) return 0;
+    file_cutting(descriptor, &pieces);
+    close(descriptor);
+    return pieces;
 }
 
 /* Many files keep the threads busy by themselves. A sample needs only the first piece. */
@@ -66,6 +62,7 @@ static void work(void *context, size_t worker) {
     struct walk *walk = context;
     walk->cursors[worker] = cursor_new(&walk->arenas[worker], walk->data);
     walk->cursors[worker]->keeps_totals = walk->keeps_totals;
+    walk->cursors[worker]->reads_all = true;
     for (size_t batch; (batch = walk->next_batch++) < walk->batch_count;) {
         visit_batch(walk, worker, batch);
         if (walk->end_batch) walk->end_batch(walk, worker, batch);

@@ -2,22 +2,30 @@
 
 #include "common/readers/text/profile.h"
 
-enum { PIECE_SHIFT = 40 };
+#include <sys/stat.h>
 
-bool source_may_be_cut(struct source source) {
+enum { PIECE_SHIFT = 40, FEWEST_PIECES = 4 };
+
+static enum cutting cutting_by(struct text line) {
+    if (line_starts_json(line))
+        return line.data[0] == '{' && line.data[line.length - 1] == '}' ? CUT_JSON_LINES : CUT_NOTHING;
+    bool has_separator = memchr(line.data, ',', line.length) || memchr(line.data, ';', line.length) ||
+                         memchr(line.data, '\t', line.length);
+    return has_separator && !comment_length(line) ? CUT_TABLE : CUT_NOTHING;
+}
+
+enum cutting file_cutting(int descriptor, uint32_t *pieces) {
+    struct stat status;
+    if (fstat(descriptor, &status) != 0 || status.st_size < (off_t)FEWEST_PIECES * PIECE_SIZE)
+        return CUT_NOTHING;
     struct arena scratch = {0};
     struct lines lines = lines_make(&scratch);
-    lines_open(&lines, source);
-    bool may = lines_next(&lines) && lines.line.text.length && !lines.line.too_long;
-    struct text line = lines.line.text;
-    if (may && line_starts_json(line))
-        may = line.data[0] == '{' && line.data[line.length - 1] == '}';
-    else if (may)
-        may = !comment_length(line) &&
-              (memchr(line.data, ',', line.length) || memchr(line.data, ';', line.length) ||
-               memchr(line.data, '\t', line.length));
+    lines_open(&lines, (struct source){.descriptor = descriptor, .length = UNKNOWN_LENGTH});
+    enum cutting cutting =
+        lines_next(&lines) && !lines.line.too_long ? cutting_by(lines.line.text) : CUT_NOTHING;
+    if (cutting != CUT_NOTHING) *pieces = (uint32_t)(status.st_size / PIECE_SIZE);
     arena_free(&scratch);
-    return may;
+    return cutting;
 }
 
 static uint64_t first_offset(struct window *window, uint64_t pieces_before) {

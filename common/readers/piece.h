@@ -8,8 +8,10 @@
 
 enum { PIECE_SIZE = 2 << 20 };
 
-/* True if the first line gives reason to try. */
-bool source_may_be_cut(struct source source);
+enum cutting { CUT_NOTHING, CUT_TABLE, CUT_JSON_LINES };
+
+/* What the size and the first line of a file give reason to try. Sets `pieces` unless that is nothing. */
+enum cutting file_cutting(int descriptor, uint32_t *pieces);
 /* The place before the first line of the window's piece. How many lines lie above it is not known, so the
  * lines get numbers that only keep their order. */
 struct clean_line piece_start(struct window *window);

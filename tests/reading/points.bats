@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2016 # the points expand their own variables
 # The reading keys of a sweep, on points that really run.
 load ../aggregate/results
 

@@ -467,7 +467,9 @@ static bool pair_aligned(struct finder *finder, const struct clean_line *line, c
                               .is_wide = is_wide,
                               .after_blank = best->after_blank,
                               .is_comment = best->is_comment};
-    return is_convincing(finder, best, row, layout);
+    if (!is_convincing(finder, best, row, layout)) return false;
+    if (!is_wide && finder->weak.header.number == layout->header.number) *layout = finder->weak;
+    return true;
 }
 
 static void feed_lone_cell(struct finder *finder, const struct clean_line *line, const struct words *words) {

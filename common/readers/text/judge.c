@@ -89,7 +89,7 @@ static bool is_other_header(const struct evidence *evidence) {
 
 static struct ruling judge_without_numbers(const struct evidence *evidence) {
     const struct profile *line = evidence->line;
-    if (evidence->is_prose)
+    if (evidence->is_prose || (line->spaced && line->phrase && evidence->misplaced && !line->has_failure))
         return rule(IS_NO_ROW, "it reads like prose, and has no number where the rows do");
     if (evidence->is_aligned && (evidence->is_out_of_line || profile_filled(line) < 2))
         return rule(IS_NO_ROW, "it has no number, and is not in line with the rows");
@@ -118,7 +118,10 @@ static struct ruling judge_by_label(const struct evidence *evidence) {
     bool is_name_and_value = evidence->in_place == 1 && profile_filled(evidence->line) == 2;
     if (cell_names_a_footer(evidence->label) && around->rows && is_name_and_value)
         return rule(IS_IN_DOUBT, "it is named like a footer");
-    if (evidence->is_out_of_line && !around->had_loose_row && is_name_and_value && !overflows(evidence))
+    bool leaves_line =
+        evidence->is_out_of_line || (evidence->fit == FIT_COUNTED && around->rows &&
+                                     evidence->table->header_words.has_wide_gap && evidence->is_aligned);
+    if (leaves_line && !around->had_loose_row && is_name_and_value && !overflows(evidence))
         return rule(IS_IN_DOUBT, "it is not in line with the rows above");
     if (evidence->fit == FIT_GAPPED && is_name_and_value && evidence->model->numbers > 1 &&
         !evidence->is_followed)
