@@ -4,7 +4,8 @@ const struct cli_option table_options[] = {
     {.name = "output", .letter = 'o', .value = "FILE", .help = "write the table to FILE, not to stdout"},
     {.name = "format",
      .value = "FORMAT",
-     .help = TABLE_FORMAT_NAMES " (default: table on a terminal, else csv)"},
+     .help = TABLE_FORMAT_NAMES
+     " (default: as -o ends in .tex, .md or .jsonl; else table on a terminal, else csv)"},
     {0},
 };
 

@@ -12,7 +12,7 @@ struct comparison {
     struct pairing pairing;
     struct difference *differences; /* one for each pair that has values on both sides, in their order */
     size_t difference_count, missing;
-    bool is_for_terminal;
+    bool is_narrow;
 };
 
 static const struct sample *sample_on(const struct pair *pair, enum side side) {
@@ -74,7 +74,7 @@ static void add_row(const struct comparison *comparison, struct summary_writer *
                         ? (double)difference->repeats_needed
                         : NAN;
     summary_writer_add_number(writer, needed);
-    if (comparison->is_for_terminal) {
+    if (comparison->is_narrow) {
         summary_writer_add_text(writer, interval_label(comparison->arena, difference->low, difference->high));
         summary_writer_add_number(writer, needed);
     }
@@ -180,9 +180,8 @@ int compare(struct dataset *old, struct dataset *new, const struct comparison_re
         .details = STRINGS("old_count", "new_count", "ratio_low", "ratio_high", "repeats_needed")};
     strings_add_all(comparison.arena, &plan.own, STRINGS(COMPARISON_COLUMNS));
     strings_add_all(comparison.arena, &plan.own, plan.details);
-    comparison.is_for_terminal = answer_is_for_terminal(target);
-    if (comparison.is_for_terminal)
-        strings_add_all(comparison.arena, &plan.own, STRINGS("90% interval", "needs"));
+    comparison.is_narrow = answer_is_narrow(target);
+    if (comparison.is_narrow) strings_add_all(comparison.arena, &plan.own, STRINGS("90% interval", "needs"));
     struct summary_writer writer;
     if (summary_writer_open(comparison.arena, target, &plan, &writer, err) < 0) return -1;
     add_rows(&comparison, &writer);

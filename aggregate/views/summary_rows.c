@@ -57,7 +57,7 @@ static void end_row(const struct printer *printer, struct summary_writer *writer
 /* A table for reading has no use for an interval that no row has. */
 static bool is_worth_showing(const struct printer *printer, size_t figure, bool is_for_reading) {
     if (figure_needs_baseline(figure) && !printer->figures->scalings) return false;
-    if (!is_for_reading || figure < FIGURE_MEDIAN_LOW) return true;
+    if (!is_for_reading || (figure < FIGURE_MEDIAN_LOW && !figure_needs_baseline(figure))) return true;
     for (size_t row = 0; row < printer->summary->row_count; row++)
         if (!isnan(figure_of(printer->figures, row, figure))) return true;
     return false;
@@ -103,7 +103,7 @@ static int print_long(struct printer *printer, struct answer_target target, stru
 static const char *spread_label(struct arena *arena, const struct statistics *statistics) {
     double percent = statistics->stddev == 0 ? 0 : 100 * statistics->stddev / fabs(statistics->median);
     if (isnan(statistics->stddev)) return "";
-    if (!(percent < 1000)) return number_label(arena, statistics->stddev);
+    if (!(percent < 1000)) return ">999%";
     return arena_printf(arena, percent < 9.95 ? "%.1f%%" : "%.0f%%", percent);
 }
 
@@ -194,7 +194,7 @@ int summary_rows_print(struct arena *arena, const struct figures *figures, const
                               .plan = plan,
                               .standings = standings};
     choose_sort(&printer, answer_sort_column(target));
-    if (answer_is_for_terminal(target) && !standings && is_dense(printer.summary))
+    if (answer_is_narrow(target) && !standings && is_dense(printer.summary))
         return print_wide(&printer, target, err);
     return print_long(&printer, target, err);
 }

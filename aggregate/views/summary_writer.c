@@ -20,7 +20,7 @@ struct summary_writer_state {
     struct arena *arena;
     const struct summary_writer_plan *plan;
     struct answer_target target;
-    struct table_writer *table;    /* NULL on a terminal */
+    struct table_writer *table;    /* NULL where the answer is narrow */
     size_t *columns, column_count; /* the group columns that are shown */
     bool *counts_bytes;            /* for each of the plan's columns */
     struct strings names, lifted;
@@ -71,7 +71,7 @@ static void choose_columns(struct summary_writer_state *state, bool is_for_readi
     for (size_t i = 0; i < plan->column_count; i++) {
         const struct summary_column *column = &plan->columns[i];
         if ((plan->is_left_out && plan->is_left_out[i]) || column->is_implied) continue;
-        state->counts_bytes[i] = answer_is_for_terminal(state->target) && counts_bytes(column);
+        state->counts_bytes[i] = answer_is_narrow(state->target) && counts_bytes(column);
         if (!is_for_reading || !plan->lifts || column->levels.count > 1) {
             state->columns[state->column_count++] = i;
             strings_add(arena, &state->names, free_name(arena, plan, column->name));
@@ -114,7 +114,7 @@ int summary_writer_open(struct arena *arena, struct answer_target target,
         (struct summary_writer){.is_for_reading = table_target_is_for_reading(target.table), .state = state};
     choose_columns(state, writer->is_for_reading);
     if (choose_sort(state, err) < 0) return -1;
-    if (answer_is_for_terminal(target)) return 0;
+    if (answer_is_narrow(target)) return 0;
     state->table = table_writer_open(arena, target.table, state->names, err);
     if (!state->table) return -1;
     if (state->lifted.count) table_writer_constants(state->table, state->lifted);
@@ -289,11 +289,40 @@ static int print_on_terminal(const struct summary_writer_state *state, struct er
     return terminal_table_print(arena, &table, state->target.table.path, err);
 }
 
+static bool is_printed(const struct summary_writer_state *state, size_t position) {
+    if (describe_column(state, position).kind == TERMINAL_HIDDEN) return false;
+    for (size_t row = 0; row < state->held_count; row++)
+        if (state->held[row].cells[position].length) return true;
+    return position < state->column_count || !state->held_count;
+}
+
+static int print_in_one_block(const struct summary_writer_state *state, struct error *err) {
+    struct arena *arena = state->arena;
+    size_t *positions = ARENA_NEW(arena, size_t, state->names.count);
+    struct strings names = {0};
+    for (size_t i = 0; i < state->names.count; i++) {
+        if (!is_printed(state, i)) continue;
+        positions[names.count] = i;
+        strings_add(arena, &names, state->names.items[i]);
+    }
+    struct table_writer *table = table_writer_open(arena, state->target.table, names, err);
+    if (!table) return -1;
+    struct strings notes = state->lifted;
+    if (state->plan->legend) strings_add(arena, &notes, state->plan->legend);
+    table_writer_constants(table, notes);
+    for (size_t row = 0; row < state->held_count; row++) {
+        for (size_t i = 0; i < names.count; i++) state->cells[i] = state->held[row].cells[positions[i]];
+        table_writer_row(table, state->cells);
+    }
+    return table_writer_close(table, err);
+}
+
 int summary_writer_close(struct summary_writer *writer, struct error *err) {
     struct summary_writer_state *state = writer->state;
     if (state->target.sort && state->held_count)
         qsort(state->held, state->held_count, sizeof *state->held, compare_rows);
-    if (!state->table) return print_on_terminal(state, err);
+    if (answer_is_for_terminal(state->target)) return print_on_terminal(state, err);
+    if (!state->table) return print_in_one_block(state, err);
     for (size_t i = 0; i < state->held_count; i++) table_writer_row(state->table, state->held[i].cells);
     return table_writer_close(state->table, err);
 }

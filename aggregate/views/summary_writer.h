@@ -17,6 +17,10 @@ struct answer_target {
 static inline bool answer_is_for_terminal(struct answer_target target) {
     return same(table_target_format(target.table), "table");
 }
+/* A terminal and a printed page are narrow, so they get no details and no empty columns. */
+static inline bool answer_is_narrow(struct answer_target target) {
+    return answer_is_for_terminal(target) || same(table_target_format(target.table), "latex");
+}
 /* The column of --sort, or NULL. */
 static inline const char *answer_sort_column(struct answer_target target) {
     return target.sort && *target.sort == '-' ? target.sort + 1 : target.sort;
@@ -29,7 +33,7 @@ struct summary_writer_plan {
     bool lifts;              /* columns with one value may go into a line above, or go if that is empty */
     struct strings own;      /* the names that follow; a group column of such a name becomes group_NAME */
     bool gives_sort_keys;    /* the caller knows the column of --sort, and calls summary_writer_sort_by */
-    /* On a terminal: */
+    /* Where the answer is narrow: */
     size_t own_keys;        /* so many of `own` help to name the row */
     size_t run_length;      /* the others may be parted after so many; 0 for never */
     struct strings details; /* these are not shown */

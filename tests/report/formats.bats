@@ -71,3 +71,11 @@ END
     holds "$(<out.txt)" 'in.csv,1,2'
     cmp out.txt forced.md
 }
+
+@test "a latex summary has few columns, and no empty one" {
+    scaling_table
+    expect 0 summary scaling.csv --by compiler,tasks --metric time_s --baseline compiler=gcc --format latex
+    prints 'compiler & tasks & time\_s & ± & speedup & 90\% interval & verdict \\'
+    expect 0 summary scaling.csv --by compiler,tasks --metric time_s --baseline compiler=gcc --format markdown
+    lacks "$output" efficiency
+}
