@@ -26,16 +26,22 @@ static double tail_beyond(double t, double freedom) {
     return (1 - beta_part(t * t / (freedom + t * t), 0.5, a)) / 2;
 }
 
+static double density(double t, double freedom) {
+    return exp(lgamma((freedom + 1) / 2) - lgamma(freedom / 2) - (freedom + 1) / 2 * log1p(t * t / freedom)) /
+           sqrt(freedom * M_PI);
+}
+
+/* Newton's method on the logarithms of t and of its tail. That curve is concave, so the steps cannot diverge.
+ */
 static double search_critical(double tail, double freedom) {
-    double low = 1e-6, high = 1e15;
-    while (high > low * (1 + 1e-12)) {
-        double middle = sqrt(low * high);
-        if (tail_beyond(middle, freedom) > tail)
-            low = middle;
-        else
-            high = middle;
+    double t = sqrt(-2 * log(tail));
+    for (int step = 0; step < 100; step++) {
+        double beyond = tail_beyond(t, freedom);
+        double change = log(beyond / tail) * beyond / (t * density(t, freedom));
+        t *= exp(change);
+        if (fabs(change) < 1e-8) break;
     }
-    return high;
+    return t;
 }
 
 double student_critical(double tail, size_t freedom) {
