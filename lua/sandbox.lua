@@ -55,10 +55,13 @@ function sandbox.explain(file, problem)
   return line and ("%s:%s: %s"):format(file, line, cause) or file .. ": " .. message
 end
 
----A `]]` of the shell, as in a test or a nested index, ends a Lua string before its time.
+---Two common causes of a syntax error, which Lua's own message does not name.
 ---@param text string
 ---@return string
-local function long_string_hint(text)
+local function syntax_hint(text)
+  if text:find("%f[%w_]repeat%s*=") then
+    return "; repeat is a word of Lua, and the key is repeats"
+  end
   for inside in text:gmatch("%[%[(.-)%]%]") do
     if inside:gsub("%b[]", ""):find("[", 1, true) then
       return "; the shell's ]] ends a Lua [[ string, so write the string as [=[ ... ]=]"
@@ -80,7 +83,7 @@ function sandbox.run(file, source)
     ran, result = pcall(chunk)
   end
   if not ran then
-    mistakes.add_text(sandbox.explain(file, result) .. (chunk and "" or long_string_hint(text)))
+    mistakes.add_text(sandbox.explain(file, result) .. (chunk and "" or syntax_hint(text)))
   elseif type(result) ~= "table" then
     mistakes.add({ file = file }, "expected it to end in return { ... }, but it returns %s", mistakes.describe(result))
   else

@@ -193,6 +193,20 @@ function schema.map(name, element)
   }
 end
 
+---The first of the rows whose own table has this key.
+---@param key any
+---@param rows Row[]
+---@return string?
+local function holder_of(key, rows)
+  for _, row in ipairs(rows) do
+    for _, inner in ipairs(row.kind.rows or not row.kind.is_map and row.kind.element and row.kind.element.rows or {}) do
+      if inner.key == key then
+        return row.key
+      end
+    end
+  end
+end
+
 ---@param class string its name for editors
 ---@param ... Row[]
 ---@return Kind
@@ -215,7 +229,9 @@ function schema.record(class, ...)
         if by_key[key] then
           normal[key] = by_key[key].kind.check(item, mistakes.at(place, key))
         else
-          local hint = mistakes.suggest(tostring(key), mistakes.sorted_keys(by_key))
+          local holder = holder_of(key, rows)
+          local hint = holder and ("it belongs in %s = { ... }"):format(holder)
+            or mistakes.suggest(tostring(key), mistakes.sorted_keys(by_key))
           mistakes.add(place, 'unknown key "%s"; %s', tostring(key), hint)
         end
       end

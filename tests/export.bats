@@ -131,6 +131,18 @@ END
     expect 0 export runs -o out
 }
 
+@test "inherited flags travel, and inherited paths are named" {
+    # shellcheck disable=SC2016 # the sweep's own text
+    sweep s <<<'run = [[echo flags,t; echo "${CFLAGS-none},1"]], results = "stdout"'
+    CFLAGS='-O1 -g' CPATH=/some/where FFLAGS=-DTOKEN=abc123xyz expect 0 run s.lua --site local
+    expect 0 export runs -o out
+    says 'which run.sh does not set: CPATH, FFLAGS'
+    equals "$(grep -rl abc123xyz out runs/s/local/1/plan)" ''
+    (mkdir far && cd far && ../out/run.sh >/dev/null 2>&1 3>&-)
+    expect 0 aggregate far/runs
+    has_columns flags '-O1 -g'
+}
+
 @test "a trial that was forgotten is not run again by the export" {
     sweep s <<<'params = { n = { 1 } }, run = "true"'
     expect 0 run s.lua --site local

@@ -162,6 +162,17 @@ refused() {
     says 'external[1]: there is no' /solver
 }
 
+@test "a key in the wrong place, or that Lua has taken, is pointed to its own" {
+    sweep bad <<<'run = "true", at_once = 2'
+    refused bad.lua --site local
+    says 'it belongs in resources'
+    sweep bad <<<'run = "true", repeat = 2'
+    refused bad.lua --site local
+    says 'the key is repeats'
+    expect 2 status bad.lua
+    says 'such as runs/bad'
+}
+
 @test "a where that returns 0 is refused, since Lua would keep the point" {
     sweep bad <<<'run = "true", params = { n = { 1, 2 } }, where = function(p) return p.n % 2 end'
     refused bad.lua --site local

@@ -19,6 +19,13 @@ teardown() { empty_queue; }
     says 'may share a node'
 }
 
+@test "a command given under srun has the same setup" {
+    sweep s <<<'run = "true"'
+    expect 0 run s.lua --site lab
+    output=$(srun -n 1 --mpi=pmi2 "$QSWEEP" plan s.lua --site lab)
+    has_columns 'done to_run' '1 0'
+}
+
 @test "a search runs round after round through the queue" {
     sweep s <<<'build_params = { a = { 1, 2 } }, build = "((a == 1))", params = { b = range(1, 30) },
         search = { budget = 30 }, resources = { time = "1s" }, results = "stdout", metrics = { t = "lower" },

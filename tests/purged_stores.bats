@@ -29,6 +29,18 @@ setup() { enter_sandbox; }
     equals "$(xargs <"$TALLY/finished")" '1 2 3 4 1 2'
 }
 
+@test "a submission whose whole folder has gone is named" {
+    sweep gap <<<'params = { n = { 1 } }, run = "true"'
+    for n in 1 2 3 4; do expect 0 run gap.lua --site local --set n=$n; done
+    rm -r runs/gap/local/{1,2}
+    expect 0 aggregate runs/gap
+    has_columns n 3 4
+    says 'runs/gap/local/1 to 2 has lost'
+    rm runs/gap/local/store
+    expect 1 status runs/gap
+    says 'makes it again'
+}
+
 @test "a lost point list or store file is made again, and nothing runs twice" {
     counting_sweep 2
     expect 0 run count.lua --site local

@@ -35,6 +35,8 @@ static int submit(struct arena *arena, const struct args *args, struct error *er
     if (rc == 0) rc = redo_as_asked(arena, args, &invocation, err);
     if (rc == 0) rc = submit_persistently(&rounds, &invocation, &round, err);
     if (rc == 0) rc = conclude(arena, &invocation, &round);
+    if (rc >= 0 && round.jobs && args_value(args, "here"))
+        note("these points stop when the allocation ends; `run --here` waits for them");
     invocation_close(&invocation);
     arena_free(&rounds);
     return rc;

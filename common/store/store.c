@@ -5,6 +5,7 @@
 #include "common/store/record.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -157,16 +158,37 @@ static void drop_plans_without_list(struct arena *arena, struct store *store) {
     store->plan_count = kept;
 }
 
+static int compare_numbers(const void *a, const void *b) {
+    uint64_t left = *(const uint64_t *)a, right = *(const uint64_t *)b;
+    return (left > right) - (left < right);
+}
+
+/* Submissions are numbered one after another, so a gap is a folder that has been removed. */
+static void find_removed_folders(struct arena *arena, struct store *store, uint64_t *numbers, size_t count) {
+    if (count) qsort(numbers, count, sizeof *numbers, compare_numbers);
+    for (size_t i = 0; i < count; i++) {
+        uint64_t first = i ? numbers[i - 1] + 1 : 1;
+        if (numbers[i] <= first) continue;
+        const char *name = arena_printf(arena, "%s/%" PRIu64, store->path, first);
+        if (numbers[i] - first > 1) name = arena_printf(arena, "%s to %" PRIu64, name, numbers[i] - 1);
+        strings_add(arena, &store->lost, name);
+    }
+}
+
 static int read_plans(struct arena *arena, struct store *store, struct known_plans *known,
                       struct error *err) {
     struct strings names;
     if (folder_list(arena, store->path, &names, err) < 0) return -1;
+    uint64_t *numbers = ARENA_NEW(arena, uint64_t, names.count);
+    size_t count = 0;
     for (size_t i = 0; i < names.count; i++) {
         uint64_t number;
         if (!text_to_count(text_of(names.items[i]), &number)) continue;
+        numbers[count++] = number;
         if (number > store->last_number) store->last_number = number;
         if (add_plan(arena, store, known, number, names.items[i], err) < 0) return -1;
     }
+    find_removed_folders(arena, store, numbers, count);
     drop_plans_without_list(arena, store);
     if (store->plan_count) qsort(store->plans, store->plan_count, sizeof *store->plans, compare_plans);
     return 0;
@@ -175,8 +197,8 @@ static int read_plans(struct arena *arena, struct store *store, struct known_pla
 void store_note_losses(const struct store *store) {
     enum { MOST_NAMED = 5 };
     for (size_t i = 0; i < store->lost.count && i < MOST_NAMED; i++)
-        note("%s has lost its plan or its point list, so its results cannot be read; running the sweep "
-             "measures those points again",
+        note("%s has lost its plan or its point list, so its results are in no table; the sweep's next run "
+             "measures any point that it still lacks",
              store->lost.items[i]);
     if (store->lost.count > MOST_NAMED)
         note("%zu more submissions in %s are lost in the same way", store->lost.count - MOST_NAMED,

@@ -85,6 +85,7 @@ local all = {}
 ---@field partition_fields (fun(out: Page, partition: Partition, offer: Offer): Fields)?
 ---@field job_variables string[]? patterns of the variables that it sets in jobs
 ---@field deciding_variables string[]? those among them that change results
+---@field step_variable? string where this is set, the launcher has set those, and they are removed
 ---@field poll string? `limits.poll` for a new site
 ---@field causes Cause[]?
 ---@field check_hints CheckHints?

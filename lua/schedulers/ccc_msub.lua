@@ -13,6 +13,7 @@ local bridge = {
   saved_listings = "ccc_mpinfo",
   job_variables = { "^BRIDGE_" },
   deciding_variables = slurm.deciding_variables,
+  step_variable = slurm.step_variable,
   keys = slurm.keys,
   causes = slurm.causes,
   check_hints = {

@@ -129,6 +129,7 @@ end
 function here.within(enclosing)
   return setmetatable({
     deciding_variables = enclosing.deciding_variables,
+    step_variable = enclosing.step_variable,
     read_queue = function(output, add)
       return read_queue(enclosing, output, add)
     end,

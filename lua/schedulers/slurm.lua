@@ -16,6 +16,7 @@ local slurm = {
   poll = "15s",
   job_variables = { "^SLURMD?_", "^SRUN_", "^SBATCH_", "^SALLOC_" },
   deciding_variables = { "SLURM_MPI_TYPE" },
+  step_variable = "SLURM_STEP_ID",
   saved_listings = "`scontrol show partition; scontrol show node`",
   keys = {
     { key = "memory_request", kind = schema.one_of({ "node", "core", "none" }),

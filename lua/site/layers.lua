@@ -164,6 +164,7 @@ local function hand_to_scheduler(site, path)
   flat.partitions, flat.toolchains = nil, nil
   site.for_scheduler = page.literal(flat)
   site.deciding_variables, site.job_variables = scheduler.deciding_variables or {}, {}
+  site.step_variable = scheduler.step_variable
   for _, name in ipairs(schedulers.names) do -- qsweep itself may run in a job of any
     local patterns = schedulers.get(name).job_variables or {}
     table.move(patterns, 1, #patterns, #site.job_variables + 1, site.job_variables)

@@ -45,6 +45,17 @@ local function matches(name, patterns)
   return false
 end
 
+---@param text string a variable's name, or its value, as in `-DTOKEN=...`
+---@return boolean
+function inherited.names_secret(text)
+  for word in text:upper():gmatch("[%w_]+") do
+    if matches(word, SECRETS) then
+      return true
+    end
+  end
+  return false
+end
+
 ---A profile that is read twice adds its folders twice.
 ---@param name string
 ---@param value string
@@ -73,15 +84,19 @@ end
 ---@return Inherited[] sorted by name
 function inherited.deciding(environment, named, replaced, site)
   local found, of_scheduler = {}, {}
+  local in_step = false
+  for _, line in ipairs(environment) do
+    in_step = in_step or line:match("^[^=]*") == site.step_variable
+  end
   for _, name in ipairs(site.deciding_variables or {}) do
-    of_scheduler[name] = true
+    of_scheduler[name] = not in_step
   end
   for _, line in ipairs(environment) do
     local name, value = line:match("^([%a_][%w_]*)=(.*)$")
     local is_known = name
       and (of_scheduler[name] or matches(name, inherited.clearable) or matches(name, OF_MPI_AND_GPUS))
     local counts = (is_known or named[name]) and not replaced[name] and not matches(name, IGNORED)
-      and not matches(name:upper(), SECRETS)
+      and not inherited.names_secret(name)
     for _, pattern in ipairs(counts and not is_known and site.job_variables or {}) do
       counts = counts and not name:find(pattern)
     end

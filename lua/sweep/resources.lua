@@ -78,8 +78,8 @@ local function settle_at_once(need, site, place)
   elseif need.at_once > 1 and need.nodes > 1 then
     mistakes.add(place, "only points of one node run side by side, and this one asks for %d", need.nodes)
   elseif need.at_once > math.max(fitting, 1) and not (site.may_oversubscribe and need.gpus == 0) then
-    mistakes.add(place, "asks for %d points at once, but a node of %s has the cores, GPUs and memory for %d",
-      need.at_once, site.name, fitting)
+    mistakes.add(place, "asks for %d points at once, but %s has the cores, GPUs and memory for %d", need.at_once,
+      site.scheduler:find("^here:") and "the allocation's smallest node" or "a node of " .. site.name, fitting)
   end
 end
 

@@ -181,7 +181,8 @@ function setup.parts(sweep, site, expansion, environment)
   add("", site.deciding or {})
   add("", conditions(sweep, expansion.classes))
   for _, variable in ipairs(inherited_variables(sweep, site, expansion.names, environment)) do
-    parts[#parts + 1] = { name = "env " .. variable.name, value = variable.value, is_private = not variable.is_known }
+    parts[#parts + 1] = { name = "env " .. variable.name, value = variable.value,
+      is_private = not variable.is_known or inherited.names_secret(variable.value) }
     if variable.is_known then
       names[#names + 1], values[#values + 1] = variable.name, variable.value
     end

@@ -215,6 +215,9 @@ static int fill_folder(struct export *export, struct error *err) {
         export, recipe->secret_names, "These look like secrets, and were replaced by variables: ",
         " Set them where the jobs are submitted. To send one as it is, export with --include NAME.");
     add_caveat_about(export, recipe->variables, "The files read these variables: ", "");
+    add_caveat_about(export, recipe->inherited,
+                     "The runs inherited these variables, which run.sh does not set: ",
+                     " Their values are private, or hold paths of that machine.");
     add_caveat_about(export, recipe->external, "These external files are not included: ", "");
     if (check_revision(export, err) < 0 || withhold_sources(export, err) < 0 ||
         redact_table(export, table, err) < 0)

@@ -156,11 +156,31 @@ static int add_commands(struct arena *arena, const struct export_request *reques
     return 0;
 }
 
+/* The variables that the runs inherited are part of their setup. A path or a hashed value cannot travel. */
+static void add_inherited(struct arena *arena, struct recipe *recipe, struct strings *lines) {
+    const struct plan *plan = recipe->plan;
+    for (size_t i = 0; i < plan->setup_names.count; i++) {
+        struct text name = text_of(plan->setup_names.items[i]);
+        const char *value = plan->setup_values.items[i];
+        if (!text_skip(&name, "env ")) continue;
+        bool is_a_name =
+            name.length && !name.data[strspn(name.data, "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+                                                        "abcdefghijklmnopqrstuvwxyz0123456789_")];
+        if (!is_a_name || *value == '#' || strchr(value, '/'))
+            strings_add(arena, &recipe->inherited, name.data);
+        else
+            strings_add(arena, lines,
+                        arena_printf(arena, "[[ -v %s ]] || export %s=%s\n", name.data, name.data,
+                                     shell_word(arena, value)));
+    }
+}
+
 static int write_run_script(struct arena *arena, const char *folder, struct strings options,
                             struct recipe *recipe, struct error *err) {
     const char *sweep = shell_word(arena, recipe->sweep_path), *site = shell_word(arena, recipe->site_path);
     struct strings lines = {0};
     struct buffer words = {.arena = arena};
+    add_inherited(arena, recipe, &lines);
     for (size_t i = 0; i < options.count; i++) {
         if (*options.items[i]) {
             buffer_printf(&words, " %s", shell_word(arena, options.items[i]));

@@ -16,6 +16,7 @@ struct recipe {
     const char *sweep_text;
     struct strings commands;  /* for people to read */
     struct strings variables; /* that the files read from the environment */
+    struct strings inherited; /* that the runs took from their submitter, and that run.sh does not set */
     struct strings external;
     struct strings secret_names;
     struct secret *secrets; /* those that can be known wherever they stand */

@@ -242,6 +242,7 @@ void setup_note_changes(struct arena *arena, const struct setup *setup, const st
     for (size_t i = 0; i < setup->names.count && *last->setup_hash; i++)
         if (strings_find(last->setup_names, setup->names.items[i]) < 0)
             describe_change(&words, setup->names.items[i], NULL, setup->values.items[i]);
-    note("the setup has changed since the last submission, so its results are not reused%s%s",
+    note("the setup has changed since the last submission, %s%s%s",
+         store_series(store, key) ? "back to an earlier one" : "so its results are not reused",
          words.length ? ":" : "", buffer_string(&words));
 }

@@ -80,13 +80,19 @@ int views_open(struct arena *arena, struct strings operands, bool fetch_all, str
         struct strings paths = {0};
         const char *operand = operands.items[i];
         bool is_absent = access(operand, F_OK) != 0 && errno == ENOENT;
+        if (same(path_ending(operand), ".lua") && !is_folder(operand))
+            return error_mistake(
+                err, "%s is a sweep file; name its store, such as runs/%.*s, or nothing for all", operand,
+                (int)(strlen(path_name(operand)) - strlen(".lua")), path_name(operand));
         if (!is_absent && store_find(arena, operand, &paths, err) < 0) return -1;
         if (!paths.count)
             return error_set(
                 err,
                 "there is no run store in %s%s; `qsweep run SWEEP` makes one in ./runs, so go to "
-                "the folder where that was given, or name its --dir",
-                operand, is_absent ? ", which does not exist" : "");
+                "the folder where that was given, or name its --dir%s",
+                operand, is_absent ? ", which does not exist" : "",
+                is_absent ? ""
+                          : ". If a purge has removed a store's file `store`, that command makes it again");
         for (size_t j = 0; j < paths.count; j++) {
             const char *identity = path_resolve(arena, paths.items[j]);
             if (identity && strings_find(seen, identity) >= 0) continue;

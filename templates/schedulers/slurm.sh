@@ -1,6 +1,7 @@
 # shellcheck shell=bash disable=SC2034,SC2153,SC2154
 # part: variables
 # These would override the scripts' directives, narrow a listing, or leak from a parent job.
+[[ -z ${SLURM_STEP_ID-} ]] || unset SLURM_MPI_TYPE
 for name in "${!SBATCH_@}" "${!SQUEUE_@}" "${!SCANCEL_@}" "${!SRUN_@}" "${!SINFO_@}" "${!SCONTROL_@}" "${!SLURM_@}"; do
     case $name in
         SLURM_CONF | SLURM_CONF_SERVER | SLURM_CLUSTERS | SLURM_JWT | SLURM_MPI_TYPE) ;;

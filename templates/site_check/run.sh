@@ -67,6 +67,8 @@ check_threads() {
             "ask for taskset on the nodes, or use a launcher that tells ranks their numbers"
     elif ((together < TASKS * CPUS_PER_TASK && together < available)); then
         finding failed threads "the ranks share the CPUs ${lists[0]}" "$advice"
+    elif ((together < TASKS * CPUS_PER_TASK)); then
+        finding ok threads "the ranks got the CPUs ${lists[*]}, since the node has too few cores to keep them apart"
     else
         finding ok threads "the ranks got the CPUs ${lists[*]}"
     fi
