@@ -81,7 +81,7 @@ static int fetch_parts(const struct transfer *transfer, const struct part *parts
         strings_add_all(arena, &words,
                         STRINGS(part->download->file->name, arena_printf(arena, "%" PRIu64, part->offset),
                                 arena_printf(arena, "%" PRIu64, part->length)));
-    int rc = host_send(host, host_request(arena, "send_parts", words), err);
+    int rc = host_request(arena, host, "send_parts", words, err);
     for (const struct part *part = parts; part < parts + count && rc == 0; part++) {
         struct arena scratch = {0};
         struct answer answer = {0};

@@ -1,6 +1,7 @@
 #include "runner/host/host.h"
 
 #include "common/base/shell.h"
+#include "runner/builtin/embedded.h"
 #include "runner/builtin/template.h"
 
 #include <ctype.h>
@@ -15,7 +16,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { READ_SIZE = 1 << 16 };
+enum { READ_SIZE = 1 << 16, LONG_REQUEST_BYTES = 200 };
 
 const char *random_name(struct arena *arena) {
     uint64_t bits;
@@ -115,19 +116,32 @@ static int await_greeting(struct host *host, struct error *err) {
     return error_set(err, "cannot reach %s with ssh", host->ssh_host);
 }
 
+/* Bash reads its commands from a pipe one byte at a time, so long ones travel as data. A text that is cut off
+ * does nothing. Bash complains of a missing locale whenever it returns to it. */
+static int send_commands(struct host *host, struct text commands, struct error *err) {
+    if (commands.length >= LONG_REQUEST_BYTES) {
+        char start[96];
+        snprintf(start, sizeof start, "{ read_text %zu 2>/dev/null && eval \"$qs_text\"; }\n",
+                 commands.length);
+        if (host_send(host, text_of(start), err) < 0) return -1;
+    }
+    return host_send(host, commands, err);
+}
+
 static int connect_host(struct host *host, struct error *err) {
     host->dropped = false;
     host->is_unreachable = false;
     host->mark = arena_printf(&host->arena, "qsweep-%s", random_name(&host->arena));
     host->received = (struct buffer){.arena = &host->arena};
     if (start_shell(host, err) < 0 || (host_is_remote(host) && await_greeting(host, err) < 0)) return -1;
+    const char *start = arena_printf(
+        &host->arena, "qs_mark=%s; read_text() { local LC_ALL=C; IFS= read -r -N \"$1\" qs_text; }\n",
+        host->mark);
     struct buffer library = {.arena = &host->arena};
     if (host_is_remote(host)) template_fill(&library, "host/login.sh", NULL);
     template_fill(&library, "host/host.sh", NULL);
-    /* Through head, because bash reads a pipe one byte at a time. */
-    const char *start = arena_printf(&host->arena, "{ qs_mark=%s; eval \"$(head -c %zu)\"; }\n%s", host->mark,
-                                     library.length, library.data);
-    return host_send(host, text_of(start), err);
+    if (host_send(host, text_of(start), err) < 0) return -1;
+    return send_commands(host, buffer_text(&library), err);
 }
 
 /* The user's login shell on the other machine may be csh or fish, which quote in other ways than bash. So all
@@ -167,14 +181,14 @@ int host_run_attached(struct arena *arena, const struct host *host, const char *
     return WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
 }
 
-int host_send(struct host *host, struct text request, struct error *err) {
+int host_send(struct host *host, struct text bytes, struct error *err) {
     if (!host->shell && connect_host(host, err) < 0) return -1;
-    while (request.length) {
-        ssize_t sent = send(host->requests, request.data, request.length, MSG_NOSIGNAL);
+    while (bytes.length) {
+        ssize_t sent = send(host->requests, bytes.data, bytes.length, MSG_NOSIGNAL);
         if (sent < 0 && errno != EINTR) return lose_connection(host, err);
         if (sent < 0) continue;
-        request.data += sent;
-        request.length -= (size_t)sent;
+        bytes.data += sent;
+        bytes.length -= (size_t)sent;
     }
     return 0;
 }
@@ -207,18 +221,50 @@ int host_receive(struct arena *arena, struct host *host, struct answer *answer, 
     }
 }
 
-struct text host_request(struct arena *arena, const char *command, struct strings words) {
+bool host_has_loaded(const struct host *host, const char *name) {
+    return strings_find(host->loaded, name) >= 0;
+}
+
+int host_load(struct host *host, const char *name, struct text definitions, struct error *err) {
+    if (send_commands(host, definitions, err) < 0) return -1;
+    strings_add(&host->arena, &host->loaded, arena_strdup(&host->arena, name));
+    return 0;
+}
+
+/* Sends the file that has the function with which `command` starts, unless the host has it. */
+static int load_function(struct arena *arena, struct host *host, const char *command, struct error *err) {
+    static const char *const files[] = {"host/store_size.sh", "host/machine.sh", "probes/gpus.sh",
+                                        "host/transfer.sh", "host/housekeeping.sh"};
+    const char *head = arena_printf(arena, "\n%.*s() ", (int)strcspn(command, " "), command);
+    for (size_t i = 0; i < COUNT_OF(files); i++) {
+        if (host_has_loaded(host, files[i])) continue;
+        if (!strstr(embedded_find(arena_printf(arena, "templates/%s", files[i]))->data, head)) continue;
+        struct buffer definitions = {.arena = arena};
+        template_fill(&definitions, files[i], NULL);
+        return host_load(host, files[i], buffer_text(&definitions), err);
+    }
+    return 0;
+}
+
+/* The request is in braces so that one which is cut off does nothing. */
+static int send_request(struct arena *arena, struct host *host, const char *prefix, const char *command,
+                        struct strings words, struct error *err) {
+    if (load_function(arena, host, command, err) < 0) return -1;
     struct buffer request = {.arena = arena};
-    buffer_printf(&request, "{ %s", command);
+    buffer_printf(&request, "{ %s%s", prefix, command);
     shell_quote_all(&request, words);
     buffer_add(&request, "; }\n");
-    return buffer_text(&request);
+    return send_commands(host, buffer_text(&request), err);
+}
+
+int host_request(struct arena *arena, struct host *host, const char *function, struct strings words,
+                 struct error *err) {
+    return send_request(arena, host, "", function, words, err);
 }
 
 int host_run(struct arena *arena, struct host *host, const char *command, struct strings words,
              struct answer *answer, struct error *err) {
-    if (host_send(host, host_request(arena, arena_printf(arena, "serve %s", command), words), err) < 0)
-        return -1;
+    if (send_request(arena, host, "serve ", command, words, err) < 0) return -1;
     return host_receive(arena, host, answer, err);
 }
 

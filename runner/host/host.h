@@ -20,6 +20,7 @@ struct host {
     struct buffer received;
     size_t taken;
     const char *mark;
+    struct strings loaded;
 };
 
 struct answer {
@@ -35,11 +36,15 @@ int host_run(struct arena *arena, struct host *host, const char *command, struct
 int host_do(struct arena *arena, struct host *host, const char *command, struct strings words,
             struct text *output, struct error *err);
 
-/* The two halves of a call, for requests that carry bytes or have several answers. */
-int host_send(struct host *host, struct text request, struct error *err);
+/* The steps of a call, for functions that read bytes after the request or give no answer or several. */
+int host_request(struct arena *arena, struct host *host, const char *function, struct strings words,
+                 struct error *err);
+int host_send(struct host *host, struct text bytes, struct error *err);
 int host_receive(struct arena *arena, struct host *host, struct answer *answer, struct error *err);
-/* The text of a request. It is in braces so that one which is cut off does nothing. */
-struct text host_request(struct arena *arena, const char *command, struct strings words);
+
+/* Gives the host functions, which it keeps for this connection. `name` stands for them all. */
+int host_load(struct host *host, const char *name, struct text definitions, struct error *err);
+bool host_has_loaded(const struct host *host, const char *name);
 
 /* Runs `command`, which is shell text, with this process's stdin, stdout and stderr, and returns its exit
  * status. A remote host is connected to afresh, and gives the command a terminal if asked. Other users can

@@ -116,5 +116,5 @@ int store_listing_settle(struct arena *arena, const struct store_place *place, s
     struct strings paths = {0};
     for (size_t i = 0; i < names.count; i++)
         strings_add(arena, &paths, path_join(arena, place->path, names.items[i]));
-    return paths.count ? host_send(place->host, host_request(arena, "settle", paths), err) : 0;
+    return paths.count ? host_request(arena, place->host, "settle", paths, err) : 0;
 }

@@ -76,8 +76,8 @@ static int date_delivery(struct arena *arena, struct delivery *delivery, const c
                          struct error *err) {
     if (host_is_remote(delivery->host)) {
         const char *age = arena_printf(arena, "%zu", age_s);
-        return host_send(delivery->host,
-                         host_request(arena, "date_parcel", STRINGS(survivor ? survivor : "", age)), err);
+        return host_request(arena, delivery->host, "date_parcel", STRINGS(survivor ? survivor : "", age),
+                            err);
     }
     struct stat status;
     delivery->dated = survivor && stat(survivor, &status) == 0 ? status.st_mtime + (time_t)age_s : time(NULL);
@@ -90,11 +90,11 @@ static int put_file(struct arena *arena, const struct delivery *delivery, const 
     if (file->load && file->load(arena, file->source, &content, err) < 0) return -1;
     mode_t mode = (file->executable ? 0777 : 0666) & ~file->withheld;
     if (host_is_remote(delivery->host)) {
-        struct text request =
-            host_request(arena, "receive",
-                         STRINGS(delivery->staged, path, arena_printf(arena, "%zu", content.length),
-                                 arena_printf(arena, "0%o", mode), arena_printf(arena, "%zu", file->age_s)));
-        return host_send(delivery->host, request, err) < 0 ? -1 : host_send(delivery->host, content, err);
+        struct strings words =
+            STRINGS(delivery->staged, path, arena_printf(arena, "%zu", content.length),
+                    arena_printf(arena, "0%o", mode), arena_printf(arena, "%zu", file->age_s));
+        if (host_request(arena, delivery->host, "receive", words, err) < 0) return -1;
+        return host_send(delivery->host, content, err);
     }
     if (folder_make(path_folder(arena, path), err) < 0 ||
         file_write(path, content, O_EXCL | (delivery->durable ? O_DSYNC : 0), mode, err) < 0)

@@ -86,14 +86,19 @@ static void assign(struct buffer *script, const char *name, const char *value) {
     buffer_printf(script, "%s=%s\n", name, shell_word(script->arena, value ? value : ""));
 }
 
-const char *scheduler_call_text(struct arena *arena, const struct scheduler_call *call) {
+static void add_functions(struct buffer *script, const char *scheduler) {
+    add_variable_removal(script);
+    scheduler_add_part(script, scheduler, "login");
+}
+
+/* `functions` is shell text that defines the scheduler's functions. */
+static const char *call_text(struct arena *arena, const struct scheduler_call *call, const char *functions) {
     struct buffer script = {.arena = arena};
     assign(&script, "qs_clusters", call->address.clusters);
     assign(&script, "qs_user", call->address.user);
     assign(&script, "qs_store", call->store);
     if (call->preamble) buffer_add(&script, call->preamble);
-    add_variable_removal(&script);
-    scheduler_add_part(&script, call->address.scheduler, "login");
+    buffer_printf(&script, "%s\n", functions);
     if (!call->in_enclosing_job) buffer_add(&script, "forget_enclosing_job\n");
     if (call->folder) buffer_printf(&script, "cd -- %s && ", shell_word(arena, call->folder));
     buffer_add(&script, call->function);
@@ -101,19 +106,25 @@ const char *scheduler_call_text(struct arena *arena, const struct scheduler_call
     return script.data;
 }
 
-/* Through head, because bash reads a pipe one byte at a time. In braces, a text that is cut off does nothing.
- */
-static int run_text(struct arena *arena, struct host *host, const char *text, struct answer *answer,
-                    struct error *err) {
-    const char *whole = arena_printf(arena, "{ %s\n}", text);
-    const char *request = arena_printf(arena, "{ serve eval \"$(head -c %zu)\"; }\n%s", strlen(whole), whole);
-    if (host_send(host, text_of(request), err) < 0) return -1;
-    return host_receive(arena, host, answer, err);
+const char *scheduler_call_text(struct arena *arena, const struct scheduler_call *call) {
+    struct buffer functions = {.arena = arena};
+    add_functions(&functions, call->address.scheduler);
+    return call_text(arena, call, functions.data);
 }
 
+/* All schedulers use the same names. So the host keeps, for each, one function that defines the others. */
 int scheduler_call(struct arena *arena, struct host *host, const struct scheduler_call *call,
                    struct answer *answer, struct error *err) {
-    return run_text(arena, host, scheduler_call_text(arena, call), answer, err);
+    struct strings names = strings_split(arena, call->address.scheduler, ':');
+    const char *definer = arena_printf(arena, "qs_define_%s", strings_join(arena, names, "_in_"));
+    if (!host_has_loaded(host, definer)) {
+        struct buffer definition = {.arena = arena};
+        buffer_printf(&definition, "%s() {\n", definer);
+        add_functions(&definition, call->address.scheduler);
+        buffer_add(&definition, "}\n");
+        if (host_load(host, definer, buffer_text(&definition), err) < 0) return -1;
+    }
+    return host_run(arena, host, "eval", STRINGS(call_text(arena, call, definer)), answer, err);
 }
 
 int scheduler_run_outside_job(struct arena *arena, struct host *host, struct strings words,
@@ -121,5 +132,5 @@ int scheduler_run_outside_job(struct arena *arena, struct host *host, struct str
     struct buffer script = {.arena = arena};
     scheduler_add_leaving_job(&script);
     shell_quote_all(&script, words);
-    return run_text(arena, host, script.data, answer, err);
+    return host_run(arena, host, "eval", STRINGS(script.data), answer, err);
 }

@@ -1,12 +1,11 @@
 # shellcheck shell=bash disable=SC2154
 # What qsweep asks of the machine that holds a store, be it this one or one behind ssh. Requests arrive on
-# stdin as calls of `serve`, and each answer ends in a line with $qs_mark and a status.
+# stdin as calls of `serve`, and each answer ends in a line with $qs_mark and a status. What few commands need
+# is in other files, which runner/host/host.c sends when they are first used.
 
 #@include host/process.sh@
 
 #@include host/marks.sh@
-
-#@include probes/gpus.sh@
 
 finish_answer() { printf '\n%s %d\n' "$qs_mark" "$1"; }
 serve() {
@@ -20,24 +19,6 @@ name_this_shell() { identify_process $$ && printf %s "$qs_process"; }
 introduce() {
     printf '%s\n' "$(uname -n)" "$(stat -Lc %i -- "$1" 2>/dev/null)"
     readlink -m -- "$1"
-}
-
-# Physical cores, as Open MPI counts them, but no more than this process may use.
-count_cores() {
-    local file siblings usable
-    local -A cores=()
-    usable=$(unset OMP_NUM_THREADS OMP_THREAD_LIMIT && nproc)
-    for file in /sys/devices/system/cpu/cpu[0-9]*/topology/thread_siblings_list; do
-        { read -r siblings <"$file"; } 2>/dev/null && cores[$siblings]=1
-    done
-    echo $((${#cores[@]} > 0 && ${#cores[@]} < usable ? ${#cores[@]} : usable))
-}
-
-describe_machine() {
-    local memory
-    read -r _ memory _ </proc/meminfo
-    printf '%s\t%s\n' cores "$(count_cores)" memory_kib "$memory"
-    describe_gpus
 }
 
 # Succeeds if $1 is not there. Fails with a message if a closed folder keeps that from being known.
@@ -77,6 +58,14 @@ in_folder() { cd -- "$1" && "${@:2}"; }
 append_to() { printf '%s' "$2" >>"$1"; }
 remove_all() { while (($#)); do rm -rf -- "${@:1:500}" && shift $(($# < 500 ? $# : 500)) || return; done; }
 
+# KIB, a tab and NAME for each name, ending in a NUL. One du serves many.
+measure_all() {
+    while (($#)); do
+        du -0sk -- "${@:1:500}" 2>/dev/null
+        shift $(($# < 500 ? $# : 500))
+    done
+}
+
 # A build that fails leaves its mark for list_made. This fails only if the script stopped short.
 build_here() {
     cd -- "$1" && bash build.sh
@@ -92,7 +81,3 @@ await_process() (
     done
     exit 1
 )
-
-#@include host/transfer.sh@
-
-#@include host/housekeeping.sh@
