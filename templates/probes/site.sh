@@ -17,6 +17,8 @@ tell_first() {
     return 0
 }
 
+#@include probes/gpus.sh@
+
 #@include probes/toolkit.sh@
 
 # The loaded modules, in an order in which they load again. The module system lists a module before one that loaded
