@@ -41,6 +41,10 @@ static void any_text_survives_a_field_and_a_real_bash(void) {
         struct text echoed = {0};
         CHECK(host_do(&arena, &host, "printf %s", STRINGS(text), &echoed, &err) == 0 &&
               text_is(echoed, text));
+        /* A long request takes another way. */
+        CHECK(host_do(&arena, &host, "printf %.0s%s", STRINGS(arena_printf(&arena, "%300s", ""), text),
+                      &echoed, &err) == 0 &&
+              text_is(echoed, text));
         CHECK(!strstr(shell_word(&arena, text), "\n#") && !strchr(shell_word(&arena, text), '\r'));
     }
     host_close(&host);
