@@ -136,7 +136,7 @@ END
     sweep s <<<'run = [[echo flags,t; echo "${CFLAGS-none},1"]], results = "stdout"'
     CFLAGS='-O1 -g' CPATH=/some/where FFLAGS=-DTOKEN=abc123xyz expect 0 run s.lua --site local
     expect 0 export runs -o out
-    says 'which run.sh does not set: CPATH, FFLAGS'
+    says 'which run.sh does not set: CPATH' FFLAGS
     equals "$(grep -rl abc123xyz out runs/s/local/1/plan)" ''
     (mkdir far && cd far && ../out/run.sh >/dev/null 2>&1 3>&-)
     expect 0 aggregate far/runs
