@@ -39,6 +39,10 @@ const struct cli_option result_options[] = {
      .value = "NAME=PATTERN",
      .repeatable = true,
      .help = "add a column to plain files with the last match above each row"},
+    {.name = "unit",
+     .value = "NAME=UNIT",
+     .repeatable = true,
+     .help = "convert a column of plain files to this unit, as in time=ms"},
     {.name = "compute",
      .value = "NAME=EXPRESSION",
      .repeatable = true,
@@ -98,8 +102,8 @@ static int check_reading(struct arena *arena, const struct reading *reading, str
 
 static int read_reading(struct arena *arena, const struct args *args, struct read_options *options,
                         struct error *err) {
-    static const char *const names[] = {"columns", "separator", "decimal", "start",  "stop",
-                                        "skip",    "rows",      "context", "compute"};
+    static const char *const names[] = {"columns", "separator", "decimal", "start", "stop",
+                                        "skip",    "rows",      "context", "unit",  "compute"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (args_value(args, names[i])) options->reading_option = names[i];
     struct reading *reading = &options->reading;
@@ -113,6 +117,7 @@ static int read_reading(struct arena *arena, const struct args *args, struct rea
     if (!options->reading_option) return 0;
     if (read_named(arena, args, "context", "PATTERN", &reading->context_names, &reading->context_patterns,
                    err) < 0 ||
+        read_named(arena, args, "unit", "UNIT", &reading->unit_names, &reading->unit_values, err) < 0 ||
         read_named(arena, args, "compute", "EXPRESSION", &reading->compute_names,
                    &reading->compute_expressions, err) < 0)
         return -1;
@@ -130,6 +135,11 @@ int result_options_read(struct arena *arena, const struct args *args, struct rea
                                      .work = args_value(args, "work"),
                                      .output = args_value(args, "output"),
                                      .partial = args_value(args, "partial")};
+    options->has_by = args_value(args, "by");
+    options->ignored = args_names(arena, args, "ignore");
+    static const char *const grouping[] = {"by", "pivot", "best"};
+    for (size_t i = 0; i < COUNT_OF(grouping); i++)
+        strings_add_all(arena, &options->grouped, args_names(arena, args, grouping[i]));
     const char *threads = args_value(args, "threads");
     uint64_t count = 0;
     if (threads && (!text_to_count(text_of(threads), &count) || count < 1 || count > MOST_WORKERS))

@@ -34,6 +34,7 @@ struct cursor_state {
     long *shown_places;
     struct binding *bindings;
     bool filters_rows;
+    bool has_own_totals;
 };
 
 struct cursor *cursor_new(struct arena *arena, const struct dataset *data) {
@@ -241,6 +242,7 @@ static bool enter_file(struct cursor *cursor) {
 
 bool cursor_enter(struct cursor *cursor, size_t part) {
     cursor->part = part;
+    cursor->state->has_own_totals = false;
     return cursor->state->in_table =
                part < cursor->state->data->point_count ? enter_point(cursor) : enter_file(cursor);
 }
@@ -293,9 +295,24 @@ static __attribute__((noinline)) bool has_number_with_comma(const struct table_r
     return false;
 }
 
+/* A total whose name tells groups apart, or is asked for, is mixed with no other row. */
+static __attribute__((noinline)) bool is_own_group(struct cursor *cursor, size_t label) {
+    const struct dataset *data = cursor->state->data;
+    const char *name = cursor->results.items[label];
+    bool is_own = strings_find(data->options.grouped, name) >= 0 ||
+                  (!data->options.has_by && cursor->series && strings_find(data->options.ignored, name) < 0 &&
+                   strings_find(cursor->series->reading->keys, cursor->table->columns.items[label]) >= 0);
+    for (size_t i = 0; i < data->filter.count; i++)
+        is_own |=
+            same(data->filter.conditions[i].column, name) && data->filter.conditions[i].relation == IS_ONE_OF;
+    cursor->state->has_own_totals = is_own;
+    return is_own;
+}
+
 bool cursor_next(struct cursor *cursor, struct table_row *row) {
     while (cursor->series ? next_of_point(cursor, row) : next_of_file(cursor, row)) {
-        if (row->is_total && !cursor->keeps_totals) continue;
+        if (row->total_label && !is_own_group(cursor, row->total_label - 1U) && !cursor->keeps_totals)
+            continue;
         if (row->commas && cursor->piece && !cursor->keeps_totals)
             cursor->needs_whole |= has_number_with_comma(row);
         if (cursor->state->filters_rows && !row_is_allowed(cursor, row)) continue;
@@ -319,6 +336,8 @@ static void take_notes(struct cursor *cursor) {
         /* A point's output is known to be whole, and its stdout to have more than the table. */
         bool applies =
             kind == REMARK_UNENDED ? !cursor->series : kind != REMARK_BETWEEN_ROWS || cursor->series;
+        applies &= kind != REMARK_TOTAL || !cursor->state->has_own_totals;
+        applies &= kind != REMARK_MAYBE_TOTAL || !cursor->series || !cursor->series->reading->keys.count;
         if (notes->remarks[kind].count && applies)
             findings_add_remark(&cursor->findings, kind,
                                 (struct place){cursor->part, notes->remarks[kind].first_line},

@@ -1,5 +1,7 @@
 #include "aggregate/scan/findings.h"
 
+#include "common/readers/convert.h"
+
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -25,10 +27,17 @@ const char *unit_record_conflict(const struct dataset *data, const struct unit_r
                                  const char *column) {
     if (!record->units[1]) return NULL;
     const char *first = record->units[0], *second = record->units[1];
-    return arena_printf(data->arena, "%s: column \"%s\" mixes units: %s here, and %s at %s",
+    const char *remedy =
+        !units_differ_in_scale(text_of(first), text_of(second))
+            ? ""
+            : arena_printf(data->arena,
+                           data->point_count ? " (convert them with units = { [\"%s\"] = \"%s\" })"
+                                             : " (convert them with --unit '%s=%s')",
+                           column, first);
+    return arena_printf(data->arena, "%s: column \"%s\" mixes units: %s here, and %s at %s%s",
                         dataset_place_name(data->arena, data, record->places[1]), column,
                         *second ? second : "none", *first ? first : "none",
-                        dataset_place_name(data->arena, data, record->places[0]));
+                        dataset_place_name(data->arena, data, record->places[0]), remedy);
 }
 
 static struct found_column *find_column(struct findings *findings, const char *name, struct place place) {
@@ -116,8 +125,10 @@ static void report_remarks(const struct findings *findings, struct dataset *data
             " line%s of titles, units, comments or logs (first, %s); aggregate --explain lists them",
         [REMARK_BETWEEN_ROWS] = "skipped %" PRIu64 " line%s between rows, taken for logs (first, %s)",
         [REMARK_SHORT_ROWS] = "added empty cells to %" PRIu64 " short row%s (first, %s)",
-        [REMARK_TOTAL] = "found %" PRIu64 " total%s of the rows above, which no statistic counts (first, %s)",
-        [REMARK_MAYBE_TOTAL] = "kept %" PRIu64 " row%s that may be a total and no measurement (first, %s)",
+        [REMARK_TOTAL] =
+            "found %" PRIu64 " total%s or the like of the rows above, which no statistic counts (first, %s)",
+        [REMARK_MAYBE_TOTAL] = "kept %" PRIu64 " row%s that may be a total and no measurement (first, %s); "
+                                               "to leave it out, give its name to --skip or layout.skip",
         [REMARK_LAST_MATCH] = "took the last of several differing matches for %" PRIu64
                               " value%s of extract (first, %s); reduce chooses another",
         [REMARK_UNENDED] =

@@ -128,6 +128,9 @@ int walk_survey(struct dataset *data, size_t samples, bool judging, struct error
 }
 
 static int check_inputs(const struct dataset *data, const struct reading *reading, struct error *err) {
+    for (size_t i = 0; i < reading->unit_names.count; i++)
+        if (dataset_check_column(data, NULL, reading->unit_names.items[i], err) < 0)
+            return error_prefix(err, "units");
     struct strings inputs = compute_inputs(data->arena, reading);
     for (size_t i = 0; i < inputs.count; i++)
         if (dataset_check_column(data, NULL, inputs.items[i], err) < 0) return error_prefix(err, "compute");

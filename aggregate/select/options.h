@@ -6,10 +6,12 @@
 
 /* Lists hold each use of an option as it was typed. Zeroed means the defaults. */
 struct read_options {
-    struct strings paths; /* each may end in @REVISION, @LABEL or @all */
-    struct strings where; /* COLUMN=V1,V2 */
-    struct strings with;  /* names, one an item */
-    struct strings tags;  /* NAME=VALUE */
+    struct strings paths;            /* each may end in @REVISION, @LABEL or @all */
+    struct strings where;            /* COLUMN=V1,V2 */
+    struct strings with;             /* names, one an item */
+    struct strings grouped, ignored; /* the columns that options group by, and those that they do not */
+    bool has_by;                     /* so the keys of sweeps do not group */
+    struct strings tags;             /* NAME=VALUE */
 
     struct reading reading;     /* of plain files */
     const char *reading_option; /* one of the options that have set it, or NULL */

@@ -1,5 +1,6 @@
 #include "common/readers/compute.h"
 
+#include "common/readers/convert.h"
 #include "common/readers/formula.h"
 #include "common/readers/reader_parts.h"
 #include "common/table/number.h"
@@ -15,6 +16,7 @@ struct input {
     size_t position;
     struct buffer unit; /* of its first number in the source */
     bool has_number;
+    long unit_column; /* or -1 */
 };
 
 struct computation {
@@ -24,6 +26,8 @@ struct computation {
     int function;  /* its place on Lua's stack */
     char digits[NUMBER_SIZE + WINDOW_SLACK];
     struct buffer text;
+    struct buffer unit; /* names those of its inputs, so that results from other units are not mixed */
+    bool has_unit;
 };
 
 struct compute_reader {
@@ -33,7 +37,7 @@ struct compute_reader {
     struct computation *computations; /* each after those that it uses */
     size_t count;
     uint64_t inner_serial;
-    struct buffer cells;
+    struct buffer cells, units;
 };
 
 static void add_fault(struct compute_reader *reader, const struct computation *computation, const char *words,
@@ -55,9 +59,9 @@ static struct text cell_of(const struct compute_reader *reader, const struct inp
 }
 
 /* Returns what is wrong with the cell, "" if it is missing, or NULL once it is pushed. */
-static const char *push_input(lua_State *L, struct input *input, struct text cell) {
+static const char *push_input(lua_State *L, struct input *input, struct text cell, struct text unit) {
     struct number number;
-    if (input->origin == FROM_CELL && input->has_number && !input->unit.length &&
+    if (input->origin == FROM_CELL && input->has_number && text_equal(unit, buffer_text(&input->unit)) &&
         number_read_in_row(cell, &number.value, &number.mark)) {
         lua_pushnumber(L, number.value);
         return NULL;
@@ -73,9 +77,14 @@ static const char *push_input(lua_State *L, struct input *input, struct text cel
     }
     if (number.mark == MARK_COMMA_OR_THOUSANDS)
         return "a comma may be decimal or for thousands (set layout.decimal or --decimal)";
-    if (!input->has_number) buffer_append(&input->unit, number.unit.data, number.unit.length);
+    bool is_own = number.unit.length;
+    if (is_own) unit = number.unit;
+    if (!input->has_number) buffer_append(&input->unit, unit.data, unit.length);
     input->has_number = true;
-    if (!text_equal(number.unit, buffer_text(&input->unit))) return "the unit changes";
+    /* A unit column may speak of another quantity in each row. */
+    struct text first = buffer_text(&input->unit);
+    if (is_own ? !text_equal(unit, first) : units_differ_in_scale(unit, first))
+        return "the unit changes (choose one with units or --unit)";
     lua_pushnumber(L, number.value);
     return NULL;
 }
@@ -116,6 +125,26 @@ static struct text take_result(struct compute_reader *reader, struct computation
     return (struct text){computation->text.data, computation->text.length};
 }
 
+static struct text unit_of(const struct compute_reader *reader, const struct input *input) {
+    if (input->unit.length || input->origin != FROM_CELL) return buffer_text(&input->unit);
+    return reader->base.units[input->position];
+}
+
+static void name_unit(struct compute_reader *reader, struct computation *computation) {
+    struct buffer *name = &computation->unit;
+    name->length = 0;
+    for (size_t i = 0; i < computation->formula.inputs.count; i++) {
+        struct text unit = unit_of(reader, &computation->inputs[i]);
+        text_skip(&unit, "from ");
+        /* The user knows a unit that is given, and so what the formula makes of it. */
+        if (unit.length && !wanted_unit(reader->base.setup->reading, computation->formula.inputs.items[i]))
+            buffer_printf(name, "%s%.*s", name->length ? ", " : "from ", TEXT_ARGS(unit));
+    }
+    computation->has_unit = true;
+    ((struct text *)reader->units.data)[reader->inner->columns.count + computation->column] =
+        buffer_text(name);
+}
+
 static struct text evaluate(struct compute_reader *reader, struct computation *computation,
                             struct table_row *row) {
     lua_State *L = reader->L;
@@ -125,10 +154,13 @@ static struct text evaluate(struct compute_reader *reader, struct computation *c
     lua_pushvalue(L, computation->function);
     for (size_t i = 0; i < count && !problem; i++) {
         struct text cell = cell_of(reader, &computation->inputs[i]);
-        problem = push_input(L, &computation->inputs[i], cell);
+        long own = computation->inputs[i].unit_column;
+        problem = push_input(L, &computation->inputs[i], cell,
+                             own < 0 ? text_of("") : ((const struct text *)reader->cells.data)[own]);
         if (problem && *problem)
             add_fault(reader, computation, problem, computation->formula.inputs.items[i], cell);
     }
+    if (!problem && !computation->has_unit) name_unit(reader, computation);
     if (!problem && lua_pcall(L, (int)count, 1, 0) == LUA_OK)
         result = take_result(reader, computation, row);
     else if (!problem)
@@ -165,6 +197,14 @@ static void bind_inputs(struct compute_reader *reader, struct computation *compu
         long tag = strings_find(reader->base.setup->tags.names, computation->formula.inputs.items[i]);
         input->origin = column >= 0 ? FROM_CELL : tag >= 0 ? FROM_TAG : FROM_NOWHERE;
         input->position = (size_t)(column >= 0 ? column : tag);
+        struct strings own = reader->inner->columns;
+        input->unit_column = column >= 0 && (size_t)column < own.count &&
+                                     !wanted_unit(reader->base.setup->reading, own.items[column])
+                                 ? unit_column_of(own, (size_t)column)
+                                 : -1;
+        if (input->unit_column >= 0 &&
+            strings_find(computation->formula.inputs, own.items[input->unit_column]) >= 0)
+            input->unit_column = -1;
     }
 }
 
@@ -175,13 +215,21 @@ static bool open_source(struct table_reader *base, struct source source) {
     if (!inner->kind->open(inner, source)) return false;
     bool has_new_columns = inner->header_serial != reader->inner_serial;
     reader->inner_serial = inner->header_serial;
-    if (has_new_columns) reader_wrap_columns(base, (struct strings){0}, inner, names);
+    if (has_new_columns) {
+        base->columns.count = 0;
+        reader_wrap_columns(base, (struct strings){0}, inner, names);
+    }
     base->has_decimal_commas = inner->has_decimal_commas;
     base->line = 0;
+    struct text *units = (struct text *)buffer_reserve(&reader->units, base->columns.count * sizeof *units);
+    for (size_t i = 0; i < base->columns.count; i++)
+        units[i] = inner->units && i < inner->columns.count ? inner->units[i] : text_of("");
+    base->units = units;
     buffer_reserve(&reader->cells, base->columns.count * sizeof(struct text));
     for (size_t i = 0; i < reader->count; i++) {
         struct computation *computation = &reader->computations[i];
         bind_inputs(reader, computation, has_new_columns);
+        computation->has_unit = false;
         if (strings_find(inner->columns, computation->formula.name) >= 0)
             add_fault(reader, computation, "the results have a column of that name; choose another", NULL,
                       text_of(""));
@@ -196,9 +244,10 @@ void compute_visit_units(const struct table_reader *base,
          own++) {
         for (const struct input *input = own->inputs; input < own->inputs + own->formula.inputs.count;
              input++) {
-            if (input->origin != FROM_CELL || !input->has_number) continue;
-            struct text unit =
-                input->unit.length || !base->units ? buffer_text(&input->unit) : base->units[input->position];
+            if (input->origin != FROM_CELL || !input->has_number ||
+                input->position >= reader->inner->columns.count)
+                continue;
+            struct text unit = unit_of(reader, input);
             if (unit.length) visit(context, input->position, unit);
         }
     }
@@ -244,7 +293,8 @@ static int order_formulas(struct arena *arena, struct compute_reader *reader, st
                                  .inputs = ARENA_NEW(arena, struct input, waiting[next].inputs.count),
                                  .column = next,
                                  .function = (int)reader->count,
-                                 .text = {.arena = arena}};
+                                 .text = {.arena = arena},
+                                 .unit = {.arena = arena}};
         for (size_t i = 0; i < computation->formula.inputs.count; i++)
             computation->inputs[i].unit.arena = arena;
         waiting[next].name = NULL;
@@ -296,7 +346,8 @@ struct table_reader *compute_reader_new(struct arena *arena, struct table_reader
         .base = reader_base(&kind, inner->setup),
         .inner = inner,
         .computations = ARENA_NEW(arena, struct computation, inner->setup->reading->compute_names.count),
-        .cells = {.arena = arena}};
+        .cells = {.arena = arena},
+        .units = {.arena = arena}};
     if (order_formulas(arena, reader, err) == 0 && load_formulas(reader, err) == 0) return &reader->base;
     close_reader(&reader->base);
     return NULL;

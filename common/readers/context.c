@@ -63,7 +63,7 @@ static enum table_step next_row(struct table_reader *base, struct table_row *row
         built_row_add(&reader->built, buffer_text(&reader->values[i]));
     for (size_t i = 0; i < own.count; i++) built_row_add(&reader->built, row_cell(&own, i));
     *row = built_row_finish(&reader->built);
-    row->is_total = own.is_total;
+    row->total_label = own.total_label ? (uint16_t)(own.total_label + reader->patterns.count) : 0;
     return TABLE_ROW;
 }
 

@@ -40,7 +40,7 @@ static enum table_step next_row(struct table_reader *base, struct table_row *row
         built_row_add(&reader->built,
                       with_plain_number(base->setup->reading, row_cell(&own, i), &reader->scratch));
     *row = built_row_finish(&reader->built);
-    row->is_total = own.is_total;
+    row->total_label = own.total_label;
     return TABLE_ROW;
 }
 

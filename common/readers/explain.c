@@ -70,8 +70,9 @@ static enum table_step next_row(struct table_reader *base, struct table_row *row
         tell_fault(explanation);
     else if (step == TABLE_END)
         tell_until(explanation, UINT64_MAX, "", "");
-    else if (row->is_total)
-        tell_until(explanation, base->line, "total", "it adds up the rows above, and enters no statistic");
+    else if (row->total_label)
+        tell_until(explanation, base->line, "total",
+                   "it sums up the rows above, and no statistic counts it with them");
     else
         tell_until(explanation, base->line, "row",
                    base->setup->reading->extract_names.count ? "it matches extract"

@@ -1,6 +1,7 @@
 /* Rows from the patterns of `extract`: one for each line that matches, or one from all matches. With no
  * pattern there is one row and no column. */
 #include "common/base/text_id.h"
+#include "common/readers/convert.h"
 #include "common/readers/fold.h"
 #include "common/readers/pattern.h"
 #include "common/readers/reader_parts.h"
@@ -26,7 +27,7 @@ struct extract_reader {
     bool has_row; /* that `next` has still to give */
     uint64_t rows;
     struct built_row built;
-    struct buffer scratch;
+    struct buffer scratch, converted;
 };
 
 static bool is_by_line(const struct extract_reader *reader) {
@@ -35,10 +36,6 @@ static bool is_by_line(const struct extract_reader *reader) {
 
 static const char *key_of(const struct extract_reader *reader, size_t pattern) {
     return is_by_line(reader) ? "pattern" : reader->base.setup->reading->extract_names.items[pattern];
-}
-
-static struct text value_of(struct extract_reader *reader, size_t column) {
-    return with_plain_number(reader->base.setup->reading, reader->values[column], &reader->scratch);
 }
 
 /* The unit behind a number, unless a group takes it too, in which case the user sees it. */
@@ -56,6 +53,17 @@ static struct text unit_behind(const struct extract_reader *reader, size_t colum
     for (size_t i = 0; i < reader->count; i++)
         if (reader->values[i].length && reader->values[i].data == unit.data) return text_of("");
     return unit;
+}
+
+/* The column's value in the line at hand, as `decimal` and `units` ask. False after a fault. */
+static bool take_value(struct extract_reader *reader, size_t column, struct text line, struct text *value) {
+    *value = with_plain_number(reader->base.setup->reading, reader->values[column], &reader->scratch);
+    if (!wanted_unit(reader->base.setup->reading, reader->names[column].data)) return true;
+    long own = unit_column_of(reader->base.setup->reading->extract_names, column);
+    struct text unit =
+        own >= 0 && reader->values[own].length ? reader->values[own] : unit_behind(reader, column, line);
+    return convert_cell(&reader->base, reader->lines.line.number, reader->names[column].data, unit, value,
+                        &reader->converted);
 }
 
 /* Sets `matched` and `values` for the line at hand. */
@@ -86,7 +94,8 @@ static enum table_step match_line(struct extract_reader *reader) {
 /* False if the unit differs from that of the column's earlier values. */
 static bool take_unit(struct extract_reader *reader, size_t column, struct text line, bool is_first) {
     struct buffer *kept = &reader->columns[column].unit;
-    struct text unit = unit_behind(reader, column, line);
+    const char *wanted = wanted_unit(reader->base.setup->reading, reader->names[column].data);
+    struct text unit = wanted ? text_of(wanted) : unit_behind(reader, column, line);
     bool is_same = is_first || text_equal(unit, buffer_text(kept));
     if (is_first || (!is_same && reader->columns[column].fold.way != WAY_FIRST)) {
         kept->length = 0;
@@ -97,10 +106,10 @@ static bool take_unit(struct extract_reader *reader, size_t column, struct text 
 
 static enum table_step word_unit(struct extract_reader *reader, size_t column) {
     struct text shown = quoted_line(reader->lines.line.text);
-    return reader_doubt(
-        &reader->base, reader->lines.line.number,
-        "the unit of %s changes in: %.*s; put the unit into the group, or into a group of its own",
-        reader->names[column].data, TEXT_ARGS(shown));
+    return reader_doubt(&reader->base, reader->lines.line.number,
+                        "the unit of %s changes in: %.*s; choose one, as in units = { [\"%s\"] = \"%s\" }",
+                        reader->names[column].data, TEXT_ARGS(shown), reader->names[column].data,
+                        buffer_string(&reader->columns[column].unit));
 }
 
 static enum table_step word_no_match(struct extract_reader *reader, size_t pattern) {
@@ -120,7 +129,9 @@ static enum table_step find_row(struct extract_reader *reader) {
         built_row_clear(&reader->built);
         for (size_t i = 0; i < reader->count; i++) {
             if (!take_unit(reader, i, reader->matched[0], !reader->rows)) return word_unit(reader, i);
-            built_row_add(&reader->built, value_of(reader, i));
+            struct text value;
+            if (!take_value(reader, i, reader->matched[0], &value)) return TABLE_FAULT;
+            built_row_add(&reader->built, value);
         }
         reader->base.line = reader->lines.line.number;
         reader->rows++;
@@ -139,7 +150,9 @@ static enum table_step add_match(struct extract_reader *reader, size_t i) {
     column->has_other_rank |= label != column->label && reader->matched[i].data == line->text.data;
     bool does_sums = column->fold.way != WAY_NONE && column->fold.way < WAY_FIRST;
     if (!take_unit(reader, i, reader->matched[i], is_first) && does_sums) return word_unit(reader, i);
-    const char *problem = fold_add(&column->fold, value_of(reader, i));
+    struct text value;
+    if (!take_value(reader, i, reader->matched[i], &value)) return TABLE_FAULT;
+    const char *problem = fold_add(&column->fold, value);
     if (!problem) return TABLE_ROW;
     struct text shown = quoted_line(reader->values[i]);
     return reader_doubt(&reader->base, line->number, "reduce.%s: \"%.*s\" %s", reader->names[i].data,
@@ -215,6 +228,7 @@ struct table_reader *extract_reader_new(struct arena *arena, struct reader_setup
                                       .matched = ARENA_NEW(arena, struct text, count + 1),
                                       .count = count,
                                       .scratch = {.arena = arena},
+                                      .converted = {.arena = arena},
                                       .built = {{.arena = arena}, {.arena = arena}}};
     for (size_t i = 0; i < count; i++) {
         reader->names[i] = text_of(reading->extract_names.items[i]);

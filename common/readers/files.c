@@ -84,7 +84,7 @@ static enum table_step next_row(struct table_reader *base, struct table_row *row
     built_row_clear(&reader->built);
     for (size_t i = 0; i < count; i++) built_row_add(&reader->built, reader->cells[i]);
     *row = built_row_finish(&reader->built);
-    row->is_total = own.is_total;
+    row->total_label = own.total_label ? (uint16_t)(reader->places[own.total_label - 1] + 1) : 0;
     return TABLE_ROW;
 }
 

@@ -51,7 +51,7 @@ const char *fold_add(struct fold *fold, struct text cell) {
         return "has a comma that may be decimal or for thousands; set layout.decimal";
     if (!fold->numbers) keep(&fold->unit, number.unit);
     if (!text_equal(number.unit, buffer_text(&fold->unit)))
-        return "has another unit than the values before it";
+        return "has another unit than the values before it; choose one with the key units";
     if (!fold->numbers++ ||
         (fold->way == WAY_MIN ? number.value < fold->extreme : number.value > fold->extreme)) {
         fold->extreme = number.value;

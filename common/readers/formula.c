@@ -70,7 +70,9 @@ static const char *translate_name(struct translation *translation) {
         copy_until(translation, past_name(start + 5));
     else if (*past_blanks(end) == '(')
         return arena_printf(translation->arena,
-                            "%s is no function; there are only those of math, such as math.sqrt", word);
+                            "%s is no function, and there are only those of math; write a column such as %s "
+                            "(us) as row[\"%s (us)\"]",
+                            word, word, word);
     else
         add_input(translation, same(word, "row") && start[3] == '.' ? start + 4 : start, end, end);
     return NULL;

@@ -17,6 +17,8 @@ struct table_reader *table_reader_new(struct arena *arena, struct reader_setup *
     if (reader && setup->explainer.tell) reader = explain_reader_new(arena, reader);
     if (reader && is_set(reading->layout_decimal) && !reading->extract_names.count)
         reader = decimal_reader_new(arena, reader, err);
+    if (reader && reading->unit_names.count && !reading->extract_names.count)
+        reader = convert_reader_new(arena, reader);
     if (reader && reading->context_names.count) reader = context_reader_new(arena, reader, err);
     if (reader && reading_has_file_pattern(reading)) reader = files_reader_new(arena, reader);
     if (reader && reading->reduce_names.count) reader = reduce_reader_new(arena, reader, err);

@@ -15,6 +15,7 @@ struct table_reader *extract_reader_new(struct arena *arena, struct reader_setup
 struct table_reader *explain_reader_new(struct arena *arena, struct table_reader *inner);
 struct table_reader *decimal_reader_new(struct arena *arena, struct table_reader *inner, struct error *err);
 struct table_reader *context_reader_new(struct arena *arena, struct table_reader *inner, struct error *err);
+struct table_reader *convert_reader_new(struct arena *arena, struct table_reader *inner);
 struct table_reader *files_reader_new(struct arena *arena, struct table_reader *inner);
 struct table_reader *reduce_reader_new(struct arena *arena, struct table_reader *inner, struct error *err);
 

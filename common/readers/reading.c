@@ -25,6 +25,8 @@ const struct reading_key reading_keys[] = {
     LIST_KEY(layout_columns),
     LIST_KEY(context_names),
     LIST_KEY(context_patterns),
+    LIST_KEY(unit_names),
+    LIST_KEY(unit_values),
     LIST_KEY(reduce_names),
     LIST_KEY(reduce_ways),
     LIST_KEY(compute_names),
@@ -35,6 +37,7 @@ const struct reading_key reading_keys[] = {
 bool reading_is_whole(const struct reading *reading) {
     return reading->metrics.count == reading->metric_directions.count &&
            reading->context_names.count == reading->context_patterns.count &&
+           reading->unit_names.count == reading->unit_values.count &&
            reading->reduce_names.count == reading->reduce_ways.count &&
            reading->compute_names.count == reading->compute_expressions.count &&
            (*reading->row_pattern || reading->extract_names.count == reading->extract_patterns.count);

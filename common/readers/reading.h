@@ -22,6 +22,7 @@ struct reading {
     const char *layout_rows;      /* a dotted path in JSON; "." for the top */
     struct strings layout_skip, layout_columns;
     struct strings context_names, context_patterns;
+    struct strings unit_names, unit_values;
     struct strings reduce_names, reduce_ways;
     struct strings compute_names, compute_expressions;
 };

@@ -1,14 +1,21 @@
 /* Makes one row of a point's rows that have equal keys. */
 #include "common/base/text_id.h"
+#include "common/readers/convert.h"
 #include "common/readers/fold.h"
 #include "common/readers/reader_parts.h"
+
+struct group {
+    struct fold *folds; /* for each inner column */
+    uint16_t total_label;
+};
 
 struct reduce_reader {
     struct table_reader base;
     struct table_reader *inner;
     struct arena of_point;
     struct id_map group_ids;
-    struct fold **groups; /* each has a fold for each inner column */
+    struct group *groups;
+    long *unit_columns; /* for each column that is reduced */
     size_t group_count, next_group;
     size_t first_column; /* 1 where `file` is left out */
     struct built_row built;
@@ -28,14 +35,32 @@ static struct fold *group_of(struct reduce_reader *reader, const struct table_ro
         for (size_t i = 0; i < row->count; i++)
             folds[i] = fold_make(&reader->of_point,
                                  way_of(reader->base.setup->reading, reader->inner->columns.items[i]));
-        *ARENA_PUSH(&reader->of_point, reader->groups, reader->group_count) = folds;
+        *ARENA_PUSH(&reader->of_point, reader->groups, reader->group_count) =
+            (struct group){folds, row->total_label};
     }
-    return reader->groups[position];
+    return reader->groups[position].folds;
+}
+
+static bool has_one_scale(struct reduce_reader *reader, const struct table_row *row,
+                          const struct fold *folds) {
+    for (size_t i = 0; i < row->count; i++) {
+        long own = reader->unit_columns[i];
+        if (own < 0 || !folds[own].count ||
+            text_equal(row_cell(row, (size_t)own), buffer_text(&folds[own].kept)))
+            continue;
+        const char *name = reader->inner->columns.items[i];
+        reader_doubt(&reader->base, reader->inner->line,
+                     "reduce.%s: the unit changes among the rows; add units = { [\"%s\"] = \"%s\" }", name,
+                     name, buffer_string(&folds[own].kept));
+        return false;
+    }
+    return true;
 }
 
 static bool add_row(struct reduce_reader *reader, const struct table_row *row, const bool *keys) {
     const struct table_reader *inner = reader->inner;
     struct fold *folds = group_of(reader, row, keys);
+    if (!has_one_scale(reader, row, folds)) return false;
     for (size_t i = 0; i < row->count; i++) {
         const char *name = inner->columns.items[i], *problem = fold_add(&folds[i], row_cell(row, i));
         struct text shown = quoted_line(row_cell(row, i));
@@ -76,10 +101,18 @@ static bool open_source(struct table_reader *base, struct source source) {
     reader->group_count = reader->next_group = 0;
     if (!inner->kind->open(inner, source) || !has_reduced_columns(reader)) return false;
     bool *keys = ARENA_NEW(&reader->of_point, bool, inner->columns.count);
-    for (size_t i = 0; i < inner->columns.count; i++) keys[i] = is_key(reading, inner->columns.items[i]);
+    reader->unit_columns = ARENA_NEW(&reader->of_point, long, inner->columns.count);
+    for (size_t i = 0; i < inner->columns.count; i++) {
+        const char *name = inner->columns.items[i];
+        keys[i] = is_key(reading, name);
+        reader->unit_columns[i] =
+            way_of(reading, name) && !wanted_unit(reading, name) ? unit_column_of(inner->columns, i) : -1;
+    }
     struct table_row row;
     for (enum table_step step; (step = table_reader_next(inner, &row)) != TABLE_END;)
-        if (step == TABLE_FAULT || (!row.is_total && !add_row(reader, &row, keys))) return false;
+        if (step == TABLE_FAULT ||
+            ((!row.total_label || keys[row.total_label - 1]) && !add_row(reader, &row, keys)))
+            return false;
     reader_mirror(base, inner);
     reader->first_column = reading_has_file_pattern(reading) && !keys[0];
     base->columns = (struct strings){inner->columns.items + reader->first_column,
@@ -91,12 +124,14 @@ static bool open_source(struct table_reader *base, struct source source) {
 static enum table_step next_row(struct table_reader *base, struct table_row *row) {
     struct reduce_reader *reader = (struct reduce_reader *)base;
     if (reader->next_group == reader->group_count) return TABLE_END;
-    struct fold *folds = reader->groups[reader->next_group++];
+    const struct group *group = &reader->groups[reader->next_group++];
+    struct fold *folds = group->folds;
     built_row_clear(&reader->built);
     for (size_t i = reader->first_column; i < reader->inner->columns.count; i++)
         built_row_add(&reader->built,
                       !folds[i].way && folds[i].varies ? text_of("") : fold_result(&folds[i]));
     *row = built_row_finish(&reader->built);
+    if (group->total_label) row->total_label = (uint16_t)(group->total_label - reader->first_column);
     return TABLE_ROW;
 }
 

@@ -174,11 +174,28 @@ static bool may_be_unit(struct text unit) {
     return unit.length <= LONGEST_UNIT && !text_is(unit, "e") && !text_is(unit, "E");
 }
 
+/* As the shell's time prints it: 1m30.520s. */
+static bool read_minutes(struct text cell, struct number *number) {
+    uint64_t minutes;
+    if (!text_to_count(text_cut(&cell, 'm'), &minutes) || cell.length < 2 ||
+        cell.data[cell.length - 1] != 's' || !is_digit(cell.data[0]))
+        return false;
+    struct number seconds;
+    if (!number_read((struct text){cell.data, cell.length - 1}, &seconds) || seconds.unit.length)
+        return false;
+    if (seconds.mark == MARK_COMMA_OR_THOUSANDS) seconds.value /= 1000;
+    *number = (struct number){.value = round((60 * (double)minutes + seconds.value) * 1e9) / 1e9,
+                              .unit = {cell.data + cell.length - 1, 1}};
+    return true;
+}
+
 bool number_read(struct text cell, struct number *number) {
     static const short_word infinities[] = {"inf"};
     *number = (struct number){0};
     if (number_read_short(cell, &number->value, &number->mark)) return true;
     if (cell.length == 0 || cell.length > LONGEST_NUMBER) return false;
+    if (is_digit(cell.data[0]) && cell.data[cell.length - 1] == 's' && read_minutes(cell, number))
+        return true;
     const char *equals = isalpha((unsigned char)cell.data[0]) ? memchr(cell.data, '=', cell.length) : NULL;
     if (equals) text_cut(&cell, '=');
     number->labelled = equals;

@@ -26,7 +26,8 @@ struct number {
     bool labelled; /* as in "Size = 1000 bytes" */
 };
 
-/* Reads 1.5, 1e-3, 1.25D+00, 12,5, 1,362.20, 27.595.520, 1 234, 33.09 W, inf and "Size = 8 bytes". */
+/* Reads 1.5, 1e-3, 1.25D+00, 12,5, 1,362.20, 27.595.520, 1 234, 33.09 W, 1m30.5s, inf and "Size = 8 bytes".
+ */
 bool number_read(struct text cell, struct number *number);
 /* The same for a plain decimal with no unit, label or grouping. */
 bool number_read_plain(struct text cell, double *value);

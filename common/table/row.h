@@ -16,10 +16,11 @@ struct table_row {
     uint32_t length; /* in the source, with the line end; 0 for a row that was put together */
     uint32_t lines;
     uint32_t commas; /* how many there are inside cells */
+    /* For a row that sums up those above it and is no measurement: the column that names it so, from 1. */
+    uint16_t total_label;
     bool needs_care; /* a cell may hold a quote or a line end, or start or end with a blank */
     bool has_blanks; /* anywhere */
     bool padded;     /* it has blanks around a cell */
-    bool is_total;   /* it adds up the rows above it, and is no measurement */
     bool unended;    /* the source ends without a line end */
 };
 

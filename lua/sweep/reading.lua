@@ -78,6 +78,8 @@ reading.rows = {
   { key = "layout", kind = layout, doc = "says where the table is, in output that leaves a doubt" },
   { key = "context", kind = schema.map(schema.line, pattern_with(1)),
     doc = "`{ NAME = PATTERN }` for a key column that holds the last match above each row" },
+  { key = "units", kind = schema.map(schema.line, schema.line),
+    doc = "`{ NAME = UNIT }` converts a column whose unit changes, as from us to ms, before `reduce` and `compute`" },
   { key = "reduce", kind = schema.map(schema.line, ways),
     doc = "makes one value of a column from a point's rows of equal `keys`, or from a pattern's matches" },
   { key = "compute", kind = schema.map(schema.line, schema.line),
@@ -131,6 +133,7 @@ function reading.flatten(sweep)
   }
   flat.metrics, flat.metric_directions = unzip(sweep.metrics)
   flat.context_names, flat.context_patterns = unzip(sweep.context)
+  flat.unit_names, flat.unit_values = unzip(sweep.units)
   flat.reduce_names, flat.reduce_ways = unzip(sweep.reduce)
   flat.compute_names, flat.compute_expressions = unzip(sweep.compute)
   flat.keys = with_contexts(sweep.keys, flat.context_names)

@@ -128,3 +128,23 @@ settled_by() {
     says 'line 300005: a second table'
     equals "$(wc -l <pieces)" 300003
 }
+
+@test "an Average, Min or Max that is that of the rows above enters no statistic, and another does" {
+    put in.csv 'kernel   seconds\ncopy     1.0\nscale    2.0\nadd      4.0\nAverage  2.33\nMax      4.0\n'
+    qsweep aggregate in.csv -o all.csv
+    for file in in.csv all.csv; do
+        expect 0 summary "$file" --metric seconds
+        has_rows count 3
+    done
+    put in.csv 'op,n,t\nsum,8,1.0\nmin,8,2.0\nMax,8,1.5\nmean,8,9.0\n'
+    expect 0 summary in.csv --metric t
+    has_rows count 4
+    says 'may be a total' --skip
+}
+
+@test "times with minutes are seconds, and --unit converts" {
+    put in.csv 'k,t\na,1m30.500s\nb,250 ms\n'
+    expect 1 summary in.csv --metric t
+    settled_by --unit
+    has_rows t 90.5 0.25
+}

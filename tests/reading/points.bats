@@ -73,3 +73,50 @@ sweep() { echo "return { $(cat) }" >"$1.lua"; }
     done
     [[ ! -e ran ]]
 }
+
+@test "a total is judged by its own point, and is a group of its own where its name is a key" {
+    local run='params = { n = { 1, 2 } }, repeats = 2, results = "stdout", metrics = { s = "lower" },
+        run = [[printf "phase,s\nsetup,$n\nsolve,$((10 * n))\ntotal,$((11 * n))\n"]]'
+    sweep s <<<"$run, keys = 'phase'"
+    expect 0 run s.lua --site local
+    expect 0 summary runs --where phase=total
+    has_rows 'n count median' 1,2,11 2,2,22
+    expect 0 summary runs --by n
+    has_rows 'count max' 4,10 4,20
+    sweep s <<<"$run, reduce = { s = 'sum' }"
+    expect 0 run s.lua --site local
+    has_rows 'n min max' 1,11,11 2,22,22
+}
+
+@test "results that were computed from other units are not compared, until units converts them" {
+    local run='run = [[cat '$PWD'/said]], extract = { t = "Time: ([0-9.]+)" }, compute = { rate = "1.9 / t" }, metrics = { rate = "higher" }'
+    sweep s <<<"$run"
+    echo 'Time: 950 us' >said && expect 0 run s.lua --site local --label a
+    echo 'Time: 1.9 ms' >said && expect 0 run s.lua --site local --label b
+    expect 1 compare runs@a runs@b
+    says 'the units of rate differ'
+    sweep s <<<"$run, units = { t = 'ms' }"
+    expect 0 run s.lua --site local --label b
+    expect 0 aggregate runs
+    has_rows 'label t rate' a,0.95,2 b,1.9,1
+}
+
+@test "reduce and compute heed a column of units" {
+    local run='run = [[printf "rank,time,time_unit\n0,950,us\n1,1.9,ms\n"]], results = "stdout"'
+    sweep s <<<"$run, reduce = { time = 'max' }"
+    expect 1 run s.lua --site local
+    says 'units = { ["time"] = "us" }'
+    sweep s <<<"$run, compute = { rate = '1 / time' }"
+    expect 1 run s.lua --site local
+    says 'the unit changes'
+    sweep s <<<"$run, reduce = { time = 'max' }, units = { time = 'us' }"
+    expect 0 run s.lua --site local
+    expect 0 aggregate runs
+    has_rows 'time time_unit' 1900,us
+}
+
+@test "a rank's file with only a header makes its point run again" {
+    sweep s <<<'results = "r*.csv", run = [[printf "t\n1\n" >r0.csv; echo t >r1.csv; echo x >>'"$PWD"'/ran]]'
+    for _ in once again; do expect 1 run s.lua --site local; done
+    equals "$(xargs <ran)" 'x x'
+}

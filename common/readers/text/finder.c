@@ -367,7 +367,9 @@ static void add_heading(struct finder *finder, const struct clean_line *line, co
     }
     if (words->spans.count < 2 || !finder_hints_allow(&finder->hints, line)) return;
     struct text last = words->spans.items[words->spans.count - 1].text;
-    bool is_sentence = words->has_colon || words->has_equals || ends_with(last, "..") ||
+    struct text first = words->spans.items->text;
+    bool is_dated = first.length > 4 && is_digit(first.data[0]) && is_digit(first.data[first.length - 1]);
+    bool is_sentence = is_dated || words->has_colon || words->has_equals || ends_with(last, "..") ||
                        (reads_like_prose(words) && last.length && strchr(".!", last.data[last.length - 1]));
     if (!finder->hints.start && (is_sentence || (has_failure && finder->heading_count))) return;
     struct heading heading = {.place = place_of(line),

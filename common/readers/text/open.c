@@ -89,7 +89,7 @@ static const char *refuse_bytes(struct text head) {
 
 /* What a search has met on its way. */
 struct search {
-    bool has_content, has_long_line;
+    bool has_content, has_digit, has_long_line;
     enum json_sighting json;
     bool has_prose; /* lines above the header that are no comments */
 };
@@ -129,6 +129,8 @@ static bool search_table(struct text_reader *reader, struct search *search) {
         if (line.too_long) return false;
         bool has_content = !line_is_empty(line.text);
         search->has_content |= has_content;
+        for (size_t i = 0; !search->has_digit && i < line.text.length; i++)
+            search->has_digit = is_digit(line.text.data[i]);
         if (!first_prose && has_content && !comment_length(line.text) && !line_is_from_profiler(line.text))
             first_prose = line.number;
         if (patterns_match_line(&reader->skip, &line)) continue;
@@ -162,6 +164,8 @@ static bool refuse_source(struct text_reader *reader, const struct search *searc
             advise_layout(base->setup, "start", "^size +time").text,
             base->setup->is_point ? ". To take single numbers, write extract = { time = \"^Time: +([^ ]+)\" }"
                                   : "");
+    /* No setting finds a result in output that has no number. */
+    base->setup->notes.needs_setting &= search->has_digit;
     return false;
 }
 
@@ -233,6 +237,10 @@ bool text_reader_is_csv(struct text_reader *reader) {
 static void choose_witness(struct text_reader *reader) {
     const struct text_table *table = &reader->table;
     reader->witness = NO_WITNESS;
+    /* A combined table has tags in front of the first column of its inputs. */
+    const char *first = reader->base.columns.items[0];
+    reader->label_bits =
+        same(first, "source") || same(first, "sweep") ? table->model.word_bits & ~(uint64_t)1 : 0;
     for (size_t i = 0; i < reader->base.columns.count && i < 64 && reader->witness == NO_WITNESS; i++)
         if (table->model.number_bits >> i & 1 && !is_digit(reader->base.columns.items[i][0]))
             reader->witness = i;

@@ -186,25 +186,31 @@ static bool open_follower(struct text_reader *reader) {
         reader->follower->is_follower = reader->follower->looks_past_json = true;
     }
     totals_clear(&reader->totals, reader->base.columns.count);
+    reader->follower->base.line = 0;
     return text_reader_open(&reader->follower->base, reader->cutter.splitter.window.source) &&
            reader->follower->base.columns.count == reader->base.columns.count;
 }
 
-/* `row` has only the table's columns. */
-static bool adds_up(struct text_reader *reader, const struct table_row *row, uint64_t line) {
-    long label = total_label(row);
-    if (label < 0 || reader->is_follower || text_reader_needs_whole(reader)) return false;
-    if (!reader->follower_is_open && !(reader->follower_is_open = open_follower(reader))) return false;
+/* The row's `total_label`. It has only the table's columns. */
+static uint16_t label_if_total(struct text_reader *reader, const struct table_row *row, uint64_t line,
+                               bool is_last) {
+    enum summary_kind kind;
+    long label = reader->is_follower ? -1 : summary_label(row, is_last, &kind);
+    if (label < 0 || text_reader_needs_whole(reader)) return 0;
+    if (!reader->follower_is_open && !(reader->follower_is_open = open_follower(reader))) return 0;
     struct text_reader *follower = reader->follower;
     for (struct table_row above; follower->base.line < line;) {
         uint64_t blocks = follower->at.blocks;
         enum table_step step = text_reader_next(&follower->base, &above);
-        if (step == TABLE_END) break;
+        if (step == TABLE_END || follower->base.line > line) break;
         if (follower->at.blocks != blocks) totals_clear(&reader->totals, row->count);
-        if (step == TABLE_ROW && follower->base.line < line && total_label(&above) < 0)
+        if (step == TABLE_ROW && follower->base.line < line)
             totals_add(&reader->totals, &above, (size_t)label);
+        if (step == TABLE_FAULT && follower->at.line > line) break;
     }
-    return totals_match(&reader->totals, row, (size_t)label);
+    if (totals_match(&reader->totals, row, (size_t)label, kind)) return (uint16_t)(label + 1);
+    if (kind != SUMMARY_TOTAL) totals_add(&reader->totals, row, (size_t)label);
+    return 0;
 }
 
 static void narrow_to_columns(struct text_reader *reader, struct table_row *row) {
@@ -264,7 +270,7 @@ static enum table_step give_row(struct text_reader *reader, const struct clean_l
     struct text label = row_cell(row, 0);
     bool is_last = window_ends_near(&reader->cutter.splitter.window, at->offset);
     bool is_only_nameless = !label.length && reader->table.model_label.length && !at->had_nameless_row;
-    if (row->is_total)
+    if (row->total_label)
         reader_remark(base, REMARK_TOTAL, line->number, 1);
     else if (around->rows &&
              (cell_names_a_total(label) || (is_last && (is_only_nameless || cell_names_a_statistic(label)))))
@@ -382,8 +388,10 @@ static enum table_step read_content(struct text_reader *reader, struct clean_lin
     if (ruling.judgement == IS_RAGGED) return word_ragged(reader, line, &cut);
     *row = cut.row;
     if (fit || is_row) narrow_to_columns(reader, row);
-    row->is_total = fit && adds_up(reader, row, line->number);
-    if (!is_row && !row->is_total) return word_doubt(reader, line, fit, ruling.why);
+    bool is_last = at->last_was_total || window_ends_near(&reader->cutter.splitter.window, cut.next);
+    row->total_label = fit ? label_if_total(reader, row, line->number, is_last) : 0;
+    at->last_was_total = row->total_label;
+    if (!is_row && !row->total_label) return word_doubt(reader, line, fit, ruling.why);
     if (ruling.judgement == IS_SHORT_ROW) reader_remark(&reader->base, REMARK_SHORT_ROWS, line->number, 1);
     return give_row(reader, line, &cut, fit, row);
 }
@@ -445,13 +453,22 @@ static __attribute__((noinline)) enum table_step read_any(struct text_reader *re
     }
 }
 
+#define LETTERS(a, b, c, d) ((uint32_t)(a) | (b) << 8 | (c) << 16 | (d) << 24)
+
 /* The few first cells that need a closer look even where the line has numbers in place. */
 static inline bool starts_oddly(struct text label) {
+    char first = label.data[0];
+    if (first < 'A') return first == '#' || first == '=';
     uint32_t word;
     memcpy(&word, label.data, sizeof word);
     word = le32toh(word) | 0x20202020;
-    return label.data[0] == '#' || label.data[0] == '=' || word == 0x63656863 /* chec */ ||
-           word == 0x70616c65 /* elap */ || word == 0x6c6c6177 /* wall */;
+    uint32_t three = word & 0xffffff;
+    if (word == LETTERS('c', 'h', 'e', 'c') || word == LETTERS('e', 'l', 'a', 'p') ||
+        word == LETTERS('w', 'a', 'l', 'l') || word == LETTERS('a', 'v', 'e', 'r') ||
+        word == LETTERS('m', 'e', 'a', 'n') || three == LETTERS('a', 'v', 'g', 0))
+        return true;
+    return first < 'a' && (three == LETTERS('m', 'i', 'n', 0) || three == LETTERS('m', 'a', 'x', 0) ||
+                           three == LETTERS('s', 'u', 'm', 0));
 }
 
 /* The quick test that nearly every row passes. */
@@ -464,6 +481,8 @@ static inline bool is_like_last_row(const struct text_reader *reader, const stru
     if (!witness.length || !is_digit(witness.data[witness.data[0] == '-']) || !label.length ||
         starts_oddly(label))
         return false;
+    for (uint64_t bits = reader->label_bits; bits; bits &= bits - 1)
+        if (starts_oddly(row_cell(row, (size_t)__builtin_ctzll(bits)))) return false;
     if (!row->has_blanks) return true;
     bool is_alike = row->padded ? table->model.spaced || reader->witness == 0 : !table->model.spaced;
     return is_alike && (table->model.sentence || !reads_like_sentence(label)) && cell_is_number(witness);

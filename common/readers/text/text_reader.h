@@ -25,6 +25,7 @@ struct progress {
     enum { NOT_CHECKED, VALID_CSV, NOT_CSV } validity;
     uint64_t skipped_since_row, first_skipped;
     uint64_t blocks; /* how often the header has come */
+    bool last_was_total;
     bool had_nameless_row, first_row_after_blank, last_gap_was_empty;
     bool finder_is_fed; /* with the lines since the last row */
     /* Rows that end by this offset need nothing but a scan; 0 if the next one needs more. */
@@ -54,7 +55,8 @@ struct text_reader {
     struct buffer known_start; /* the header and first row of the last source, if it began with them */
     bool heeds_numbers;        /* a pattern or --explain has to see each line */
     struct decimal_commas commas;
-    size_t witness; /* a column of numbers: a line with a number there is no header and no prose */
+    uint64_t label_bits; /* the columns after the first in which a row may be named Average */
+    size_t witness;      /* a column of numbers: a line with a number there is no header and no prose */
     struct progress at;
     enum json_sighting json;
     bool looks_past_json;

@@ -7,10 +7,26 @@
 #include <stdlib.h>
 #include <strings.h>
 
-long total_label(const struct table_row *row) {
+long summary_label(const struct table_row *row, bool is_last, enum summary_kind *kind) {
+    static const struct {
+        const char *name;
+        enum summary_kind kind;
+    } names[] = {{"average", SUMMARY_MEAN}, {"avg", SUMMARY_MEAN},   {"mean", SUMMARY_MEAN},
+                 {"sum", SUMMARY_SUM},      {"min", SUMMARY_MIN},    {"minimum", SUMMARY_MIN},
+                 {"max", SUMMARY_MAX},      {"maximum", SUMMARY_MAX}};
     for (size_t i = 0; i < row->count; i++) {
         struct text cell = row_cell(row, i);
+        if (cell.length < 3 || cell.data[0] < 'A') continue;
+        *kind = SUMMARY_TOTAL;
         if (find_total(cell) < cell.length && cell_names_a_total(cell)) return (long)i;
+        cell.length -= cell.data[cell.length - 1] == ':';
+        for (size_t j = 0; j < COUNT_OF(names); j++) {
+            *kind = names[j].kind;
+            if (strlen(names[j].name) == cell.length &&
+                strncasecmp(cell.data, names[j].name, cell.length) == 0 &&
+                (is_last || *kind == SUMMARY_MEAN || cell.data[0] < 'a'))
+                return (long)i;
+        }
     }
     return -1;
 }
@@ -75,6 +91,8 @@ void totals_add(struct totals *totals, const struct table_row *row, size_t label
         double error = rounding_error(row_cell(row, i));
         struct column_sum *sums[] = {&totals->recent[i], &totals->all[i]};
         for (size_t j = 0; j < COUNT_OF(sums); j++) {
+            sums[j]->least = sums[j]->count ? fmin(sums[j]->least, number.value) : number.value;
+            sums[j]->most = sums[j]->count ? fmax(sums[j]->most, number.value) : number.value;
             sums[j]->value += number.value;
             sums[j]->error += error;
             sums[j]->count++;
@@ -97,8 +115,35 @@ static bool matches(const struct column_sum *sums, size_t width, const struct ta
     return numbers && equal == numbers;
 }
 
-bool totals_match(struct totals *totals, const struct table_row *row, size_t label) {
+/* Each number must match, and some column must vary, since a setting is its own mean. */
+static bool matches_statistic(const struct column_sum *sums, size_t width, const struct table_row *row,
+                              size_t label, enum summary_kind kind) {
+    bool varies = false;
+    for (size_t i = label + 1; i < width; i++) {
+        const struct column_sum *sum = &sums[i];
+        struct number number;
+        if (!sum->count || !number_read(row_cell(row, i), &number)) continue;
+        double count = (double)sum->count,
+               allowed = rounding_error(row_cell(row, i)) + 1e-9 * fabs(number.value);
+        double expected = kind == SUMMARY_MIN ? sum->least : kind == SUMMARY_MAX ? sum->most : sum->value;
+        if (kind == SUMMARY_MEAN) {
+            expected /= count;
+            allowed = (allowed > 1e-9 * fabs(number.value) ? allowed : 0.5) + sum->error / count;
+        }
+        if (kind == SUMMARY_SUM) allowed += sum->error;
+        if (fabs(number.value - expected) > fmin(allowed, 0.05 * fabs(expected)) &&
+            !(sum->least == sum->most && number.value == sum->least))
+            return false;
+        varies |= sum->least != sum->most;
+    }
+    return varies;
+}
+
+bool totals_match(struct totals *totals, const struct table_row *row, size_t label, enum summary_kind kind) {
     enter_lead(totals, row, label);
+    if (kind != SUMMARY_TOTAL)
+        return matches_statistic(totals->recent, totals->width, row, label, kind) ||
+               matches_statistic(totals->all, totals->width, row, label, kind);
     bool is_total =
         matches(totals->recent, totals->width, row, label) || matches(totals->all, totals->width, row, label);
     memset(totals->recent, 0, totals->width * sizeof *totals->recent);

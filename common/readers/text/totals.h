@@ -1,5 +1,5 @@
-/* totals.h: tells whether a row named Total adds up the rows above it. Such rows are rare, so the rows above
- * are added up only when one is met, by a second reader that follows the first. */
+/* totals.h: tells whether a row named Total or Average sums up the rows above it. Such rows are rare, so the
+ * rows above are added up only when one is met, by a second reader that follows the first. */
 #ifndef QSWEEP_READERS_TOTALS_H
 #define QSWEEP_READERS_TOTALS_H
 
@@ -7,8 +7,11 @@
 
 struct column_sum {
     double value, error; /* the latter is what rounding may have cost */
+    double least, most;
     uint64_t count;
 };
+
+enum summary_kind { SUMMARY_TOTAL, SUMMARY_SUM, SUMMARY_MEAN, SUMMARY_MIN, SUMMARY_MAX };
 
 /* Starts as {arena}. */
 struct totals {
@@ -18,14 +21,15 @@ struct totals {
     uint64_t lead_id; /* of the cells before the label, which the rows of one total share */
 };
 
-/* The first cell that names a total, or -1. */
-long total_label(const struct table_row *row);
+/* The first cell that names the row as a summary, or -1. Programs also measure min, max and sum, so in small
+ * letters those count only at the end. */
+long summary_label(const struct table_row *row, bool is_last, enum summary_kind *kind);
 /* The offset of the first "total" in any letter case, or the text's length. */
 size_t find_total(struct text text);
 
 void totals_clear(struct totals *totals, size_t width);
 /* `label` is the column in which the next total is named. */
 void totals_add(struct totals *totals, const struct table_row *row, size_t label);
-bool totals_match(struct totals *totals, const struct table_row *row, size_t label);
+bool totals_match(struct totals *totals, const struct table_row *row, size_t label, enum summary_kind kind);
 
 #endif
