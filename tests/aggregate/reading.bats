@@ -155,7 +155,7 @@ load results
 }
 
 @test "a last row that may be a total is named, however it is labelled" {
-    for last in 'Grand Total,12' ',11' Max,6; do
+    for last in 'Grand Total,12' ',11' Max,7; do
         reads_as 0 "size,bw\n1,5\n2,6\n$last\n" size,bw 1,5 2,6 "$last"
         says 'may be a total' 'line 4'
     done
