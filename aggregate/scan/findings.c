@@ -128,7 +128,7 @@ static void report_remarks(const struct findings *findings, struct dataset *data
         [REMARK_TOTAL] =
             "found %" PRIu64 " total%s or the like of the rows above, which no statistic counts (first, %s)",
         [REMARK_MAYBE_TOTAL] = "kept %" PRIu64 " row%s that may be a total and no measurement (first, %s); "
-                                               "to leave it out, give its name to --skip or layout.skip",
+                               "to leave it out, give its name to --skip or layout.skip",
         [REMARK_LAST_MATCH] = "took the last of several differing matches for %" PRIu64
                               " value%s of extract (first, %s); reduce chooses another",
         [REMARK_UNENDED] =

@@ -9,7 +9,7 @@ struct table_reader *compute_reader_new(struct arena *arena, struct table_reader
 /* The columns that the reading's formulas use, without those that they make. */
 struct strings compute_inputs(struct arena *arena, const struct reading *reading);
 /* Calls `visit` for each column whose numbers, with a unit, a formula has used in the source at hand. */
-void compute_visit_units(const struct table_reader *reader,
+void compute_visit_units(const struct table_reader *base,
                          void (*visit)(void *context, size_t column, struct text unit), void *context);
 
 #endif

@@ -36,7 +36,8 @@ static uint64_t first_offset(struct window *window, uint64_t pieces_before) {
 
 struct clean_line piece_start(struct window *window) {
     uint64_t before = window->source.piece ? window->source.piece - 1 : 0;
-    return (struct clean_line){.next = first_offset(window, before), .number = before << PIECE_SHIFT};
+    return (struct clean_line){.next = first_offset(window, before),
+                               .number = before * ((uint64_t)1 << PIECE_SHIFT)};
 }
 
 uint64_t piece_true_line(struct source source, uint64_t line) {

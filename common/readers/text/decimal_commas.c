@@ -22,7 +22,7 @@ void decimal_commas_decide(struct decimal_commas *commas, const struct text_tabl
     if (table->layout.separator != ';') return;
     commas->is_decimal.length = 0;
     char *is_decimal = buffer_reserve(&commas->is_decimal, names.count);
-    for (size_t i = 0; i < names.count; i++) is_decimal[i] = !names_a_list(names.items[i]);
+    for (size_t i = 0; i < names.count; i++) is_decimal[i] = (char)!names_a_list(names.items[i]);
     unsigned marks = 0;
     struct clean_line line = line_before(table->first_line.offset, table->first_line.number);
     for (size_t seen = 0; seen < SAMPLED_LINES && cutter_advance(cutter, &line); seen++) {

@@ -275,7 +275,7 @@ static bool starts_as_known(struct text_reader *reader, struct text head) {
         while (i < head.length && is_digit(head.data[i])) i++;
         while (is_digit(known.data[j])) j++;
     }
-    if (j < known.length) return false;
+    if (j < known.length || i < header + 2) return false;
     size_t end = i - 1 - (head.data[i - 2] == '\r');
     reader->table.model.raw_width =
         raw_width_of((struct text){head.data + header, end - header}, reader->table.layout.separator);

@@ -72,24 +72,24 @@ static bool fits_delimited(const struct text_table *table, const struct profile 
            (table->model.width == table->width && !(line->word_bits & table->model.number_bits));
 }
 
+static size_t depth_after(size_t depth, char c) {
+    if (c == '(' || c == '<' || c == '[') return depth + 1;
+    return depth - (depth && (c == ')' || c == '>' || c == ']'));
+}
+
 /* Programs print names such as f<int, 4>(a, b) with no quotes. */
 static bool cut_outside_brackets(struct cutter *cutter, struct text line, char separator, struct cut *cut) {
     struct text *cells = cutter->splitter.space->cells;
     size_t count = 0, depth = 0, start = 0;
     uint32_t commas = 0;
-    for (size_t i = 0; i <= line.length; i++) {
-        char c = i < line.length ? line.data[i] : separator;
-        if (c == '"') return false;
-        depth += c == '(' || c == '<' || c == '[';
-        depth -= depth && (c == ')' || c == '>' || c == ']');
-        commas += c == ',' && (depth || separator != ',');
+    for (size_t i = 0; i < line.length; i++) {
+        depth = depth_after(depth, line.data[i]);
+        commas += line.data[i] == ',' && (depth || separator != ',');
     }
-    if (depth || !commas) return false;
+    if (depth || !commas || memchr(line.data, '"', line.length)) return false;
     for (size_t i = 0; i <= line.length; i++) {
-        char c = i < line.length ? line.data[i] : separator;
-        depth += c == '(' || c == '<' || c == '[';
-        depth -= depth && (c == ')' || c == '>' || c == ']');
-        if (depth || c != separator) continue;
+        if (i < line.length && ((depth = depth_after(depth, line.data[i])) || line.data[i] != separator))
+            continue;
         cells[count++] = text_trim((struct text){line.data + start, i - start});
         start = i + 1;
     }

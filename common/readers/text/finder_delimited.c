@@ -1,0 +1,186 @@
+/* Pairs lines that have separators with the names above them. */
+#include "common/readers/text/finder_state.h"
+
+static struct name_line *last_of(struct chain *chain) {
+    return &chain->lines[(chain->length < KEPT_OF_CHAIN ? chain->length : KEPT_OF_CHAIN) - 1];
+}
+
+static void add_names(struct finder *finder, const struct clean_line *line, char separator, bool is_comment,
+                      const struct profile *names) {
+    struct chain *chain = finder->chains, *end = chain + finder->chain_count;
+    while (chain < end &&
+           !(chain->separator == separator && chain->is_comment == is_comment &&
+             chain->lines->profile.spaced == names->spaced && profile_fits(&chain->lines->profile, names)))
+        chain++;
+    bool is_allowed = finder_hints_allow(&finder->hints, line), starts = chain == end;
+    if (!starts && !(is_comment && names->units)) {
+        const struct profile *first = &chain->lines->profile;
+        bool is_title = first->sentence || (first->spaced && first->phrase && !names->phrase) ||
+                        (first->width < first->count && names->width > first->width);
+        bool has_lapsed = first->spaced && last_of(chain)->content + 1 != finder->content;
+        if (first->spaced && !first->phrase && !is_comment &&
+            (names->sentence || (has_lapsed && names->phrase)))
+            return;
+        if (!is_comment && !is_title && !has_lapsed && (names->has_failure || names->sentence)) return;
+        starts = is_comment || has_lapsed || (is_title && !finder->hints.start);
+    }
+    if (starts && (!is_allowed || (names->has_failure && finder->hints.column_count))) return;
+    if (chain == end && finder->chain_count == MOST_CHAINS)
+        chain = finder->chains + 1 + finder->content % (MOST_CHAINS - 1);
+    else if (chain == end)
+        finder->chain_count++;
+    if (starts) {
+        chain->separator = separator;
+        chain->is_comment = is_comment;
+        chain->length = 0;
+    }
+    if (chain->length >= KEPT_OF_CHAIN) chain->lines[KEPT_OF_CHAIN - 2] = chain->lines[KEPT_OF_CHAIN - 1];
+    chain->length++;
+    *last_of(chain) = (struct name_line){place_of(line), *names, finder->content, finder->after_blank};
+}
+
+static bool is_units_row(const struct profile *header, const struct profile *line,
+                         const struct profile *row) {
+    if (!line->units) return false;
+    if (line->word_bits & row->word_bits)
+        return line->units == line->words && (line->word_bits & row->number_bits);
+    return profile_filled(line) < header->width || 2 * line->units >= line->words;
+}
+
+/* The first line of a chain is the header, and the others are rows of words, unless the last one has a word
+ * above each number. */
+static void choose_header(const struct finder *finder, const struct chain *chain, const struct profile *row,
+                          struct layout *layout) {
+    const struct name_line *first = chain->lines;
+    size_t count = chain->length < KEPT_OF_CHAIN ? chain->length : KEPT_OF_CHAIN;
+    if (count > 1 && is_units_row(&first->profile, &first[count - 1].profile, row))
+        layout->units = first[--count].place;
+    const struct name_line *last = &first[count - 1], *header = first;
+    bool last_heads = count > 1 && row->number_bits && !(row->number_bits & ~last->profile.word_bits);
+    bool spans = first->profile.repeats ||
+                 profile_filled(&first->profile) + first->profile.lead < first->profile.width;
+    bool is_set_apart = last->after_blank && (!finder->after_blank || layout->units.number);
+    if (last_heads && count == 2 && spans && row->numbers > 1) {
+        layout->upper = first->place;
+        header = last;
+    } else if (last_heads && !is_told(finder) && is_set_apart) {
+        header = last;
+    } else if (last_heads && !is_told(finder)) {
+        layout->rival = last->place;
+    }
+    layout->header = header->place;
+    layout->after_blank = header->after_blank;
+    layout->is_comment = chain->is_comment;
+}
+
+static int affinity(const struct finder *finder, struct chain *chain, const struct profile *row) {
+    const struct profile *names = &chain->lines->profile;
+    bool has_row_names = names->quoted && row->quoted && row->width == names->count + 1;
+    if (!profile_fits(names, row) && !has_row_names) return 0;
+    if (is_told(finder)) return 1;
+    bool is_adjacent = last_of(chain)->content + 1 == finder->content;
+    bool row_is_prose = row->spaced && !names->spaced && (row->phrase || row->sentence);
+    if (!is_adjacent && (row_is_prose || (names->spaced && (names->phrase || !row->spaced)))) return 0;
+    if (row->sentence && !row->starts_with_digit &&
+        (row->spaced || names->spaced || row->words > row->numbers))
+        return 0;
+    if (names->spaced && names->phrase && (!row->spaced || names->has_figures)) return 0;
+    if (names->sentence && (row->sentence || names->spaced)) return 0;
+    if (chain->is_comment || names->sentence || (names->spaced && names->phrase)) return 1;
+    return 2 + (names->spaced == row->spaced);
+}
+
+/* Names such as 1, 2, 4, as a pivot has, come after a word that stands above a number. */
+static bool has_numbers_for_names(const struct finder *finder, char separator, const struct profile *row) {
+    const struct run *run = &finder->run;
+    const struct profile *first = &run->profile;
+    uint64_t first_number = first->number_bits & -first->number_bits;
+    return run->rows == 1 && run->last_content + 1 == finder->content && run->layout.separator == separator &&
+           first->count == row->count && !first->sentence && !first->labelled && !first->spaced &&
+           !finder->hints.column_count && (first->word_bits & row->number_bits) &&
+           first->word_bits < first_number && run->last_content == 1;
+}
+
+static bool pair_delimited(struct finder *finder, const struct clean_line *line, char separator,
+                           const struct profile *row, struct layout *layout) {
+    struct chain *best = NULL, *above = NULL;
+    int best_affinity = 0;
+    for (struct chain *chain = finder->chains; chain < finder->chains + finder->chain_count; chain++) {
+        if (chain->separator != separator) continue;
+        int own = affinity(finder, chain, row);
+        if (own > best_affinity) {
+            best = chain;
+            best_affinity = own;
+        }
+        const struct profile *names = &chain->lines->profile;
+        if (last_of(chain)->content + 1 == finder->content && !chain->is_comment && !names->spaced &&
+            !names->sentence && !row->spaced)
+            above = chain;
+    }
+    *layout = (struct layout){.separator = separator, .model = place_of(line), .count = row->count};
+    if (best) {
+        choose_header(finder, best, row, layout);
+        finder_note_rows_above(finder, row, layout);
+        return true;
+    }
+    if (!is_told(finder) && has_numbers_for_names(finder, separator, row)) {
+        layout->header = finder->run.layout.model;
+        return true;
+    }
+    if (above && !finder->ragged.separator)
+        finder->ragged = (struct layout){.separator = separator, .header = above->lines->place};
+    return false;
+}
+
+/* The separators that the line may have, the likeliest first. */
+static size_t list_separators(const struct finder *finder, struct text line, char found[4]) {
+    char given[] = {finder->hints.separator, '\0'};
+    if (*given == ALIGNED) return 0;
+    size_t count = 0;
+    /* Below a header, a quoted cell may go on in the next line, and the separators with it. */
+    char known = '\0';
+    if (finder->chain_count && memchr(line.data, '"', line.length)) known = finder->chains->separator;
+    if (known) found[count++] = known;
+    for (const char *separator = *given ? given : "\t;,|"; *separator; separator++) {
+        const char *at = memchr(line.data, *separator, line.length);
+        bool pads = at && *separator == '\t' && !*given && at > line.data && (at[-1] == ',' || at[-1] == ';');
+        if (at && !pads && *separator != known) found[count++] = *separator;
+    }
+    return count;
+}
+
+enum verdict finder_feed_delimited(struct finder *finder, struct clean_line *line, struct layout *layout) {
+    char separators[4];
+    size_t count = list_separators(finder, line->text, separators), comment = comment_length(line->text);
+    bool is_start =
+        count && finder->hints.start && !finder->chain_count && finder_hints_allow(&finder->hints, line);
+    struct profile headless = {0};
+    char headless_separator = 0;
+    for (size_t i = 0; i < count; i++) {
+        struct cut cut;
+        struct text part = {line->text.data + comment, line->text.length - comment};
+        cutter_cut(finder->cutter, line, part, separators[i], &cut);
+        const struct profile *profile = &cut.profile;
+        if (profile->count < 2 || !profile->width) continue;
+        bool is_long_record = cut.row.lines > 1;
+        if (is_long_record) finder->record_end = cut.next;
+        if (is_long_record) count = i + 1;
+        if (!is_start && !profile->quoted && profile->has_columns_inside) continue;
+        if (is_start || profile_is_names(profile)) {
+            add_names(finder, line, separators[i], comment, profile);
+        } else if (!comment && profile->numbers + profile->labelled) {
+            if (profile->numbers && pair_delimited(finder, line, separators[i], profile, layout))
+                return FIRST_ROW;
+            if (headless_separator) continue;
+            headless = *profile;
+            headless_separator = separators[i];
+        }
+    }
+    /* Blanks beside a separator may still be what parts the columns, as with 1,024 among them. */
+    if (!headless_separator || headless.sentence) return NOT_DELIMITED;
+    if (headless_separator == '\t' || (headless.phrase && !headless.spaced)) {
+        if (finder->heading_count || headless_separator != '\t') return NOT_DELIMITED;
+    }
+    finder_add_to_run(finder, line, headless_separator, &headless);
+    return DELIMITED;
+}
