@@ -32,7 +32,11 @@ static void c_reads_no_key_that_lua_does_not_set(void) {
     check_declared(site_fields);
     check_declared(sweep_fields);
     check_declared(resources_fields);
-    for (const struct reading_key *key = reading_keys; key->name; key++) CHECK(lua_declares(key->name));
+    for (const struct reading_key *key = reading_keys; key->name; key++) {
+        struct text name = text_of(key->name);
+        text_skip(&name, "layout_");
+        CHECK(lua_declares(name.data));
+    }
 }
 
 int main(void) {
