@@ -5,6 +5,9 @@
 #include "aggregate/views/summary_writer.h"
 #include "cli/command.h"
 
+/* The exit status where there was too little to judge. */
+enum { EXIT_UNSURE = 3 };
+
 /* --metric, --threshold and --sort. */
 extern const struct cli_option answer_options[];
 

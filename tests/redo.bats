@@ -60,7 +60,9 @@ setup() {
     expect 2 forget runs --where hots=a
     says 'no such column'
     expect 2 forget runs --where host=nowhere
-    says 'no finished point matches --where host=nowhere'
+    says 'no point has host=nowhere'
+    expect 2 forget runs --where 'n>3'
+    says 'no finished point matches --where n>3'
     expect 2 forget runs
     expect 2 run s.lua --site local --redo --where n=8
     expect 2 run s.lua --site local --where n=1

@@ -29,18 +29,18 @@ static int check_columns(const struct report_request *request, struct error *err
         return error_mistake(
             err, "--metric says what --y speedup or --y efficiency is of; to plot a column, use --y %s",
             request->metric.items[0]);
-    if (request->baseline && !asks_for_a_ratio(request) && !is_a_page(request->output))
+    if (request->baseline.count && !asks_for_a_ratio(request) && !is_a_page(request->output))
         return error_mistake(err, "--baseline needs --y speedup or --y efficiency");
     if (!request->heatmap.count) return 0;
     if (request->heatmap.count != 2 || same(request->heatmap.items[0], request->heatmap.items[1]))
         return error_mistake(err, "--heatmap takes two columns, as in --heatmap block,unroll");
-    const char *unused = request->x              ? "x"
-                         : request->series.count ? "series"
-                         : request->interval     ? "interval"
-                         : request->range        ? "range"
-                         : request->baseline     ? "baseline"
-                         : request->metric.count ? "metric"
-                                                 : NULL;
+    const char *unused = request->x                ? "x"
+                         : request->series.count   ? "series"
+                         : request->interval       ? "interval"
+                         : request->range          ? "range"
+                         : request->baseline.count ? "baseline"
+                         : request->metric.count   ? "metric"
+                                                   : NULL;
     return unused ? error_mistake(err, "--%s does not apply to a heat map", unused) : 0;
 }
 

@@ -6,9 +6,9 @@
 
 /* The values of the options of these names; NULL or empty where they were not given. */
 struct report_request {
-    const char *output, *x, *log, *baseline, *interval, *width;
+    const char *output, *x, *log, *interval, *width;
     const char *title, *x_label, *y_label;
-    struct strings y, series, by, metric, heatmap, best;
+    struct strings y, series, by, metric, heatmap, best, baseline;
     bool range, no_caption;
 };
 

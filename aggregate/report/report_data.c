@@ -127,8 +127,7 @@ static int blame_option(const struct report_data *report, struct strings metrics
         {.option = "series", .names = request->series},
         {.option = "heatmap", .names = request->heatmap},
         {.option = "best", .names = request->best},
-        {.option = "baseline",
-         .names = {.items = (const char *[]){report->baseline.column}, .count = request->baseline != NULL}},
+        {.option = "baseline", .names = report->baseline.columns},
         {.option = "by", .names = request->by}};
     for (size_t i = 0; err->mistake && i < COUNT_OF(uses); i++) {
         for (size_t j = 0; j < uses[i].names.count; j++) {
@@ -160,7 +159,7 @@ static struct figure_style style_of(const struct report_request *request) {
 /* A program may print a speedup of its own. Then --y means that column, unless --baseline or --metric is
  * given. */
 static bool has_own_column(const struct report_data *report, const char *name) {
-    if (report->request->baseline || report->request->metric.count) return false;
+    if (report->request->baseline.count || report->request->metric.count) return false;
     return strings_find(guess_columns(report->data, (struct strings){0}, SAMPLED_PARTS).seen, name) >= 0;
 }
 
@@ -184,7 +183,8 @@ static struct strings named_groups(const struct report_data *report) {
     const struct dataset *data = report->data;
     struct strings names = joined(data->arena, joined(data->arena, request->by, request->series),
                                   joined(data->arena, request->heatmap, request->best));
-    const char *others[] = {request->x, report->baseline.column, data->options.work};
+    names = joined(data->arena, names, report->baseline.columns);
+    const char *others[] = {request->x, data->options.work};
     for (size_t i = 0; i < COUNT_OF(others); i++)
         if (others[i]) strings_add_once(data->arena, &names, others[i]);
     return names;
@@ -205,9 +205,7 @@ int report_data_make(struct dataset *data, const struct report_request *request,
                                    .request = request,
                                    .style = style_of(request),
                                    .source = {.data = data, .summary = &report->summary}};
-    if (request->baseline &&
-        condition_parse(arena, "baseline", request->baseline, &report->baseline, err) < 0)
-        return -1;
+    if (baseline_parse(data, request->baseline, &report->baseline, err) < 0) return -1;
     divide_y(report);
     if (request->heatmap.count &&
         (report->shows_ratio[RATIO_SPEEDUP] || report->shows_ratio[RATIO_EFFICIENCY]))
@@ -224,6 +222,8 @@ int report_data_make(struct dataset *data, const struct report_request *request,
                 metrics.items[i]);
     if (guess_files(data, &asked.also_by, err) < 0) return -1;
     if (summarise(report, &asked, err) < 0) return blame_option(report, metrics, err);
+    if (report->summary.row_count && !baseline_groups(arena, data, &report->summary, &report->baseline, err))
+        return -1;
     remark_on_guess(report);
     find_history(report);
     if (!for_page || !report->summary.row_count) return 0;
@@ -288,12 +288,11 @@ struct wishes report_data_ratio_wishes(struct arena *arena, const struct report_
                                        const struct section *section) {
     struct wishes wishes = report_data_wishes(report);
     if (wishes.x) return wishes;
-    struct strings columns = speedup_columns(arena, section);
-    if (report->baseline.column) {
-        long column = summary_find_column(&section->summary, report->baseline.column);
-        bool is_number = column >= 0 && section->sizes[column];
-        columns = (struct strings){0};
-        if (is_number) strings_add(arena, &columns, report->baseline.column);
+    struct strings named = report->baseline.columns;
+    struct strings columns = named.count ? (struct strings){0} : speedup_columns(arena, section);
+    for (size_t i = 0; i < named.count; i++) {
+        long column = summary_find_column(&section->summary, named.items[i]);
+        if (column >= 0 && section->sizes[column]) strings_add(arena, &columns, named.items[i]);
     }
     for (size_t i = 0; !wishes.x && i < columns.count; i++)
         if (strings_find(wishes.series, columns.items[i]) < 0) wishes.x = columns.items[i];
@@ -302,6 +301,6 @@ struct wishes report_data_ratio_wishes(struct arena *arena, const struct report_
 
 struct ratio_request report_data_ratio(const struct report_data *report, enum ratio ratio) {
     return (struct ratio_request){.ratio = ratio,
-                                  .baseline = report->baseline.column ? &report->baseline : NULL,
+                                  .baseline = report->baseline.columns.count ? &report->baseline : NULL,
                                   .is_asked_for = report->shows_ratio[ratio]};
 }

@@ -15,7 +15,7 @@ struct report_data {
     struct strings metrics;        /* as typed: --y less the ratios, and --metric */
     bool shows_ratio[RATIO_COUNT]; /* --y has asked for it */
     bool shows_only_ratios;
-    struct condition baseline; /* its column is NULL if none was given */
+    struct baseline baseline;
     struct guess guess;
     struct summary summary;
     struct section_source source; /* of `summary` */

@@ -153,7 +153,7 @@ static void write_heat_maps(struct arena *arena, const struct section_figures *f
 static void write_ratios(struct arena *arena, const struct section_figures *figures) {
     const struct report_data *report = figures->report;
     const bool *is_asked_for = report->shows_ratio;
-    if (is_asked_for[RATIO_SPEEDUP] || is_asked_for[RATIO_EFFICIENCY] || report->baseline.column) {
+    if (is_asked_for[RATIO_SPEEDUP] || is_asked_for[RATIO_EFFICIENCY] || report->baseline.columns.count) {
         struct wishes wishes = report_data_ratio_wishes(arena, report, &figures->now);
         if (is_asked_for[RATIO_SPEEDUP] || !is_asked_for[RATIO_EFFICIENCY])
             write_for_each_metric(figures, &figures->now, wishes, SUBJECT_SPEEDUP);

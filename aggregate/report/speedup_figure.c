@@ -1,8 +1,8 @@
 #include "aggregate/report/speedup_figure.h"
 
-#include "aggregate/stats/baseline.h"
 #include "aggregate/stats/direction.h"
 #include "aggregate/stats/families.h"
+#include "aggregate/stats/scaling.h"
 
 #include <ctype.h>
 #include <math.h>
@@ -62,26 +62,31 @@ static long default_baseline_column(struct arena *arena, const struct layout *la
     return layout->x >= 0 && !section_states_problem(section, (size_t)layout->x) ? layout->x : -1;
 }
 
-/* That column's smallest value above 0. The condition has no column if there is none. */
-static struct condition default_baseline(struct arena *arena, const struct layout *layout) {
+/* That column's smallest value above 0. The baseline has no column if there is none. */
+static struct baseline default_baseline(struct arena *arena, const struct layout *layout) {
     long position = default_baseline_column(arena, layout);
-    if (position < 0) return (struct condition){0};
+    if (position < 0) return (struct baseline){0};
     const struct summary_column *column = &layout->section->summary.columns[position];
-    for (size_t i = 0; i + 1 < column->levels.count; i++)
-        if (layout->section->sizes[position][i] > 0)
-            return (struct condition){.column = column->name,
-                                      .values = {.items = column->levels.items + i, .count = 1}};
-    return (struct condition){0};
+    struct baseline baseline = {0};
+    for (size_t i = 0; i + 1 < column->levels.count && !baseline.columns.count; i++) {
+        if (!(layout->section->sizes[position][i] > 0)) continue;
+        strings_add(arena, &baseline.columns, column->name);
+        strings_add(arena, &baseline.values, column->levels.items[i]);
+    }
+    return baseline;
 }
 
 /* True if the baseline is a place on the axis, and not one of the series. */
-static bool lies_on_axis(struct arena *arena, const struct layout *layout, const char *baseline) {
+static bool lies_on_axis(struct arena *arena, const struct layout *layout, const struct baseline *baseline) {
     if (layout->x < 0) return false;
     const struct summary *summary = &layout->section->summary;
-    long column = summary_find_column(summary, baseline);
     bool *given = ARENA_NEW(arena, bool, summary->column_count);
     given[layout->x] = true;
-    return column == layout->x || section_determines(layout->section, given, (size_t)column);
+    for (size_t i = 0; i < baseline->columns.count; i++) {
+        long column = summary_find_column(summary, baseline->columns.items[i]);
+        if (column == layout->x || section_determines(layout->section, given, (size_t)column)) return true;
+    }
+    return false;
 }
 
 static struct plot_value ratio_of(const struct scaling *scaling, enum ratio ratio, size_t count) {
@@ -141,18 +146,18 @@ static const char *changing_problem(struct arena *arena, const struct section *s
 
 /* For each row of `own`. NULL, with an obstacle in the figure, if there are none. */
 static const struct scaling *scale(struct arena *arena, const struct section *section,
-                                   const struct summary *own, const struct condition *baseline,
+                                   const struct summary *own, const struct baseline *baseline,
                                    struct ratio_request asked, struct figure *figure) {
     const char *metric = own->metrics[own->rows->metric].name;
     const char *name = ratio_names[asked.ratio];
-    const char *value = baseline->values.items[0];
-    const char *problem = asked.baseline ? NULL : changing_problem(arena, section, own, baseline->column);
+    const char *column = baseline->columns.items[0];
+    const char *problem = asked.baseline ? NULL : changing_problem(arena, section, own, column);
     if (problem) {
         figure->obstacle = arena_printf(
             arena,
             "There is no %s of %s, since %s changes with %s. If the work grows with %s, add --work %s. "
-            "If the work stays the same, add --baseline %s=%s",
-            name, metric, problem, baseline->column, problem, problem, baseline->column, value);
+            "If the work stays the same, add --baseline %s",
+            name, metric, problem, column, problem, problem, baseline_name(arena, baseline));
         return NULL;
     }
     if (!row_direction(own, own->rows)) {
@@ -199,8 +204,8 @@ struct figure figure_of_ratio(struct arena *arena, const struct figure_request *
     figure.title =
         arena_printf(arena, "%c%s of %s over %s", toupper(name[0]), name + 1, metric, figure.x_title);
     figure.y_title = name;
-    struct condition baseline = asked.baseline ? *asked.baseline : default_baseline(arena, layout);
-    if (!baseline.values.items) {
+    struct baseline baseline = asked.baseline ? *asked.baseline : default_baseline(arena, layout);
+    if (!baseline.columns.count) {
         figure.obstacle =
             arena_printf(arena, "For the %s, say what to compare with: --baseline COLUMN=VALUE", name);
         return figure;
@@ -208,8 +213,8 @@ struct figure figure_of_ratio(struct arena *arena, const struct figure_request *
     struct summary own = section_summary_of_metric(arena, section, request->metric);
     const struct scaling *scalings = scale(arena, section, &own, &baseline, asked, &figure);
     if (!scalings) return figure;
-    const char *against = arena_printf(arena, "%s=%s", baseline.column, baseline.values.items[0]);
-    bool is_along_x = lies_on_axis(arena, layout, baseline.column);
+    const char *against = baseline_name(arena, &baseline);
+    bool is_along_x = lies_on_axis(arena, layout, &baseline);
     struct ratios ratios = gather_ratios(arena, &own, scalings, asked.ratio, is_along_x);
     if (!ratios.compared) {
         const char *cause = ratios.has_speedups

@@ -3,6 +3,7 @@
 #define QSWEEP_AGGREGATE_REPORT_SPEEDUP_FIGURE_H
 
 #include "aggregate/report/figure.h"
+#include "aggregate/stats/baseline.h"
 
 enum ratio { RATIO_SPEEDUP, RATIO_EFFICIENCY, RATIO_COUNT };
 extern const char *const ratio_names[RATIO_COUNT];
@@ -13,8 +14,8 @@ struct strings speedup_columns(struct arena *arena, const struct section *sectio
 
 struct ratio_request {
     enum ratio ratio;
-    const struct condition *baseline; /* NULL for the smallest value of what is scaled */
-    bool is_asked_for;                /* by --y, so that --metric names the metric */
+    const struct baseline *baseline; /* NULL for the smallest value of what is scaled */
+    bool is_asked_for;               /* by --y, so that --metric names the metric */
 };
 /* Without panels and with an obstacle where there is nothing to compare. */
 struct figure figure_of_ratio(struct arena *arena, const struct figure_request *request,

@@ -1,5 +1,6 @@
 #include "aggregate/scan/walk.h"
 
+#include "aggregate/scan/where_check.h"
 #include "common/readers/compute.h"
 #include "common/readers/piece.h"
 
@@ -140,12 +141,14 @@ static int check_inputs(const struct dataset *data, const struct reading *readin
 int walk_check_filter(const struct dataset *data, struct error *err) {
     for (size_t i = 0; i < data->filter.count; i++)
         if (dataset_check_column(data, "where", data->filter.conditions[i].column, err) < 0) return -1;
+    if (where_refuse_joined(data, err) < 0) return -1;
     return check_inputs(data, &data->options.reading, err);
 }
 
 int walk_conclude(struct walk *walk, struct error *err) {
     struct dataset *data = walk->data;
     findings_report(&walk->findings, data);
+    where_suggest_nodes(data);
     for (const struct chosen_series *series = data->selection.series;
          series < data->selection.series + data->selection.count; series++) {
         struct error problem = {0};

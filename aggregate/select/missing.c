@@ -37,8 +37,8 @@ static const char *describe_cause(struct arena *arena, enum cause cause, const s
     if (cause == CAUSE_STOPPED)
         return arena_printf(
             arena,
-            "%zu %s cut short (%s: %s); run the sweep again, with a larger resources.time if the "
-            "job reached its time limit",
+            "%zu %s cut short (%s: %s); qsweep status shows whether the scheduler has requeued the job; if "
+            "it has not, run the sweep again, with a larger resources.time if the job reached its time limit",
             count, count == 1 ? "was" : "were", name,
             entry->failure ? entry->failure : "its job was stopped");
     return arena_printf(

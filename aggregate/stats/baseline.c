@@ -1,177 +1,105 @@
 #include "aggregate/stats/baseline.h"
 
-#include "aggregate/stats/direction.h"
-#include "aggregate/stats/families.h"
-#include "common/table/number.h"
+#include "aggregate/scan/walk.h"
 
-#include <math.h>
+enum { SAMPLED_PARTS = 64 };
 
-static long find_level(const struct summary_column *column, const struct condition *wanted,
-                       struct error *err) {
+static bool begins_with_column(struct dataset *data, const char *typed) {
+    const char *name = condition_column(data->arena, typed);
+    if (!name) return false;
+    struct error err = {0};
+    if (!data->results.count) walk_survey(data, SAMPLED_PARTS, false, &err);
+    error_clear(&err);
+    bool is_column = dataset_check_column(data, NULL, name, &err) == 0;
+    error_clear(&err);
+    return is_column;
+}
+
+static struct strings split_at_columns(struct dataset *data, const char *typed) {
+    struct strings pieces = strings_split(data->arena, typed, ',');
+    struct strings parts = {0};
+    for (size_t i = 0; i < pieces.count; i++) {
+        if (!i || begins_with_column(data, pieces.items[i])) {
+            strings_add(data->arena, &parts, pieces.items[i]);
+            continue;
+        }
+        const char **last = &parts.items[parts.count - 1];
+        *last = arena_printf(data->arena, "%s,%s", *last, pieces.items[i]);
+    }
+    if (!parts.count) strings_add(data->arena, &parts, typed);
+    return parts;
+}
+
+static int add_value(struct arena *arena, const char *typed, struct baseline *baseline, struct error *err) {
+    const char *column = condition_column(arena, typed);
+    const char *sign = strpbrk(typed, "=<>");
+    if (!column || *sign != '=' || sign[-1] == '!')
+        return error_mistake(err, "--baseline %s: expected COLUMN=VALUE", typed);
+    if (strings_find(baseline->columns, column) >= 0)
+        return error_mistake(err, "--baseline takes one value of %s", column);
+    strings_add(arena, &baseline->columns, column);
+    strings_add(arena, &baseline->values, sign + 1);
+    return 0;
+}
+
+int baseline_parse(struct dataset *data, struct strings typed, struct baseline *baseline, struct error *err) {
+    *baseline = (struct baseline){0};
+    for (size_t i = 0; i < typed.count; i++) {
+        struct strings parts = split_at_columns(data, typed.items[i]);
+        for (size_t j = 0; j < parts.count; j++)
+            if (add_value(data->arena, parts.items[j], baseline, err) < 0) return -1;
+    }
+    return 0;
+}
+
+const char *baseline_name(struct arena *arena, const struct baseline *baseline) {
+    struct strings parts = {0};
+    for (size_t i = 0; i < baseline->columns.count; i++)
+        strings_add(arena, &parts,
+                    arena_printf(arena, "%s=%s", baseline->columns.items[i], baseline->values.items[i]));
+    return strings_join(arena, parts, ",");
+}
+
+static int refuse_value(struct arena *arena, const struct dataset *data, const struct summary_column *column,
+                        const char *value, struct error *err) {
+    struct strings pieces = strings_split(arena, value, ',');
+    for (size_t i = 1; i < pieces.count; i++) {
+        const char *name = condition_column(arena, pieces.items[i]);
+        if (name && dataset_check_column(data, "baseline", name, err) < 0) return -1;
+    }
+    if (pieces.count > 1)
+        return error_mistake(err, "--baseline takes one value of %s, and no row has \"%s\"", column->name,
+                             value);
+    const char *nearest = strings_nearest(column->levels, value);
+    return error_mistake(err, "--baseline: no row has %s=%s%s", column->name, value,
+                         nearest ? arena_printf(arena, "; did you mean \"%s\"?", nearest) : "");
+}
+
+static long find_level(struct arena *arena, const struct dataset *data, const struct summary_column *column,
+                       const char *value, struct error *err) {
+    struct condition wanted = condition_of_value(arena, column->name, value);
     long found = -1;
     for (size_t i = 0; i < column->levels.count; i++) {
-        if (!condition_holds(wanted, text_of(column->levels.items[i]))) continue;
+        if (!condition_holds(&wanted, text_of(column->levels.items[i]))) continue;
         if (found >= 0) return error_mistake(err, "--baseline takes one value of %s", column->name);
         found = (long)i;
     }
-    return found >= 0
-               ? found
-               : error_mistake(err, "--baseline: no row has %s=%s", column->name, wanted->values.items[0]);
+    return found >= 0 ? found : refuse_value(arena, data, column, value, err);
 }
 
-static double finite_or_nan(double value) {
-    return isfinite(value) ? value : NAN;
-}
-
-static double size_of(const char *level) {
-    double size;
-    return number_read_plain(text_of(level), &size) ? size : NAN;
-}
-
-/* How many times the work of `base` a group has. */
-static double work_ratio(const struct summary *summary, size_t group, size_t base) {
-    long column = summary_find_column(summary, summary_work(summary, group));
-    if (column < 0) return 1;
-    const char *own = summary_value(summary, group, (size_t)column),
-               *other = summary_value(summary, base, (size_t)column);
-    return own == other ? 1 : size_of(own) / size_of(other);
-}
-
-/* Of a group's column, or else of its first point; `otherwise` for a plain file that does not tell. */
-static double resource_of(const struct summary *summary, const struct summary_row *row, enum field field,
-                          double otherwise) {
-    long column = summary_find_column(summary, field_names[field]);
-    struct text value = text_of(column < 0 ? "" : summary_value(summary, row->group, (size_t)column));
-    if (column < 0 && row->entry) {
-        struct text fields = point_fields(row->entry->row, POINT_NODES + (field - FIELD_NODES));
-        value = text_cut(&fields, '\t');
+const bool *baseline_groups(struct arena *arena, const struct dataset *data, const struct summary *summary,
+                            const struct baseline *baseline, struct error *err) {
+    bool *has_values = ARENA_NEW(arena, bool, summary->group_count);
+    for (size_t group = 0; group < summary->group_count; group++) has_values[group] = true;
+    for (size_t i = 0; i < baseline->columns.count; i++) {
+        size_t column = (size_t)summary_find_column(summary, baseline->columns.items[i]);
+        long level = find_level(arena, data, &summary->columns[column], baseline->values.items[i], err);
+        if (level < 0) return NULL;
+        for (size_t group = 0; group < summary->group_count; group++)
+            has_values[group] &= summary->levels[group * summary->column_count + column] == level;
     }
-    double number;
-    return number_read_plain(value, &number) ? number : otherwise;
-}
-
-struct usage {
-    double tasks, cpus_per_task, gpus; /* `gpus` of all nodes */
-};
-
-static struct usage usage_of(const struct summary *summary, const struct summary_row *row) {
-    return (struct usage){.tasks = resource_of(summary, row, FIELD_TASKS, 1),
-                          .cpus_per_task = resource_of(summary, row, FIELD_CPUS_PER_TASK, 1),
-                          .gpus = resource_of(summary, row, FIELD_NODES, 1) *
-                                  resource_of(summary, row, FIELD_GPUS, 0)};
-}
-
-/* The growth in GPUs, or else in cores. Where both rows asked for the same, as with a parameter that sets
- * the threads on a whole node, the baseline's column tells. */
-static double ideal_speedup(const struct summary *summary, const struct summary_row *row,
-                            const struct summary_row *base, size_t column) {
-    double level = size_of(summary_value(summary, row->group, column));
-    double base_level = size_of(summary_value(summary, base->group, column));
-    if (isnan(level) || isnan(base_level)) return NAN;
-    struct usage own = usage_of(summary, row), other = usage_of(summary, base);
-    if (own.gpus != other.gpus) return own.gpus > 0 ? finite_or_nan(own.gpus / other.gpus) : NAN;
-    if (own.tasks != other.tasks || own.cpus_per_task != other.cpus_per_task)
-        return finite_or_nan(own.tasks * own.cpus_per_task / (other.tasks * other.cpus_per_task));
-    return finite_or_nan(level / base_level);
-}
-
-struct scaler {
-    struct arena *arena;
-    const struct summary *summary;
-    size_t column;
-    uint32_t level;
-    struct scaling *scalings;
-    struct difference *differences;
-    uint32_t *difference_rows;
-    size_t difference_count, lacking;
-};
-
-static void scale_row(struct scaler *scaler, uint32_t position, const struct summary_row *base) {
-    const struct summary *summary = scaler->summary;
-    const struct summary_row *row = &summary->rows[position];
-    struct scaling *scaling = &scaler->scalings[position];
-    struct difference difference = rows_difference(summary, base, row);
-    /* A rate already counts the work. */
-    if (!difference.higher_is_better) difference.old_factor = work_ratio(summary, row->group, base->group);
-    double own = row->statistics.median, other = base->statistics.median * difference.old_factor;
-    scaling->speedup = finite_or_nan(difference.higher_is_better ? own / other : other / own);
-    scaling->ideal = ideal_speedup(summary, row, base, scaler->column);
-    scaling->efficiency = finite_or_nan(scaling->speedup / scaling->ideal);
-    scaling->is_baseline = row == base;
-    if (scaling->is_baseline || !row->sample || !base->sample || isnan(other)) return;
-    scaler->difference_rows[scaler->difference_count] = position;
-    scaler->differences[scaler->difference_count++] = difference;
-}
-
-static void scale_set(struct scaler *scaler, struct row_set set) {
-    const struct summary *summary = scaler->summary;
-    const struct summary_row *base = NULL;
-    row_set_keep_judged(summary, &set);
-    for (size_t i = 0; i < set.count; i++) {
-        const struct summary_row *row = &summary->rows[set.rows[i]];
-        if (summary->levels[row->group * summary->column_count + scaler->column] == scaler->level) base = row;
-    }
-    if (!base) scaler->lacking += set.count;
-    for (size_t i = 0; base && i < set.count; i++) scale_row(scaler, set.rows[i], base);
-}
-
-static void take_verdict(struct scaling *scaling, const struct difference *difference) {
-    scaling->speedup_low =
-        difference->higher_is_better ? difference->low : fmin(1 / difference->high, scaling->speedup);
-    scaling->speedup_high =
-        difference->higher_is_better ? difference->high : fmax(1 / difference->low, scaling->speedup);
-    if (isnan(difference->low)) scaling->speedup_low = scaling->speedup_high = NAN;
-    scaling->efficiency_low = finite_or_nan(scaling->speedup_low / scaling->ideal);
-    scaling->efficiency_high = finite_or_nan(scaling->speedup_high / scaling->ideal);
-    scaling->verdict = difference->verdict;
-    scaling->difference = difference;
-}
-
-static void remark(struct dataset *data, const struct scaler *scaler, const struct families *families,
-                   const struct condition *baseline) {
-    if (families->followers.count)
-        dataset_remark(data, "rows are matched to their baseline whatever their %s, which change with %s",
-                       strings_join(scaler->arena, families->followers, ", "), baseline->column);
-    if (scaler->lacking)
-        dataset_remark(
-            data,
-            "%zu row%s no baseline with %s=%s and the same other values; --by names the columns that "
-            "must agree",
-            scaler->lacking, scaler->lacking == 1 ? " has" : "s have", baseline->column,
-            baseline->values.items[0]);
-}
-
-struct scaling *scaling_against(struct arena *arena, struct dataset *data, const struct summary *summary,
-                                const struct condition *baseline, struct error *err) {
-    static const struct scaling none = {.speedup = NAN,
-                                        .speedup_low = NAN,
-                                        .speedup_high = NAN,
-                                        .efficiency = NAN,
-                                        .efficiency_low = NAN,
-                                        .efficiency_high = NAN,
-                                        .ideal = NAN,
-                                        .verdict = CHANGE_UNSURE};
-    struct scaler scaler = {.arena = arena,
-                            .summary = summary,
-                            .scalings = ARENA_NEW(arena, struct scaling, summary->row_count),
-                            .differences = ARENA_NEW(arena, struct difference, summary->row_count),
-                            .difference_rows = ARENA_NEW(arena, uint32_t, summary->row_count)};
-    if (!summary->row_count) return scaler.scalings;
-    for (size_t i = 0; i < summary->row_count; i++) scaler.scalings[i] = none;
-    scaler.column = (size_t)summary_find_column(summary, baseline->column);
-    long level = find_level(&summary->columns[scaler.column], baseline, err);
-    if (level < 0 || directions_check(summary, "--baseline", err) < 0) return NULL;
-    scaler.level = (uint32_t)level;
-
-    struct families families = families_find(arena, summary,
-                                             (struct family_request){.varying = STRINGS(baseline->column),
-                                                                     .with_followers = true,
-                                                                     .reference = &scaler.level});
-    struct row_sets sets = families_rows(arena, summary, &families);
-    for (size_t i = 0; i < sets.count; i++) scale_set(&scaler, sets.items[i]);
-    differences_judge(scaler.differences, scaler.difference_count, summary->threshold);
-    for (size_t i = 0; i < scaler.difference_count; i++)
-        take_verdict(&scaler.scalings[scaler.difference_rows[i]], &scaler.differences[i]);
-    remark(data, &scaler, &families, baseline);
-    return scaler.scalings;
+    for (size_t group = 0; group < summary->group_count; group++)
+        if (has_values[group]) return has_values;
+    error_mistake(err, "--baseline: no row has all of %s", baseline_name(arena, baseline));
+    return NULL;
 }

@@ -1,22 +1,22 @@
-/* baseline.h: the speedup and efficiency of each row against the like row with one value of a column. */
+/* baseline.h: the rows that --baseline names. */
 #ifndef QSWEEP_AGGREGATE_STATS_BASELINE_H
 #define QSWEEP_AGGREGATE_STATS_BASELINE_H
 
 #include "aggregate/stats/summary.h"
 
-/* NaN where there is no baseline. The intervals are of 90%, and NaN also without samples or enough repeats.
- */
-struct scaling {
-    double speedup, speedup_low, speedup_high;
-    double efficiency, efficiency_low, efficiency_high;
-    double ideal; /* the speedup that has an efficiency of 1 */
-    bool is_baseline;
-    enum change verdict;
-    const struct difference *difference; /* what the verdict rests on, or NULL */
+/* One value for each of some columns. It has no column if none was given. */
+struct baseline {
+    struct strings columns, values;
 };
 
-/* One for each row. `baseline` is COLUMN=VALUE, and the summary is grouped by that column. */
-struct scaling *scaling_against(struct arena *arena, struct dataset *data, const struct summary *summary,
-                                const struct condition *baseline, struct error *err);
+/* Reads the values of --baseline: COLUMN=VALUE, or several with commas between them. A comma that no column's
+ * name follows is part of the value. */
+int baseline_parse(struct dataset *data, struct strings typed, struct baseline *baseline, struct error *err);
+/* As it is typed. */
+const char *baseline_name(struct arena *arena, const struct baseline *baseline);
+/* For each group, whether it has the baseline's values. It is a mistake if none has. The summary is grouped
+ * by the baseline's columns. */
+const bool *baseline_groups(struct arena *arena, const struct dataset *data, const struct summary *summary,
+                            const struct baseline *baseline, struct error *err);
 
 #endif

@@ -10,9 +10,23 @@ static struct ranking rank_groups(const struct summary *summary, const size_t *l
                             .level_counts = level_counts};
 }
 
-/* The share of a column's values that do not occur with the reference level, or with every level. */
-static double unshared_part(struct arena *arena, const struct summary *summary, size_t column, long reference,
-                            size_t other) {
+/* The share of a column's values that no reference group has. */
+static double part_without_reference(struct arena *arena, const struct summary *summary,
+                                     const bool *is_reference, size_t column) {
+    size_t levels = summary->columns[column].levels.count;
+    size_t shared = 0;
+    bool *is_shared = ARENA_NEW(arena, bool, levels);
+    for (size_t i = 0; i < summary->group_count; i++) {
+        uint32_t level = summary->levels[i * summary->column_count + column];
+        if (!is_reference[i] || is_shared[level]) continue;
+        is_shared[level] = true;
+        shared++;
+    }
+    return 1 - (double)shared / (double)levels;
+}
+
+/* The share of the values of `other` that do not occur with every level of `column`. */
+static double unshared_part(struct arena *arena, const struct summary *summary, size_t column, size_t other) {
     size_t width = summary->column_count, levels = summary->columns[other].levels.count, shared = 0;
     size_t *level_counts = ARENA_NEW(arena, size_t, width), *partners = ARENA_NEW(arena, size_t, levels);
     level_counts[column] = summary->columns[column].levels.count;
@@ -21,10 +35,8 @@ static double unshared_part(struct arena *arena, const struct summary *summary, 
     const uint32_t *order = ranking_sort(arena, ranking);
     for (size_t i = 0; i < summary->group_count; i++) {
         const uint32_t *own = summary->levels + order[i] * width;
-        if ((i && ranking_ties(ranking, order[i - 1], order[i])) ||
-            (reference >= 0 && own[column] != reference))
-            continue;
-        shared += ++partners[own[other]] == (reference < 0 ? level_counts[column] : 1);
+        if (i && ranking_ties(ranking, order[i - 1], order[i])) continue;
+        shared += ++partners[own[other]] == level_counts[column];
     }
     return 1 - (double)shared / (double)levels;
 }
@@ -48,7 +60,7 @@ static bool may_follow(const struct summary *summary, enum role leader, const st
 
 /* How much each column would keep groups from their fellows; 0 for one that must stay. */
 static double *rate_followers(struct arena *arena, const struct summary *summary, const bool *varies,
-                              long reference) {
+                              const bool *is_reference) {
     const struct summary_column *columns = summary->columns;
     double *unshared = ARENA_NEW(arena, double, summary->column_count);
     for (size_t leader = 0; leader < summary->column_count; leader++) {
@@ -57,7 +69,8 @@ static double *rate_followers(struct arena *arena, const struct summary *summary
                 !may_follow(summary, columns[leader].role, &columns[i]))
                 continue;
             struct arena scratch = {0};
-            unshared[i] += unshared_part(&scratch, summary, leader, reference, i);
+            unshared[i] += is_reference ? part_without_reference(&scratch, summary, is_reference, i)
+                                        : unshared_part(&scratch, summary, leader, i);
             arena_free(&scratch);
         }
     }
@@ -95,8 +108,8 @@ struct families families_find(struct arena *arena, const struct summary *summary
     for (size_t i = 0; i < width; i++)
         varies[i] = strings_find(request.varying, summary->columns[i].name) >= 0;
     if (request.with_followers) {
-        long reference = request.reference ? (long)*request.reference : -1;
-        leave_out_followers(arena, summary, rate_followers(arena, summary, varies, reference), &families);
+        double *unshared = rate_followers(arena, summary, varies, request.is_reference);
+        leave_out_followers(arena, summary, unshared, &families);
     }
     for (size_t i = 0; i < width; i++) {
         if (families.is_left_out[i]) strings_add(arena, &families.followers, summary->columns[i].name);

@@ -9,7 +9,7 @@ struct family_request {
     /* Some columns follow others: `tasks` follows `nodes`, and `gpu` follows `site`. With this, such a column
      * is left out too, if it would keep groups from their fellows and tells no two groups apart by itself. */
     bool with_followers;
-    const uint32_t *reference; /* optional: the only level of the one varying column that groups must meet */
+    const bool *is_reference; /* optional, for each group: only these are to be met by the others */
 };
 
 struct families {

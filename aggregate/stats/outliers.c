@@ -3,6 +3,7 @@
 #include "aggregate/scan/walk.h"
 #include "aggregate/stats/direction.h"
 #include "aggregate/stats/families.h"
+#include "aggregate/stats/row_statistics.h"
 #include "common/stats/median.h"
 #include "common/stats/student.h"
 
@@ -70,6 +71,7 @@ static struct crowd measure_crowd(const struct summary *summary, struct row_set 
 struct finder {
     struct arena *arena;
     const struct summary *summary;
+    bool judges_hardware;
     struct outliers found;
 };
 
@@ -111,6 +113,18 @@ static void judge_crowds(struct finder *finder, struct row_sets sets) {
     }
 }
 
+/* Repeats in one job count as one because they share a node. Where the node is what is judged, they all
+ * count.
+ */
+static const struct sample *with_every_repeat(struct arena *arena, const struct sample *sample) {
+    if (sample->independent.count >= FEWEST_REPEATS) return sample;
+    struct sample *copy = ARENA_NEW(arena, struct sample, 1);
+    *copy = *sample;
+    copy->independent = sample->all;
+    copy->jobs = NULL;
+    return copy;
+}
+
 /* Two are no crowd, so their repeats must tell. */
 static void judge_pairs(struct finder *finder, struct row_sets sets) {
     const struct summary *summary = finder->summary;
@@ -118,6 +132,10 @@ static void judge_pairs(struct finder *finder, struct row_sets sets) {
     for (size_t i = 0; i < sets.count; i++)
         differences[i] = rows_difference(summary, &summary->rows[sets.items[i].rows[0]],
                                          &summary->rows[sets.items[i].rows[1]]);
+    for (size_t i = 0; finder->judges_hardware && i < sets.count; i++) {
+        differences[i].old = with_every_repeat(finder->arena, differences[i].old);
+        differences[i].new = with_every_repeat(finder->arena, differences[i].new);
+    }
     differences_judge(differences, sets.count, summary->threshold);
     for (size_t i = 0; i < sets.count; i++) {
         const struct difference *difference = &differences[i];
@@ -147,7 +165,7 @@ static struct strings varying_with(struct arena *arena, const struct summary *su
 
 struct outliers outliers_find(struct arena *arena, struct dataset *data, const struct summary *summary,
                               const char *column) {
-    struct finder finder = {.arena = arena, .summary = summary};
+    struct finder finder = {.arena = arena, .summary = summary, .judges_hardware = names_hardware(column)};
     struct families families = families_find(
         arena, summary, (struct family_request){.varying = varying_with(arena, summary, column)});
     struct row_sets sets = families_rows(arena, summary, &families), crowds = {0}, pairs = {0};
@@ -167,7 +185,11 @@ struct outliers outliers_find(struct arena *arena, struct dataset *data, const s
         qsort(finder.found.items, finder.found.count, sizeof *finder.found.items, compare_outliers);
     if (finder.found.unjudged)
         dataset_remark(
-            data, "%zu row%s could not be judged: that takes 3 like values of %s, or 2 with %d repeats each",
-            finder.found.unjudged, plural(finder.found.unjudged), column, FEWEST_REPEATS);
+            data,
+            "%zu row%s could not be judged: that takes 3 like values of %s, or 2 with %d repeats each%s",
+            finder.found.unjudged, plural(finder.found.unjudged), column, FEWEST_REPEATS,
+            !finder.judges_hardware && dataset_pools_jobs(data)
+                ? ", where those in one scheduler job count as one"
+                : "");
     return finder.found;
 }

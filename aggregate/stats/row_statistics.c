@@ -25,17 +25,22 @@ struct workspace {
     struct buffer runs, values, observations, scratch;
 };
 
-static bool has_queue(const struct chosen_series *series) {
-    const struct series *own = series->ledger ? series->ledger->series : NULL;
-    for (size_t i = 0; own && i < own->plan_count; i++)
-        if (own->plans[i]->flags.has_queue) return true;
+bool plan_pools_jobs(const struct plan *plan) {
+    return plan->flags.has_queue && !plan->flags.per_store;
+}
+
+bool dataset_pools_jobs(const struct dataset *data) {
+    for (size_t i = 0; i < data->selection.count; i++) {
+        const struct ledger *ledger = data->selection.series[i].ledger;
+        const struct series *series = ledger ? ledger->series : NULL;
+        for (size_t j = 0; series && j < series->plan_count; j++)
+            if (plan_pools_jobs(series->plans[j])) return true;
+    }
     return false;
 }
 
 bool row_statistics_need_marks(const struct dataset *data, const struct summary_request *request) {
-    bool is_needed = request->visit || request->pools_labels;
-    for (size_t i = 0; i < data->selection.count; i++) is_needed |= has_queue(&data->selection.series[i]);
-    return is_needed;
+    return request->visit || request->pools_labels || dataset_pools_jobs(data);
 }
 
 struct origin {
@@ -50,7 +55,7 @@ static struct origin origin_of(const struct filler *filler, size_t part) {
     struct origin origin = {.entry = series->done[position].entry};
     if (filler->request->pools_labels)
         origin.job = text_id(text_of(series->key->label)) | 1;
-    else if (origin.entry->job->plan->flags.has_queue)
+    else if (plan_pools_jobs(origin.entry->job->plan))
         origin.job = (uintptr_t)origin.entry->job;
     return origin;
 }

@@ -1,5 +1,6 @@
 #include "aggregate/views/compare.h"
 
+#include "aggregate/stats/row_statistics.h"
 #include "aggregate/views/names.h"
 #include "aggregate/views/pairing.h"
 #include "aggregate/views/unsure.h"
@@ -25,7 +26,7 @@ static bool counts_labels(const struct pairing *pairing) {
 
 static bool ran_locally(const struct pairing *pairing, const struct pair *pair, enum side side) {
     const struct entry *entry = pair->rows[side]->entry;
-    return entry && !entry->job->plan->flags.has_queue && !counts_labels(pairing);
+    return entry && !plan_pools_jobs(entry->job->plan) && !counts_labels(pairing);
 }
 
 static void judge_pairs(struct comparison *comparison) {
@@ -122,12 +123,6 @@ static void remark_on_readings(const struct comparison *comparison) {
                                old->series[i].store->sweep);
 }
 
-static bool has_queue(const struct dataset *data) {
-    for (size_t i = 0; i < data->selection.count; i++)
-        if (data->selection.series[i].first_plan->flags.has_queue) return true;
-    return false;
-}
-
 static const char *medians_are(size_t some, size_t all) {
     return all == 1 ? "median is" : some == 1 ? "medians is" : "medians are";
 }
@@ -148,7 +143,7 @@ static enum certainty conclude(const struct comparison *comparison) {
     remark_on_readings(comparison);
     unsure.counts_labels = counts_labels(&comparison->pairing);
     unsure_remark(new, &unsure, count);
-    if (changed && !unsure.counts_labels && !has_queue(new))
+    if (changed && !unsure.counts_labels && !dataset_pools_jobs(new))
         dataset_remark(new, "repeats made in one go do not show a machine's drift; if in doubt, measure both "
                             "sides again, or compare with PATH@previous:N");
     if (unjudged)

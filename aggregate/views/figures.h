@@ -2,7 +2,7 @@
 #ifndef QSWEEP_AGGREGATE_VIEWS_FIGURES_H
 #define QSWEEP_AGGREGATE_VIEWS_FIGURES_H
 
-#include "aggregate/stats/baseline.h"
+#include "aggregate/stats/scaling.h"
 
 /* After the statistics, which come first. New ones go last, so that a CSV file keeps its columns' places. */
 enum summary_figure {

@@ -14,7 +14,8 @@ static struct summary_writer_plan plan_of(const struct summary *summary, bool li
 }
 
 static int print_outliers(struct dataset *data, const struct summary *summary, const char *column,
-                          struct summary_writer_plan plan, struct answer_target target, struct error *err) {
+                          struct summary_writer_plan plan, struct answer_target target, bool *is_unjudged,
+                          struct error *err) {
     struct arena *arena = data->arena;
     if (directions_check(summary, "--outliers", err) < 0) return -1;
     struct outliers outliers = outliers_find(arena, data, summary, column);
@@ -43,28 +44,31 @@ static int print_outliers(struct dataset *data, const struct summary *summary, c
                         column, blamed.count == 1 ? "is" : "are", list_some(arena, blamed));
     else if (outliers.judged)
         dataset_remark(data, "none of the %zu values of %s stands out as worse", all, column);
+    *is_unjudged = !outliers.judged;
+    if (*is_unjudged) dataset_remark(data, "no value of %s was judged", column);
+    if (all < 2 && field_named(column) == FIELD_HOST && tags_find(&data->tags, "on_node") >= 0)
+        dataset_remark(data, "these rows have no two hosts; the scheduler's name for a node is in on_node, "
+                             "so try --outliers on_node");
     return summary_writer_close(&writer, err);
 }
 
 static long choose_figure(struct arena *arena, struct summary_view view, struct error *err) {
-    if (!view.statistic) return view.baseline ? (long)FIGURE_SPEEDUP : (long)STATISTIC_MEDIAN;
+    if (!view.statistic) return view.baseline.count ? (long)FIGURE_SPEEDUP : (long)STATISTIC_MEDIAN;
     if (!view.pivot) return error_mistake(err, "--statistic chooses what a --pivot shows");
-    size_t figure = figure_named(view.statistic, view.baseline);
+    size_t figure = figure_named(view.statistic, view.baseline.count);
     if (figure < FIGURE_COUNT) return (long)figure;
     struct strings known = {0};
     for (size_t i = 0; i < FIGURE_COUNT; i++)
-        if (view.baseline || !figure_needs_baseline(i)) strings_add(arena, &known, figure_names[i]);
+        if (view.baseline.count || !figure_needs_baseline(i)) strings_add(arena, &known, figure_names[i]);
     return error_mistake(err, "--statistic %s: expected one of %s", view.statistic,
                          strings_join(arena, known, ", "));
 }
 
-static int read_baseline(struct dataset *data, const char *typed, struct condition *baseline,
+static int read_baseline(struct dataset *data, struct strings typed, struct baseline *baseline,
                          struct summary_request *request, struct error *err) {
     struct arena *arena = data->arena;
-    if (condition_parse(arena, "baseline", typed, baseline, err) < 0) return -1;
-    if (baseline->relation != IS_ONE_OF)
-        return error_mistake(err, "--baseline %s: expected COLUMN=VALUE", typed);
-    strings_add(arena, &request->also_by, baseline->column);
+    if (baseline_parse(data, typed, baseline, err) < 0) return -1;
+    strings_add_all(arena, &request->also_by, baseline->columns);
     if (data->options.work) strings_add(arena, &request->also_by, data->options.work);
     for (size_t i = 0; i < data->selection.count; i++) {
         const char *work = data->selection.series[i].reading->work;
@@ -93,7 +97,7 @@ static void add_groups(struct dataset *data, struct summary_view view, struct su
     if (view.pivot && !same(view.pivot, "metric")) strings_add(data->arena, &request->also_by, view.pivot);
     strings_add_all(data->arena, &request->also_by, view.best);
     if (view.outliers) outliers_request(data, view.outliers, request);
-    request->keeps_samples |= view.baseline || view.best.count;
+    request->keeps_samples |= view.baseline.count || view.best.count;
     if ((request->keeps_samples || view.pivot) && !request->by.count) guess_add_groups(data, request);
 }
 
@@ -109,11 +113,12 @@ static void remark_on_verdicts(struct dataset *data, const struct figures *figur
 }
 
 int summary_print(struct dataset *data, struct summary_request request, struct summary_view view,
-                  struct answer_target target, struct error *err) {
+                  struct answer_target target, bool *is_unjudged, struct error *err) {
     struct arena *arena = data->arena;
-    struct condition baseline;
+    struct baseline baseline;
     long figure = choose_figure(arena, view, err);
-    if (figure < 0 || (view.baseline && read_baseline(data, view.baseline, &baseline, &request, err) < 0))
+    if (figure < 0 ||
+        (view.baseline.count && read_baseline(data, view.baseline, &baseline, &request, err) < 0))
         return -1;
     if (refuse_metrics(data, &request, "best", view.best, err) < 0 ||
         (view.outliers && refuse_metrics(data, &request, "outliers", STRINGS(view.outliers), err) < 0))
@@ -131,13 +136,13 @@ int summary_print(struct dataset *data, struct summary_request request, struct s
     if (!summary->row_count && data->problems.count) return 0;
 
     struct summary_writer_plan plan = plan_of(summary, !request.by.count);
-    if (view.outliers) return print_outliers(data, summary, view.outliers, plan, target, err);
+    if (view.outliers) return print_outliers(data, summary, view.outliers, plan, target, is_unjudged, err);
     const enum standing *standings = NULL;
     if (view.best.count && !(standings = best_find(arena, data, summary, view.best, err))) return -1;
-    if (view.baseline && !(figures.scalings = scaling_against(arena, data, summary, &baseline, err)))
+    if (view.baseline.count && !(figures.scalings = scaling_against(arena, data, summary, &baseline, err)))
         return -1;
     if (view.pivot) return pivot_print(data, &figures, view.pivot, (size_t)figure, plan, target, err);
-    if (view.baseline) remark_on_verdicts(data, &figures);
+    if (view.baseline.count) remark_on_verdicts(data, &figures);
     return summary_rows_print(arena, &figures, standings, plan, target, err);
 }
 

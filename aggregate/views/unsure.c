@@ -1,5 +1,7 @@
 #include "aggregate/views/unsure.h"
 
+#include "aggregate/stats/row_statistics.h"
+
 void unsure_add(struct unsure *unsure, const struct difference *difference) {
     if (difference->verdict != CHANGE_UNSURE) return;
     unsure->count++;
@@ -26,7 +28,7 @@ void unsure_remark(struct dataset *data, const struct unsure *unsure, size_t tot
     }
     if (unsure->too_few)
         buffer_printf(&words, "; telling a change from noise needs %d repeats%s", FEWEST_REPEATS,
-                      data->inputs.store_count ? ", and those in one scheduler job count as one" : "");
+                      dataset_pools_jobs(data) ? ", and those in one scheduler job count as one" : "");
     if (noisy)
         buffer_printf(&words, "; about %zu repeats would settle %s", unsure->most_repeats,
                       noisy < unsure->count ? arena_printf(data->arena, "%zu of them", noisy)

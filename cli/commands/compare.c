@@ -3,8 +3,6 @@
 #include "cli/answer_options.h"
 #include "cli/result_options.h"
 
-enum { EXIT_UNSURE = 3 };
-
 static const struct cli_option compare_options[] = {
     {.name = "strict", .help = "exit 3 if any verdict is unsure"},
     {.name = "ignore",

@@ -13,10 +13,13 @@ static const struct cli_option summary_options[] = {
      .help = "show the best values of these columns, and those that cannot be told from them"},
     {.name = "baseline",
      .value = "COLUMN=VALUE",
-     .help = "add speedup, efficiency and a verdict against the rows with this value"},
+     .repeatable = true,
+     .help = "add speedup, efficiency and a verdict against the rows with this value, or with several, as in "
+             "nodes=1,threads=1"},
     {.name = "outliers",
      .value = "COLUMN",
-     .help = "show the values, as of host, that are worse than their fellows; exit 1 if there are any"},
+     .help = "show the values, as of host, that are worse than their fellows; exit 1 if there are any, and 3 "
+             "if none could be judged"},
     {.name = "pivot", .value = "COLUMN", .help = "show a column of medians for each of its values"},
     {.name = "statistic",
      .value = "NAME",
@@ -28,7 +31,7 @@ static int read_view(struct arena *arena, const struct args *args, struct summar
                      struct error *err) {
     *view = (struct summary_view){.pivot = args_value(args, "pivot"),
                                   .statistic = args_value(args, "statistic"),
-                                  .baseline = args_value(args, "baseline"),
+                                  .baseline = args_values(arena, args, "baseline"),
                                   .outliers = args_value(args, "outliers"),
                                   .best = args_names(arena, args, "best")};
     if (args_value(args, "best") && !view->best.count)
@@ -39,9 +42,10 @@ static int read_view(struct arena *arena, const struct args *args, struct summar
         if (!same(tables[i], alone) && args_value(args, tables[i]))
             return error_mistake(err, "--%s and --%s ask for different tables; give one of them", alone,
                                  tables[i]);
-    if (args_value(args, "threshold") && !alone && !view->baseline)
+    if (args_value(args, "threshold") && !alone && !view->baseline.count)
         return error_mistake(err, "--threshold is for --baseline, --best and --outliers");
-    if (args_value(args, "work") && !view->baseline) return error_mistake(err, "--work is for --baseline");
+    if (args_value(args, "work") && !view->baseline.count)
+        return error_mistake(err, "--work is for --baseline");
     return args_threshold(args, &view->threshold, err);
 }
 
@@ -54,8 +58,10 @@ static int run(struct arena *arena, const struct args *args, struct error *err) 
                                       .metrics = args_names(arena, args, "metric")};
     struct dataset *data = dataset_open(arena, &options, err);
     if (!data) return -1;
-    int status =
-        summary_print(data, request, view, args_answer_target(args), err) < 0 ? -1 : dataset_report(data);
+    bool is_unjudged = false;
+    int status = summary_print(data, request, view, args_answer_target(args), &is_unjudged, err);
+    if (status == 0) status = dataset_report(data);
+    if (status == 0 && is_unjudged) status = EXIT_UNSURE;
     dataset_close(data);
     return status;
 }

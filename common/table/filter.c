@@ -1,5 +1,6 @@
 #include "common/table/filter.h"
 
+#include "common/table/known_columns.h"
 #include "common/table/number.h"
 #include "common/table/units.h"
 
@@ -60,27 +61,54 @@ static bool cell_size(struct text cell, double *size) {
     return !isnan(*size);
 }
 
+bool compares_as_number(struct text cell) {
+    double size;
+    return cell_size(cell, &size);
+}
+
 static int read_bound(struct arena *arena, const char *option, const char *typed, struct text value,
                       struct condition *condition, struct error *err) {
     if (!value.length || memchr(value.data, ',', value.length) || strchr("<>=", value.data[0]))
-        return error_mistake(err, "--%s %s: expected one value after the comparison", option, typed);
+        return error_mistake(err, "--%s %s: expected one value after the comparison%s", option, typed,
+                             strchr(typed, ',') ? "; for two conditions, give --where twice" : "");
     if (!cell_size(value, &condition->bound)) condition->bound = NAN;
     strings_add(arena, &condition->values, text_string(arena, value));
     return 0;
 }
 
+/* Leaves `rest` behind the operator. NULL if there is no operator, or no column before it. */
+static const char *read_column(struct arena *arena, struct text *rest, enum relation *relation) {
+    const char *typed = rest->data;
+    struct text column = {.data = typed};
+    while (rest->length && !read_relation(rest, relation)) *rest = text_of(typed + ++column.length);
+    bool has_relation = typed[column.length];
+    column = text_trim(column);
+    return has_relation && column.length ? text_string(arena, column) : NULL;
+}
+
+const char *condition_column(struct arena *arena, const char *typed) {
+    struct text rest = text_of(typed);
+    enum relation relation;
+    return read_column(arena, &rest, &relation);
+}
+
+struct condition condition_of_value(struct arena *arena, const char *column, const char *value) {
+    struct condition condition = {.column = column, .relation = IS_ONE_OF, .typed_count = 1};
+    strings_add(arena, &condition.values, value);
+    strings_add_once(arena, &condition.values, text_string(arena, text_trim(text_of(value))));
+    add_bytes(arena, &condition.values, value);
+    return condition;
+}
+
 int condition_parse(struct arena *arena, const char *option, const char *typed, struct condition *condition,
                     struct error *err) {
     *condition = (struct condition){0};
-    struct text column = {typed, 0}, rest = text_of(typed);
-    while (rest.length && !read_relation(&rest, &condition->relation))
-        rest = text_of(typed + ++column.length);
-    bool has_relation = typed[column.length];
-    column = text_trim(column);
-    if (!has_relation || !column.length)
+    struct text rest = text_of(typed);
+    condition->column = read_column(arena, &rest, &condition->relation);
+    if (!condition->column)
         return error_mistake(err, "--%s %s: expected COLUMN=VALUE%s", option, typed,
                              same(option, "where") ? ", or a comparison in quotes, such as 'n>=64'" : "");
-    condition->column = text_string(arena, column);
+    condition->takes_array_tasks = field_named(condition->column) == FIELD_JOB_ID;
     if (condition->relation > IS_NONE_OF)
         return read_bound(arena, option, typed, text_trim(rest), condition, err);
     double number;
@@ -110,13 +138,21 @@ static bool is_in_range(const struct condition *condition, struct text cell) {
     }
 }
 
+/* Schedulers write a task of array 10 as 10_3, 10.3 or 10[3]. */
+static bool is_task_of(struct text cell, const char *array) {
+    if (!*array || !text_skip(&cell, array)) return false;
+    return text_skip(&cell, "_") || text_skip(&cell, ".") || text_skip(&cell, "[");
+}
+
 static bool is_listed(const struct condition *condition, struct text cell) {
+    bool is_found = false;
     for (size_t i = 0; i < condition->values.count; i++) {
-        if (!text_is(cell, condition->values.items[i])) continue;
+        const char *value = condition->values.items[i];
+        if (!text_is(cell, value) && !(condition->takes_array_tasks && is_task_of(cell, value))) continue;
         if (condition->uses && !condition->uses[i].is_met) condition->uses[i].is_met = true;
-        return true;
+        is_found = true;
     }
-    return false;
+    return is_found;
 }
 
 bool condition_holds(const struct condition *condition, struct text cell) {
@@ -133,6 +169,36 @@ struct strings condition_unmet(struct arena *arena, const struct condition *cond
     for (size_t i = 0; i < condition->typed_count && !is_met[condition->typed_count]; i++)
         if (!is_met[i]) strings_add_once(arena, &unmet, condition->values.items[i]);
     return unmet;
+}
+
+const char *condition_joined(struct arena *arena, const struct condition *condition, struct strings columns) {
+    struct strings unmet = condition_unmet(arena, condition);
+    for (size_t i = 0; i < unmet.count; i++) {
+        const char *column = condition_column(arena, unmet.items[i]);
+        if (!column || same(unmet.items[i], condition->values.items[0])) continue;
+        if (field_named(column) < FIELD_COUNT || strings_find(columns, column) >= 0) return unmet.items[i];
+    }
+    return NULL;
+}
+
+int condition_refuse_joined(struct arena *arena, const struct condition *condition, struct strings columns,
+                            struct error *err) {
+    const char *joined = condition_joined(arena, condition, columns);
+    if (!joined) return 0;
+    return error_mistake(err,
+                         "--where: \"%s\" is no value of %s; a comma lists values of one column, so for two "
+                         "conditions, give --where twice",
+                         joined, condition->column);
+}
+
+const char *condition_suggest_node(struct arena *arena, const struct condition *condition,
+                                   struct strings columns) {
+    if (field_named(condition->column) != FIELD_HOST || strings_find(columns, "on_node") < 0) return NULL;
+    struct strings unmet = condition_unmet(arena, condition);
+    if (!unmet.count) return NULL;
+    return arena_printf(arena, "the scheduler's name for a node is in on_node, so try --where %s",
+                        arena_printf(arena, condition->relation == IS_ONE_OF ? "on_node=%s" : "'on_node!=%s'",
+                                     strings_join(arena, unmet, ",")));
 }
 
 int filter_parse(struct arena *arena, struct strings where, struct filter *filter, struct error *err) {

@@ -38,9 +38,11 @@ static void split_row(struct arena *arena, const char *row, struct text *cells, 
 }
 
 static bool meets(const struct filter *filter, const long *columns, const struct text *cells) {
+    bool meets_all = true;
+    /* Each condition sees every point, so that it knows which of its values occur. */
     for (size_t i = 0; i < filter->count; i++)
-        if (!condition_holds(&filter->conditions[i], cells[columns[i]])) return false;
-    return true;
+        meets_all &= condition_holds(&filter->conditions[i], cells[columns[i]]);
+    return meets_all;
 }
 
 int point_shell_choose(struct arena *arena, const struct campaign *campaign, struct strings where,
@@ -72,6 +74,8 @@ int point_shell_choose(struct arena *arena, const struct campaign *campaign, str
             first[i].data = NULL; /* one hint for each name */
         }
     }
+    for (size_t i = 0; i < filter.count; i++)
+        if (condition_refuse_joined(arena, &filter.conditions[i], names, err) < 0) return -1;
     if (!first)
         return error_mistake(err,
                              "--where matches no point that %s would run now; use --set for any other values",

@@ -75,6 +75,7 @@ static int try_redo(struct arena *arena, struct invocation *invocation, struct s
     const struct view_ledger from = {.view = &view, .ledger = standing.ledger};
     struct point_table table;
     if (point_table_open(arena, where, &from, 1, &table, err) < 0) return -1;
+    if (point_table_check_values(&table, &from, 1, err) < 0) return -1;
     struct selection selection = select_points(arena, &table, &from, invocation->campaign.points.row_count);
     if (point_table_close(&table, err) < 0) return -1;
     if (!selection.ids.count) return refuse_empty(arena, where, selection.live, err);
@@ -131,6 +132,7 @@ int forget_points(struct arena *arena, struct views *views, struct strings where
     if (views->had_trouble) return error_set(err, "nothing was forgotten");
     struct point_table table;
     if (point_table_open(arena, where, ledgers, count, &table, err) < 0) return -1;
+    if (point_table_check_values(&table, ledgers, count, err) < 0) return -1;
     struct selection *selections = ARENA_NEW(arena, struct selection, count);
     for (size_t i = 0; i < count; i++) {
         selections[i] = select_points(arena, &table, &ledgers[i], ledgers[i].ledger.entry_count);

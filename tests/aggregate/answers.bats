@@ -205,6 +205,112 @@ END
     says '1 row could not be judged'
 }
 
+# each_node COUNT SLOW: a job for each node, with three repeats. All have one host name, and node SLOW is slow.
+each_node() {
+    local node repeat
+    rm -rf runs
+    store s a
+    for ((node = 1; node <= $1; node++)); do
+        plan on_node "1 1 1 0 n$node;2 1 1 0 n$node;3 1 1 0 n$node" metrics=t metric_directions=lower
+        sed -i 's/^#fact host .*/#fact host same/' "$RESULTS"
+        for repeat in 0 1 2; do record $repeat "t\n$((node == $2 ? 2 : 1)).0$repeat$((node * 7 % 10))\n"; done
+    done
+}
+
+@test "a slow node is found among any number, though its repeats share a job" {
+    local count
+    for count in 2 3 5 20; do
+        each_node $count 2
+        expect 1 summary runs --outliers on_node
+        has_rows 'on_node fellows' "n2,$((count - 1))"
+        each_node $count 0
+        expect 0 summary runs --outliers on_node
+        says "none of the $count"
+    done
+}
+
+@test "--outliers exits 3 if it judged nothing, and one host name points to on_node" {
+    each_node 3 2
+    expect 3 summary runs --outliers host
+    says 'no value of host was judged' '--outliers on_node'
+    expect 3 summary runs --outliers on_node --where on_node=n9
+    expect 0 aggregate runs --where host=n1
+    says '--where on_node=n1'
+    expect 2 forget runs --where host=n1
+    says '--where on_node=n1'
+    samples in.csv host,seconds 'a 10' 'b 13'
+    expect 3 summary in.csv --outliers host
+    never_says on_node
+}
+
+@test "repeats inside one allocation all count, as local ones do" {
+    local flags='flags=has_queue|allocates|per_store'
+    repeated s a '1.800 1.801 1.802' label=old scheduler=here:slurm format=2 "$flags"
+    repeated s a '1.000 1.001 1.002' label=new scheduler=here:slurm format=2 "$flags"
+    expect 0 compare runs@old runs@new
+    has_rows 'verdict old_count new_count' better,3,3
+    says drift
+    expect 0 summary runs@all --baseline label=old
+    has_rows 'label verdict' new,better old,baseline
+    sed -i 's/\tper_store//' runs/s/a/*/plan
+    expect 0 compare runs@old runs@new
+    has_rows verdict unsure
+    says 'one scheduler job'
+}
+
+# hybrid RESOURCES: a run of nodes by threads, in which 2 by 2 is three times as fast as 1 by 1.
+hybrid() {
+    echo "return { scheduler = 'local', partitions = { all = { cores = 64 } } }" >big.lua
+    cat >s.lua <<END
+return { params = { ranks = { 1, 2 }, threads = { 1, 2 } }, results = "stdout", metrics = { t = "lower" },
+  resources = function(p) return { $1 } end, run = [[echo t; echo \$((12 / (ranks + threads - 1)))]] }
+END
+    expect 0 run s.lua --site ./big.lua
+}
+
+@test "a baseline may have several columns, with commas or in several options" {
+    local rows=('1,1,1,1' '1,2,2,1' '2,1,2,1' '2,2,3,0.75')
+    hybrid 'tasks = 2 * p.ranks, cpus_per_task = p.threads'
+    expect 0 summary runs --baseline ranks=1,threads=1
+    has_rows 'ranks threads speedup efficiency' "${rows[@]}"
+    expect 0 summary runs --baseline threads=1 --baseline ranks=1
+    has_rows 'ranks threads speedup efficiency' "${rows[@]}"
+    expect 0 report runs --baseline ranks=1,threads=1 --y efficiency -o r.svg
+    holds "$(<r.svg)" 'ranks=1,threads=1' 0.75
+    samples in.csv nodes,threads,seconds '1,1 12' '1,2 6' '2,1 6' '2,2 4'
+    expect 0 summary in.csv --baseline nodes=1,threads=1
+    has_rows 'nodes threads speedup efficiency' "${rows[@]}"
+}
+
+@test "threads that the resources do not show count in the efficiency" {
+    hybrid 'tasks = p.ranks, cpus_per_task = 4'
+    expect 0 summary runs --baseline ranks=1,threads=1
+    has_rows 'ranks threads efficiency' 1,1,1 1,2,1 2,1,1 2,2,0.75
+}
+
+@test "no part of a baseline is dropped" {
+    local typed words
+    samples in.csv nodes,threads,seconds '1,1 12' '1,2 6' '2,1 6'
+    while read -r typed words; do
+        expect 2 summary in.csv --baseline "$typed"
+        says "$words"
+        expect 2 report in.csv --baseline "$typed" -o r.html
+        says "$words"
+    done <<'END'
+nodes=1,thraeds=9 did you mean "threads"
+nodes=1,threads=9 no row has threads=9
+nodes=2,threads=2 no row has all of
+nodes=1,9 one value of nodes
+nodes=1,threads one value of nodes
+nodes=1,nodes=2 one value of nodes
+nodes=1,threads>1 expected COLUMN=VALUE
+nodes!=1 expected COLUMN=VALUE
+END
+    samples flags.csv flags,seconds '"-O2,arch=a" 4' '-O2 2'
+    expect 0 summary flags.csv --baseline flags=-O2,arch=a --pivot flags
+    holds "$output" 2,1
+}
+
 @test "two hosts are judged by their repeats" {
     samples in.csv host,seconds 'a 10 10.1 9.9' 'b 13 13.1 12.9'
     expect 1 summary in.csv --outliers host
@@ -233,6 +339,9 @@ END
     expect 1 aggregate runs
     says '1 began and did not end (n=9 repeat=1)' 'time limit'
     never_says 'no result yet'
+    echo '#last interrupted' >>"$RESULTS"
+    expect 1 aggregate runs
+    says 'cut short' 'whether the scheduler has requeued the job; if it has not, run the sweep again'
     echo 'return { run = "sleep 20", resources = { time = "1s" } }' >slow.lua
     expect 1 run slow.lua --site local --dir slow
     expect 1 aggregate slow

@@ -23,3 +23,14 @@ END
     expect 0 compare runs@previous runs@latest
     has_rows 'old_count new_count' 6,6 6,6
 }
+
+@test "after --each node, the slower of two nodes is named" {
+    cat >s.lua <<'END'
+return { repeats = 3, results = "stdout", metrics = { t = "lower" }, run = [[echo t; echo ${SLURMD_NODENAME#n}.0$REPEAT]] }
+END
+    expect 0 run s.lua --site lab --each node
+    expect 1 summary runs --outliers on_node
+    has_rows on_node n2
+    expect 3 summary runs --outliers host
+    says '--outliers on_node'
+}
