@@ -73,9 +73,10 @@ static int number_parts(struct dataset *data, struct error *err) {
 
 static int load_points(struct dataset *data, struct error *err) {
     arena_free(&data->points_arena);
+    arena_free(&data->kept_files);
     for (size_t i = 0; i < data->selection.count; i++) {
         struct chosen_series *series = &data->selection.series[i];
-        if (series_load(&data->points_arena, series, !data->judged, err) == 0) continue;
+        if (series_load(&data->points_arena, &data->kept_files, series, !data->judged, err) == 0) continue;
         dataset_problem(data, "%s: %s", series_name(data->arena, series), err->message);
         error_clear(err);
         series->done_count = series->missing_count = 0;
@@ -140,10 +141,17 @@ struct dataset *dataset_of_ledger(struct arena *arena, const struct ledger *ledg
     return number_parts(data, err) < 0 ? NULL : data;
 }
 
+void dataset_free_kept_files(struct dataset *data) {
+    for (size_t i = 0; data->kept_files.blocks && i < data->selection.count; i++)
+        if (data->selection.series[i].ledger) ledger_forget_kept_files(data->selection.series[i].ledger);
+    arena_free(&data->kept_files);
+}
+
 void dataset_close(struct dataset *data) {
     if (!data) return;
     inputs_close(&data->inputs);
     arena_free(&data->points_arena);
+    arena_free(&data->kept_files);
 }
 
 static void remark_on_left_out(struct dataset *data, const struct chosen_series *series) {
@@ -182,6 +190,7 @@ static const char *two_versions(struct arena *arena, const char *modules, const 
 static void check_module_versions(struct dataset *data, const struct chosen_series *series) {
     struct strings seen = {0};
     for (size_t i = 0; i < series->done_count; i++) {
+        if (i && series->done[i].entry->facts == series->done[i - 1].entry->facts) continue;
         const char *modules = facts_string(series->done[i].entry->facts, "modules"), *both;
         if (strings_find(seen, modules) >= 0) continue;
         for (size_t j = 0; j < seen.count; j++)

@@ -26,7 +26,7 @@ struct dataset {
     struct strings problems;        /* each makes the exit status 1 */
     struct strings remarks;
     struct strings combined_parameters; /* and resources, of a plain file that is a combined table */
-    struct arena points_arena;
+    struct arena points_arena, kept_files;
     bool judged;
 };
 
@@ -38,6 +38,8 @@ struct dataset *dataset_open_every_run(struct arena *arena, const struct read_op
 /* Just some points of one ledger. The ledger has a series. */
 struct dataset *dataset_of_ledger(struct arena *arena, const struct ledger *ledger, enum points_taken taken,
                                   struct error *err);
+/* Frees the copies of small files that make reading the rows fast. Rows can still be read. */
+void dataset_free_kept_files(struct dataset *data);
 void dataset_close(struct dataset *data);
 
 /* Each adds a line for dataset_report, unless it has that line. */

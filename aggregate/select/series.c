@@ -46,8 +46,10 @@ static void add_point(struct arena *arena, struct chosen_series *series, struct 
         *ARENA_PUSH(arena, series->missing, series->missing_count) = point;
 }
 
-int series_load(struct arena *arena, struct chosen_series *series, bool unjudged, struct error *err) {
+int series_load(struct arena *arena, struct arena *kept_files, struct chosen_series *series, bool unjudged,
+                struct error *err) {
     series->done_count = series->missing_count = series->outdated_count = series->ruled_out_count = 0;
+    series->ledger = NULL;
     struct id_map ids = {.arena = arena};
     struct point *merged = NULL;
     size_t merged_count = 0;
@@ -57,6 +59,7 @@ int series_load(struct arena *arena, struct chosen_series *series, bool unjudged
                                          .series = series->copies[i].series,
                                          .reading = series->reading,
                                          .unjudged = unjudged,
+                                         .kept_files = unjudged && i == 0 ? kept_files : NULL,
                                          .keeps_outdated = series->all_asked_for};
         if (ledger_read(arena, &request, ledger, err) < 0) return -1;
         if (i == 0) series->ledger = ledger;

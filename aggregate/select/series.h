@@ -33,8 +33,9 @@ struct chosen_series {
     size_t first_part;      /* the number that a dataset gives to done[0] */
 };
 
-/* `unjudged` is as for ledger_read. */
-int series_load(struct arena *arena, struct chosen_series *series, bool unjudged, struct error *err);
+/* `kept_files` and `unjudged` are as for ledger_read. */
+int series_load(struct arena *arena, struct arena *kept_files, struct chosen_series *series, bool unjudged,
+                struct error *err);
 enum points_taken { POINTS_DONE, POINTS_WANTED_AND_DONE };
 struct chosen_series series_of_ledger(struct arena *arena, const struct ledger *ledger,
                                       enum points_taken taken);

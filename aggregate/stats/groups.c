@@ -3,11 +3,15 @@
 enum { WORD = 16 };
 typedef uint64_t word __attribute__((vector_size(WORD)));
 
-/* A key has the number of the set of metrics, and the tags, each ended by a NUL, which no cell holds; IN_ROW
- * stands for a column that is no tag. Then, from a whole word on, come those columns' cells, each filled up
- * with NULs to whole words, so that keys are built, hashed and compared a word at a time. */
-#define IN_ROW "\1"
-#define A_TAG "\2"
+/* A key has the number of the set of metrics, and a mark for each column. A_TAG is followed by the tag and a
+ * NUL, which no cell holds. USUAL_TAG + n stands for n + 1 columns. Then, aligned, come the cells of the
+ * columns that are IN_ROW, each filled up with NULs to whole words, so that keys are built, hashed and
+ * compared a word at a time. */
+enum key_mark { IN_ROW = 1, A_TAG, USUAL_TAG, LAST_MARK = 127 };
+
+static size_t aligned(size_t length) {
+    return (length + 7) / 8 * 8;
+}
 
 /* Small, so that the table stays in the processor's cache. */
 struct group_slot {
@@ -47,25 +51,59 @@ static void bind_columns(struct groups *groups, struct cursor *cursor) {
     }
 }
 
+static struct text tag_of(const struct cursor *cursor, struct binding binding) {
+    return binding.kind == BOUND_TO_TAG ? cursor->tags[binding.position] : text_of("");
+}
+
+/* Most tags are the same in every part, and need no room in a key. */
+static void keep_usual_tags(struct groups *groups, const struct cursor *cursor) {
+    groups->usual_tags = ARENA_NEW(groups->arena, struct text, groups->by.count);
+    for (size_t i = 0; i < groups->by.count; i++)
+        groups->usual_tags[i] = text_of(text_string(groups->arena, tag_of(cursor, groups->bindings[i])));
+}
+
+/* Tags are short, so this is faster than a call of memcmp. */
+static bool tags_equal(struct text a, struct text b) {
+    if (a.length != b.length) return false;
+    for (size_t i = 0; i < a.length; i++)
+        if (a.data[i] != b.data[i]) return false;
+    return true;
+}
+
+static void write_tags(struct groups *groups, const struct cursor *cursor, uint32_t metric_set) {
+    size_t room = sizeof metric_set + WORD;
+    for (size_t i = 0; i < groups->by.count; i++) room += tag_of(cursor, groups->bindings[i]).length + 2;
+    groups->key.length = 0;
+    char *start = buffer_reserve(&groups->key, room);
+    char *to = mempcpy(start, &metric_set, sizeof metric_set);
+    char *mark = NULL;
+    for (size_t i = 0; i < groups->by.count; i++) {
+        struct text tag = tag_of(cursor, groups->bindings[i]);
+        enum key_mark kind = groups->bindings[i].kind == BOUND_TO_CELL ? IN_ROW
+                             : tags_equal(tag, groups->usual_tags[i])  ? USUAL_TAG
+                                                                       : A_TAG;
+        if (kind == USUAL_TAG && mark && *mark >= USUAL_TAG && *mark < LAST_MARK) {
+            ++*mark;
+            continue;
+        }
+        mark = to++;
+        *mark = (char)kind;
+        if (kind != A_TAG) continue;
+        for (size_t j = 0; j < tag.length && tag.data[j]; j++) *to++ = tag.data[j];
+        *to++ = '\0';
+    }
+    memset(to, 0, WORD);
+    groups->key.length = aligned((size_t)(to - start));
+}
+
 void groups_enter(struct groups *groups, struct cursor *cursor, uint32_t metric_set) {
     if (groups->shape != cursor->shape) bind_columns(groups, cursor);
-    struct buffer *key = &groups->key;
-    key->length = 0;
-    buffer_append(key, (const char *)&metric_set, sizeof metric_set);
-    for (size_t i = 0; i < groups->by.count; i++) {
-        struct binding binding = groups->bindings[i];
-        struct text tag = binding.kind == BOUND_TO_TAG ? cursor->tags[binding.position] : text_of("");
-        char *to = buffer_reserve(key, tag.length + 2);
-        *to++ = *(binding.kind == BOUND_TO_CELL ? IN_ROW : A_TAG);
-        size_t length = 0;
-        for (; length < tag.length && tag.data[length]; length++) to[length] = tag.data[length];
-        to[length] = '\0';
-        key->length += length + 2;
-    }
-    memset(buffer_reserve(key, WORD), 0, WORD);
-    key->length = (key->length + WORD - 1) / WORD * WORD;
-    groups->tags_hash = hash_words(0, key->data, key->data + key->length);
+    if (!groups->usual_tags) keep_usual_tags(groups, cursor);
+    write_tags(groups, cursor, metric_set);
+    groups->tags_hash = hash_words(0, groups->key.data, groups->key.data + groups->key.length);
     groups->last = NULL;
+    /* Where the tags are all of the key, its slot can be fetched while the first row is read. */
+    if (groups->slots) __builtin_prefetch(&groups->slots[groups->tags_hash & (groups->slot_count - 1)]);
 }
 
 static struct group_slot *find_slot(const struct groups *groups, uint32_t hash, struct text key) {
@@ -93,13 +131,13 @@ static void add_slots(struct groups *groups) {
 }
 
 static __attribute__((noinline)) struct group *look_up(struct groups *groups, struct text key) {
-    if (groups->count >= groups->slot_count / 2) add_slots(groups);
+    if (groups->count >= groups->slot_count / 4 * 3) add_slots(groups);
     uint32_t hash =
         (uint32_t)hash_words(groups->tags_hash, key.data + groups->key.length, key.data + key.length);
     struct group_slot *slot = find_slot(groups, hash, key);
     if (slot->number) return groups->list[slot->number - 1];
     struct group *group = slab_take(&groups->key_slab, sizeof *group + key.length);
-    group->first_part = group->last_part = SIZE_MAX;
+    group->first_part = group->last_part = NO_PART;
     group->key_length = (uint32_t)key.length;
     memcpy(group->key, key.data, key.length);
     *ARENA_PUSH(&groups->key_arena, groups->list, groups->count) = group;
@@ -140,15 +178,22 @@ struct group *groups_find(struct groups *groups, const struct table_row *row) {
     return groups->last = look_up(groups, (struct text){key->data, (size_t)(to - key->data)});
 }
 
-void group_cells(const struct group *group, size_t column_count, struct text *cells) {
+void group_cells(const struct groups *groups, const struct group *group, struct text *cells) {
     size_t at = sizeof group->metric_set;
-    for (size_t i = 0; i < column_count; at += cells[i++].length + 2)
-        cells[i] = group->key[at] == *IN_ROW ? (struct text){NULL, 0} : text_of(group->key + at + 1);
-    for (size_t i = 0; i < column_count; i++) {
+    for (size_t i = 0; i < groups->by.count;) {
+        int mark = (unsigned char)group->key[at++];
+        if (mark == IN_ROW) cells[i++] = (struct text){NULL, 0};
+        if (mark == A_TAG) {
+            cells[i] = text_of(group->key + at);
+            at += cells[i++].length + 1;
+        }
+        for (; mark >= USUAL_TAG; mark--, i++) cells[i] = groups->usual_tags[i];
+    }
+    at = aligned(at);
+    for (size_t i = 0; i < groups->by.count; i++) {
         if (cells[i].data) continue;
-        at = (at + WORD - 1) / WORD * WORD;
         cells[i] = text_of(group->key + at);
-        at += cells[i].length + 1;
+        at += (cells[i].length / WORD + 1) * WORD;
     }
 }
 

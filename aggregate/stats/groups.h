@@ -5,11 +5,13 @@
 #include "aggregate/scan/cursor.h"
 #include "aggregate/stats/values.h"
 
+#define NO_PART UINT32_MAX
+
 /* Tables with other metrics make other groups, which merge.h joins. So no group has room for a metric that
  * it lacks. */
 struct group {
     struct values *values; /* for each metric of its set */
-    size_t first_part, last_part;
+    uint32_t first_part, last_part;
     uint32_t metric_set, key_length;
     _Alignas(8) char key[];
 };
@@ -27,6 +29,7 @@ struct groups {
     struct group_slot *slots;
     size_t slot_count;
     struct binding *bindings;
+    struct text *usual_tags;   /* for each of `by`, what the first part had */
     size_t *cells, cell_count; /* the places in a row of the columns that are no tags */
     struct buffer key;         /* its length is that of the tags' part, which stays from row to row */
 
@@ -36,10 +39,10 @@ struct groups {
 
 /* Call it for each part, before its rows. */
 void groups_enter(struct groups *groups, struct cursor *cursor, uint32_t metric_set);
-/* A new group has SIZE_MAX for its parts, and no values. */
+/* A new group has NO_PART for its parts, and no values. */
 struct group *groups_find(struct groups *groups, const struct table_row *row);
 /* Fills a cell for each of `by`. */
-void group_cells(const struct group *group, size_t column_count, struct text *cells);
+void group_cells(const struct groups *groups, const struct group *group, struct text *cells);
 /* Frees what only groups_find needs. */
 void groups_seal(struct groups *groups);
 /* Frees the groups, but not their values, which live in `arena`. */

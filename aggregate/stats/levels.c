@@ -7,7 +7,11 @@
 
 uint32_t levels_add(struct arena *arena, struct levels *levels, struct text value) {
     if (levels->values.count && text_equal(value, levels->last)) return levels->last_position;
-    uint32_t position = levels->last_position = id_map_add(&levels->ids, text_id(value));
+    /* A sweep goes through its values in the same order again and again. */
+    uint32_t position = levels->last_position + 1;
+    if (position >= levels->values.count || !text_is(value, levels->values.items[position]))
+        position = id_map_add(&levels->ids, text_id(value));
+    levels->last_position = position;
     if (position == levels->values.count) strings_add(arena, &levels->values, text_string(arena, value));
     levels->last = (struct text){levels->values.items[position], value.length};
     return position;
@@ -55,21 +59,24 @@ uint32_t *levels_sort(struct arena *scratch, struct levels *levels) {
 
 /* A counting sort by each column, from the last to the first. */
 uint32_t *ranking_sort(struct arena *arena, struct ranking ranking) {
-    uint32_t *order = ARENA_NEW(arena, uint32_t, ranking.count),
-             *next = ARENA_NEW(arena, uint32_t, ranking.count);
+    struct arena scratch = {0};
+    uint32_t *order = ARENA_NEW(arena, uint32_t, ranking.count);
+    uint32_t *before = ARENA_NEW(&scratch, uint32_t, ranking.count);
+    uint32_t *positions = ARENA_NEW(&scratch, uint32_t, ranking.count); /* of one column, close together */
     for (size_t i = 0; i < ranking.count; i++) order[i] = (uint32_t)i;
     for (size_t column = ranking.width; column-- > 0;) {
         size_t levels = ranking.level_counts[column];
         if (levels < 2) continue;
-        const uint32_t *positions = ranking.positions + column;
-        uint32_t *starts = ARENA_NEW(arena, uint32_t, levels + 1), *sorted = next;
-        for (size_t i = 0; i < ranking.count; i++) starts[positions[i * ranking.width] + 1]++;
+        uint32_t *starts = ARENA_NEW(&scratch, uint32_t, levels + 1);
+        for (size_t i = 0; i < ranking.count; i++) {
+            positions[i] = ranking.positions[i * ranking.width + column];
+            starts[positions[i] + 1]++;
+        }
         for (size_t i = 1; i < levels; i++) starts[i] += starts[i - 1];
-        for (size_t i = 0; i < ranking.count; i++)
-            sorted[starts[positions[order[i] * ranking.width]]++] = order[i];
-        next = order;
-        order = sorted;
+        memcpy(before, order, ranking.count * sizeof *order);
+        for (size_t i = 0; i < ranking.count; i++) order[starts[positions[before[i]]]++] = before[i];
     }
+    arena_free(&scratch);
     return order;
 }
 

@@ -9,9 +9,14 @@
 /* A group as one thread has it. */
 struct member {
     struct values *values;
-    const struct metric_set *set;
-    size_t first_part;
-    uint32_t thread;
+    uint32_t first_part;
+    uint32_t set; /* in the merger's `sets` */
+};
+
+/* For each list of a member's values, the summary's metric or NO_POSITION. */
+struct merged_set {
+    uint32_t *metrics;
+    size_t count;
 };
 
 struct merger {
@@ -19,7 +24,9 @@ struct merger {
     const struct dataset *data;
     struct summary *summary;
     bool shares_units;
-    uint32_t *metrics[MOST_WORKERS]; /* for each parser of a thread, the summary's metric or NO_POSITION */
+    struct merged_set *sets; /* those of one thread after another */
+    size_t set_count;
+    uint32_t first_sets[MOST_WORKERS];
     struct member *members;
     size_t member_count;
     const struct values **row_values; /* for each row of the summary */
@@ -32,6 +39,19 @@ static int compare_parsers(const void *a, const void *b) {
     const struct metric_parser *left = a, *right = b;
     int order = place_compare(left->first, right->first);
     return order ? order : strcmp(left->name, right->name);
+}
+
+static void add_sets(struct merger *merger, const struct tally *tally, const struct id_map *accepted) {
+    uint32_t *metrics = ARENA_NEW(&merger->scratch, uint32_t, tally->metric_parser_count);
+    for (size_t i = 0; i < tally->metric_parser_count; i++)
+        metrics[i] = id_map_find(accepted, text_id(text_of(tally->parsers[i].name)));
+    for (size_t i = 0; i < tally->set_count; i++) {
+        const struct metric_set *own = &tally->sets[i];
+        struct merged_set *set = ARENA_PUSH(&merger->scratch, merger->sets, merger->set_count);
+        set->metrics = ARENA_NEW(&merger->scratch, uint32_t, own->count);
+        for (; set->count < own->count; set->count++)
+            set->metrics[set->count] = metrics[own->parsers[set->count]];
+    }
 }
 
 static void merge_metrics(struct merger *merger, struct dataset *data, const struct tally *tallies) {
@@ -57,9 +77,8 @@ static void merge_metrics(struct merger *merger, struct dataset *data, const str
             .is_monitored = !parser->is_asked_for && strings_find(tallies->monitored, parser->name) >= 0};
     }
     for (size_t i = 0; i < MOST_WORKERS; i++) {
-        merger->metrics[i] = ARENA_NEW(&merger->scratch, uint32_t, tallies[i].metric_parser_count);
-        for (size_t j = 0; j < tallies[i].metric_parser_count; j++)
-            merger->metrics[i][j] = id_map_find(&accepted, text_id(text_of(tallies[i].parsers[j].name)));
+        merger->first_sets[i] = (uint32_t)merger->set_count;
+        add_sets(merger, &tallies[i], &accepted);
     }
     arena_free(&all.arena);
 }
@@ -86,8 +105,9 @@ static void convert_units(struct merger *merger, size_t column, struct levels *u
         const struct member *member = &merger->members[i];
         struct conversion conversion = conversions[positions[i * summary->column_count]];
         positions[i * summary->column_count] = conversion.level;
-        for (size_t j = 0; conversion.factor != 1 && j < member->set->count; j++) {
-            uint32_t metric = merger->metrics[member->thread][member->set->parsers[j]];
+        const struct merged_set *set = &merger->sets[member->set];
+        for (size_t j = 0; conversion.factor != 1 && j < set->count; j++) {
+            uint32_t metric = set->metrics[j];
             if (metric != NO_POSITION && summary->metrics[metric].unit_column == (long)column)
                 values_multiply(&member->values[j], conversion.factor);
         }
@@ -124,24 +144,36 @@ struct lister {
     atomic_size_t next;
 };
 
+/* Groups share the text of their usual tags, which spares most look-ups. */
+struct last_cell {
+    const char *data;
+    uint32_t position;
+};
+
 static void list_tally(struct lister *lister, size_t thread) {
     struct tally *tally = &lister->tallies[thread];
     struct listing *listing = &lister->listings[thread];
     size_t width = lister->merger->summary->column_count;
     struct text *cells = ARENA_NEW(&listing->arena, struct text, width);
+    struct last_cell *last_cells = ARENA_NEW(&listing->arena, struct last_cell, width);
     listing->levels = ARENA_NEW(&listing->arena, struct levels, width);
     for (size_t column = 0; column < width; column++) listing->levels[column].ids.arena = &listing->arena;
     groups_seal(&tally->groups);
     for (size_t member = listing->first; member < listing->end; member++) {
         const struct group *group = tally->groups.list[member - listing->first];
-        lister->merger->members[member] = (struct member){.values = group->values,
-                                                          .set = &tally->sets[group->metric_set],
-                                                          .first_part = group->first_part,
-                                                          .thread = (uint32_t)thread};
-        group_cells(group, width, cells);
-        for (size_t column = 0; column < width; column++)
-            lister->positions[member * width + column] =
-                levels_add(&listing->arena, &listing->levels[column], cells[column]);
+        lister->merger->members[member] =
+            (struct member){.values = group->values,
+                            .first_part = group->first_part,
+                            .set = lister->merger->first_sets[thread] + group->metric_set};
+        group_cells(&tally->groups, group, cells);
+        uint32_t *positions = lister->positions + member * width;
+        for (size_t column = 0; column < width; column++) {
+            struct last_cell *last = &last_cells[column];
+            if (cells[column].data != last->data)
+                last->position = levels_add(&listing->arena, &listing->levels[column], cells[column]);
+            last->data = cells[column].data;
+            positions[column] = last->position;
+        }
     }
     groups_release(&tally->groups);
 }
@@ -227,8 +259,9 @@ static size_t chain_values(struct merger *merger, const uint32_t *members, size_
     bool is_sorted = true;
     for (size_t i = 0; i < member_count; i++) {
         const struct member *member = &merger->members[members[i]];
-        for (size_t j = 0; j < member->set->count; j++) {
-            uint32_t metric = merger->metrics[member->thread][member->set->parsers[j]];
+        const struct merged_set *set = &merger->sets[member->set];
+        for (size_t j = 0; j < set->count; j++) {
+            uint32_t metric = set->metrics[j];
             if (metric == NO_POSITION) continue;
             if (!merger->metric_values[metric]) {
                 is_sorted &= !count || merger->group_metrics[count - 1] < metric;
@@ -244,24 +277,23 @@ static size_t chain_values(struct merger *merger, const uint32_t *members, size_
 
 static void add_group(struct merger *merger, const uint32_t *levels, const uint32_t *members, size_t count) {
     struct summary *summary = merger->summary;
-    size_t group = summary->group_count++, first_part = SIZE_MAX, position;
-    for (size_t i = 0; i < summary->column_count; i++)
-        summary->levels[group * summary->column_count + i] = levels[i];
+    size_t group = summary->group_count++, first_part = SIZE_MAX, position = 0;
+    uint32_t *own_levels = summary->levels + group * summary->column_count;
+    if (own_levels != levels) memcpy(own_levels, levels, summary->column_count * sizeof *levels);
     for (size_t i = 0; i < count; i++)
         if (merger->members[members[i]].first_part < first_part)
             first_part = merger->members[members[i]].first_part;
-    const struct entry *entry = NULL;
-    if (first_part < merger->data->point_count) {
+    if (first_part < merger->data->point_count)
         summary->series[group] = dataset_locate(merger->data, first_part, &position);
-        entry = summary->series[group]->done[position].entry;
-    }
     size_t metric_count = chain_values(merger, members, count);
     for (size_t i = 0; i < metric_count; i++) {
         uint32_t metric = merger->group_metrics[i];
         merger->row_values[summary->row_count] = merger->metric_values[metric];
         merger->metric_values[metric] = NULL;
-        summary->rows[summary->row_count++] =
-            (struct summary_row){.group = (uint32_t)group, .metric = metric, .entry = entry};
+        summary->rows[summary->row_count++] = (struct summary_row){
+            .group = (uint32_t)group, .metric = metric, .first_point = (uint32_t)position};
+        summary->rows[summary->row_count - 1].entry =
+            summary_entry(summary, &summary->rows[summary->row_count - 1]);
     }
 }
 
@@ -269,7 +301,7 @@ static void add_group(struct merger *merger, const uint32_t *levels, const uint3
 static void make_room(struct merger *merger) {
     struct summary *summary = merger->summary;
     size_t most_rows = 0;
-    for (size_t i = 0; i < merger->member_count; i++) most_rows += merger->members[i].set->count;
+    for (size_t i = 0; i < merger->member_count; i++) most_rows += merger->sets[merger->members[i].set].count;
     summary->series = ARENA_NEW(merger->arena, const struct chosen_series *, merger->member_count);
     summary->rows = ARENA_NEW(merger->arena, struct summary_row, most_rows);
     merger->row_values = ARENA_NEW(merger->arena, const struct values *, most_rows);
@@ -293,11 +325,20 @@ static void sort_levels(struct merger *merger, const uint32_t *order) {
     }
 }
 
+/* In sorted order the members lie all over memory, so those of later groups are fetched meanwhile. */
+static void prefetch_members(const struct merger *merger, const uint32_t *order, size_t place) {
+    enum { AHEAD = 8 };
+    if (place + AHEAD + AHEAD >= merger->member_count) return;
+    __builtin_prefetch(&merger->members[order[place + AHEAD + AHEAD]]);
+    __builtin_prefetch(merger->members[order[place + AHEAD]].values);
+}
+
 static void form_groups(struct merger *merger, struct ranking ranking) {
     const uint32_t *order = ranking_sort(&merger->scratch, ranking);
     sort_levels(merger, order);
     make_room(merger);
     for (size_t first = 0, end; first < ranking.count; first = end) {
+        prefetch_members(merger, order, first);
         end = first + 1;
         while (end < ranking.count && ranking_ties(ranking, first, end)) end++;
         add_group(merger, ranking.positions + first * ranking.width, order + first, end - first);

@@ -190,10 +190,13 @@ static int check_columns(struct dataset *data, const char *option, struct string
 /* A sweep's own mistakes do not keep the rest from being shown. */
 static void check_declared(struct dataset *data, const char *key, struct strings names,
                            const struct chosen_series *series) {
+    bool reads_output = *series->reading->results || series->reading->extract_names.count;
+    const char *cause =
+        reads_output ? "" : "; the sweep has no results or extract, so nothing is read from the output";
     for (size_t i = 0; series->done_count && i < names.count; i++) {
         struct error err = {0};
         if (dataset_check_column(data, NULL, names.items[i], &err) < 0)
-            dataset_problem(data, "%s: %s: %s", series->store->sweep, key, err.message);
+            dataset_problem(data, "%s: %s: %s%s", series->store->sweep, key, err.message, cause);
         error_clear(&err);
     }
 }
@@ -293,6 +296,7 @@ int summary_make(struct arena *arena, struct dataset *data, const struct summary
                           .also_measures = request->also_measures,
                           .marks_parts = row_statistics_need_marks(data, request)};
     int rc = gather(data, tallies, start, err);
+    if (!request->is_followed) dataset_free_kept_files(data);
     if (rc == 0 && ((!request->is_exact && check_columns(data, "by", request->by, err) < 0) ||
                     check_columns(data, NULL, request->also_by, err) < 0 ||
                     check_columns(data, "metric", asked, err) < 0))

@@ -26,6 +26,7 @@ struct summary_request {
     bool keeps_samples;    /* so that rows can be held against each other */
     bool shares_units;     /* the same, but for units alone; otherwise they change only if a group has two */
     bool pools_labels;     /* the values of a label count as one, their median */
+    bool is_followed;      /* the rows will be read again, so the dataset keeps its copies of files */
     value_visitor *visit;  /* optional, for inputs that are stores */
     void *context;
 };
@@ -50,9 +51,10 @@ struct summary_metric {
 struct summary_row {
     uint32_t group, metric;
     enum direction direction;     /* as asked, else as the group's sweep says; elapsed_s is lower */
+    uint32_t first_point;         /* of the group, among the `done` of its series */
     struct statistics statistics; /* `count` is 0 where every cell was missing */
     const struct sample *sample;  /* NULL unless samples are kept and it has a value */
-    const struct entry *entry;    /* the group's first point; NULL for a plain file */
+    const struct entry *entry;    /* as summary_entry gives it */
 };
 
 struct summary {
@@ -75,6 +77,13 @@ static inline const char *summary_work(const struct summary *summary, size_t gro
     return summary->work            ? summary->work
            : summary->series[group] ? summary->series[group]->reading->work
                                     : "";
+}
+
+/* The first point of a row's group; NULL for a plain file. */
+static inline const struct entry *summary_entry(const struct summary *summary,
+                                                const struct summary_row *row) {
+    const struct chosen_series *series = summary->series[row->group];
+    return series ? series->done[row->first_point].entry : NULL;
 }
 
 static inline const char *summary_value(const struct summary *summary, size_t group, size_t column) {

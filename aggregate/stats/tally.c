@@ -104,12 +104,12 @@ static void choose_metrics(struct tally *tally, struct cursor *cursor) {
 /* For a group's first row in a part. A metric that is a tag, such as elapsed_s, counts once, here. */
 static void enter_group(struct tally *tally, const struct cursor *cursor, struct group *group) {
     struct slab *slab = &tally->groups.slab;
-    if (group->first_part == SIZE_MAX) {
-        group->first_part = cursor->part;
+    if (group->first_part == NO_PART) {
+        group->first_part = (uint32_t)cursor->part;
         group->metric_set = tally->set;
         if (tally->metric_count) group->values = slab_take(slab, tally->metric_count * sizeof *group->values);
     }
-    group->last_part = cursor->part;
+    group->last_part = (uint32_t)cursor->part;
     for (size_t i = 0; i < tally->metric_count; i++) {
         struct tally_metric metric = tally->metrics[i];
         if (tally->marks_parts) values_add(slab, &group->values[i], mark_of_part(cursor->part));

@@ -1,19 +1,19 @@
 #include "aggregate/stats/values.h"
 
-enum { FIRST_PIECE = 16 << 10, LARGEST_PIECE = 8 << 20 };
-enum { FIRST_CHUNK = 2, LARGEST_CHUNK = 256 };
+enum { SMALL_PIECE = 16 << 10, LARGE_PIECE = 8 << 20, LARGE_FROM = 512 << 10 };
+enum { FIRST_CHUNK = 8, CHUNK_STEP = 16, LARGEST_CHUNK = 256 };
 
-struct value_chunk {
-    struct value_chunk *previous;
+/* It stands behind a chunk's values, where a list's `end` points. */
+struct chunk_tail {
+    double *previous_end;
     size_t capacity;
-    double values[];
 };
 
 void *slab_take(struct slab *slab, size_t size) {
     if (size > slab->left) {
-        if (slab->piece_size < LARGEST_PIECE)
-            slab->piece_size = slab->piece_size ? 2 * slab->piece_size : FIRST_PIECE;
-        slab->left = size > slab->piece_size ? size : slab->piece_size;
+        size_t piece = slab->size < LARGE_FROM ? SMALL_PIECE : LARGE_PIECE;
+        slab->left = size > piece ? size : piece;
+        slab->size += slab->left;
         slab->next = arena_alloc(slab->arena, slab->left);
     }
     slab->left -= size;
@@ -21,37 +21,50 @@ void *slab_take(struct slab *slab, size_t size) {
     return slab->next - size;
 }
 
-void values_grow(struct slab *slab, struct values *values) {
-    size_t before = values->last ? values->last->capacity : 0;
-    size_t capacity = !before                  ? FIRST_CHUNK
-                      : before < 16            ? 3 * before
-                      : before < LARGEST_CHUNK ? before + 16
-                                               : before;
-    struct value_chunk *chunk = slab_take(slab, sizeof *chunk + capacity * sizeof(double));
-    chunk->previous = values->last;
-    chunk->capacity = capacity;
-    values->last = chunk;
-    values->next = chunk->values;
-    values->end = chunk->values + capacity;
+/* NULL for the end of the values that the list holds itself. */
+static const struct chunk_tail *tail_at(const struct values *values, const double *end) {
+    return end == values->first + FIRST_VALUES ? NULL : (const void *)end;
 }
 
-static size_t chunk_count(const struct values *values, const struct value_chunk *chunk) {
-    return chunk == values->last ? (size_t)(values->next - chunk->values) : chunk->capacity;
+void values_grow(struct slab *slab, struct values *values) {
+    if (!values->end) {
+        values->next = values->first;
+        values->end = values->first + FIRST_VALUES;
+        return;
+    }
+    const struct chunk_tail *last = tail_at(values, values->end);
+    size_t capacity = last ? last->capacity : FIRST_CHUNK;
+    if (last && capacity < LARGEST_CHUNK) capacity += CHUNK_STEP;
+    double *chunk = slab_take(slab, capacity * sizeof *chunk + sizeof(struct chunk_tail));
+    struct chunk_tail *tail = (void *)(chunk + capacity);
+    *tail = (struct chunk_tail){.previous_end = values->end, .capacity = capacity};
+    values->next = chunk;
+    values->end = chunk + capacity;
+}
+
+/* The values of the piece that ends at `*end`, which moves to the piece before it, or to NULL. */
+static struct value_run take_run(const struct values *values, double **end) {
+    const struct chunk_tail *tail = tail_at(values, *end);
+    double *start = *end - (tail ? tail->capacity : FIRST_VALUES);
+    const double *filled = *end == values->end ? values->next : *end;
+    *end = tail ? tail->previous_end : NULL;
+    return (struct value_run){.values = start, .count = (size_t)(filled - start)};
 }
 
 void values_list_runs(const struct values *values, struct buffer *runs) {
     for (; values; values = values->more) {
         size_t count = 0;
-        for (const struct value_chunk *chunk = values->last; chunk; chunk = chunk->previous) count++;
+        for (double *end = values->end; end; take_run(values, &end)) count++;
         struct value_run *added = (void *)buffer_reserve(runs, count * sizeof *added);
         runs->length += count * sizeof *added;
-        for (struct value_chunk *chunk = values->last; chunk; chunk = chunk->previous)
-            added[--count] = (struct value_run){.values = chunk->values, .count = chunk_count(values, chunk)};
+        for (double *end = values->end; count;) added[--count] = take_run(values, &end);
     }
 }
 
 void values_multiply(const struct values *values, double factor) {
-    for (struct value_chunk *chunk = values->last; chunk; chunk = chunk->previous)
-        for (size_t i = 0; i < chunk_count(values, chunk); i++)
-            if (isfinite(chunk->values[i] * factor)) chunk->values[i] *= factor;
+    for (double *end = values->end; end;) {
+        struct value_run run = take_run(values, &end);
+        for (size_t i = 0; i < run.count; i++)
+            if (isfinite(run.values[i] * factor)) run.values[i] *= factor;
+    }
 }

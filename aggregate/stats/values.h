@@ -10,16 +10,18 @@
 struct slab {
     struct arena *arena;
     char *next;
-    size_t left, piece_size;
+    size_t left, size;
 };
 /* Zeroed. `size` is a multiple of 8. */
 void *slab_take(struct slab *slab, size_t size);
 
-/* Values never move once they are added. Starts zeroed. */
+enum { FIRST_VALUES = 2 };
+
+/* Neither the list nor its values move once one is added. Starts zeroed. */
 struct values {
-    double *next, *end;
-    struct value_chunk *last;
+    double *next, *end;        /* in `first`, and then in one chunk after another */
     const struct values *more; /* another list of the same group and metric, once the threads are merged */
+    double first[FIRST_VALUES];
 };
 
 void values_grow(struct slab *slab, struct values *values);
@@ -31,7 +33,7 @@ static inline double *values_add(struct slab *slab, struct values *values, doubl
 /* Appends a struct value_run for each piece of the list and of `more`. Each list's are in the order added. */
 void values_list_runs(const struct values *values, struct buffer *runs);
 static inline void values_prefetch(const struct values *values) {
-    __builtin_prefetch(values->last);
+    __builtin_prefetch(values->end);
     __builtin_prefetch(values->more);
 }
 void values_multiply(const struct values *values, double factor);

@@ -127,8 +127,9 @@ void summary_writer_add_group(struct summary_writer *writer, const struct summar
         state->key = sort_key_of(summary_value(summary, group, (size_t)state->sort_column));
     for (size_t i = 0; i < state->column_count; i++) {
         size_t column = state->columns[i];
-        state->cells[state->filled++] =
-            text_of(shown_value(state, column, summary_value(summary, group, column)));
+        const char *value = shown_value(state, column, summary_value(summary, group, column));
+        struct text *cell = &state->cells[state->filled++];
+        if (cell->data != value) *cell = text_of(value); /* most are as in the row before */
     }
 }
 
@@ -193,7 +194,7 @@ void summary_writer_end_row(struct summary_writer *writer) {
     state->last_text.data = NULL;
 }
 
-enum { SHARE_LENGTH = 2048, SHARES = 16 };
+enum { SHARE_LENGTH = 1024, SHARES = 16 };
 
 /* Some thousands of rows, which threads write into memory, a share at a time. */
 struct round {
@@ -204,9 +205,10 @@ struct round {
     atomic_size_t next_share;
     struct arena arenas[SHARES];
     struct buffer shares[SHARES];
+    const struct round *before; /* whose rows go to the table meanwhile */
 };
 
-static void write_shares(void *context, size_t worker) {
+static void fill_shares(void *context, size_t worker) {
     (void)worker;
     struct round *round = context;
     struct arena scratch = {0};
@@ -228,6 +230,18 @@ static void write_shares(void *context, size_t worker) {
     arena_free(&scratch);
 }
 
+static void write_round(const struct round *round) {
+    for (size_t i = 0; i < SHARES; i++)
+        if (round->shares[i].length)
+            table_writer_rows(round->writer->state->table, buffer_text(&round->shares[i]));
+}
+
+static void write_then_fill(void *context, size_t started) {
+    struct round *round = context;
+    write_round(round->before);
+    fill_shares(round, started);
+}
+
 void summary_writer_add_rows(struct summary_writer *writer, size_t count, size_t threads, row_adder *add,
                              const void *context) {
     struct summary_writer_state *state = writer->state;
@@ -235,13 +249,23 @@ void summary_writer_add_rows(struct summary_writer *writer, size_t count, size_t
         for (size_t i = 0; i < count; i++) add(context, writer, i);
         return;
     }
-    struct round round = {.writer = writer, .add = add, .context = context, .count = count};
-    for (; round.first < count; round.first += (size_t)SHARES * SHARE_LENGTH) {
-        round.next_share = 0;
-        workers_run(workers_count(threads, SHARES), write_shares, NULL, &round);
-        for (size_t i = 0; i < SHARES; i++) table_writer_rows(state->table, buffer_text(&round.shares[i]));
+    struct round rounds[2] = {{.writer = writer, .add = add, .context = context, .count = count},
+                              {.writer = writer, .add = add, .context = context, .count = count}};
+    struct round *round = &rounds[0], *before = &rounds[1];
+    for (size_t first = 0; first < count; first += (size_t)SHARES * SHARE_LENGTH) {
+        round->first = first;
+        round->next_share = 0;
+        round->before = before;
+        workers_run(workers_count(threads, SHARES) - 1, fill_shares, write_then_fill, round);
+        struct round *filled = round;
+        round = before;
+        before = filled;
     }
-    for (size_t i = 0; i < SHARES; i++) arena_free(&round.arenas[i]);
+    write_round(before);
+    for (size_t i = 0; i < SHARES; i++) {
+        arena_free(&round->arenas[i]);
+        arena_free(&before->arenas[i]);
+    }
 }
 
 /* Empty cells come last, and equal rows keep their order, whichever way the rest is sorted. */

@@ -9,7 +9,9 @@
 #include <sys/mman.h>
 
 enum {
-    SHARED_BLOCK_SIZE = 64 * 1024,
+    SMALL_BLOCK_SIZE = 64 * 1024,
+    LARGE_BLOCK_SIZE = 8 << 20,
+    LARGE_FROM = 1 << 20,
 #ifdef __SANITIZE_ADDRESS__
     OWN_BLOCK_FROM = 1, /* so that the sanitizer sees the end of every allocation */
 #else
@@ -44,14 +46,20 @@ static struct arena_block *with_large_pages(struct arena_block *block, size_t si
     return block;
 }
 
+/* An arena that has grown large goes on in blocks that can have large pages, and that go back to the
+ * system when they are freed. */
+static void add_shared_block(struct arena *arena) {
+    size_t size = arena->shared_size < LARGE_FROM ? SMALL_BLOCK_SIZE : LARGE_BLOCK_SIZE;
+    arena->next = link_block(arena, with_large_pages(malloc(sizeof(struct arena_block) + size), size));
+    arena->left = size;
+    arena->shared_size += size;
+}
+
 void *arena_alloc(struct arena *arena, size_t size) {
     if (size >= OWN_BLOCK_FROM)
         return link_block(arena, with_large_pages(calloc(1, sizeof(struct arena_block) + size), size));
     size = (size + 7) & ~(size_t)7;
-    if (size > arena->left || !arena->next) {
-        arena->next = link_block(arena, malloc(sizeof(struct arena_block) + SHARED_BLOCK_SIZE));
-        arena->left = SHARED_BLOCK_SIZE;
-    }
+    if (size > arena->left || !arena->next) add_shared_block(arena);
     arena->next += size;
     arena->left -= size;
     return memset(arena->next - size, 0, size);

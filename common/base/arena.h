@@ -13,6 +13,7 @@ struct arena {
     struct arena_block *blocks;
     char *next;
     size_t left;
+    size_t shared_size; /* of all the blocks that small allocations share */
 };
 
 /* Zeroed, and aligned for pointers and doubles. */

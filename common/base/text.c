@@ -5,19 +5,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-struct text text_cut(struct text *rest, char separator) {
-    const char *end = rest->length ? memchr(rest->data, separator, rest->length) : NULL;
-    struct text head = {rest->data, end ? (size_t)(end - rest->data) : rest->length};
-    size_t taken = head.length + (end != NULL);
-    if (taken) *rest = (struct text){rest->data + taken, rest->length - taken};
-    return head;
-}
-
-bool text_skip(struct text *text, const char *prefix) {
-    size_t length = strlen(prefix);
-    if (text->length < length || memcmp(text->data, prefix, length) != 0) return false;
-    *text = (struct text){text->data + length, text->length - length};
-    return true;
+size_t text_position(struct text text, char byte) {
+    const char *found = text.length ? memchr(text.data, byte, text.length) : NULL;
+    return found ? (size_t)(found - text.data) : text.length;
 }
 
 struct text text_trim(struct text text) {
@@ -29,26 +19,11 @@ struct text text_trim(struct text text) {
     return text;
 }
 
-bool text_to_count(struct text text, uint64_t *count) {
-    if (text.length == 0 || text.length > 19) return false;
-    uint64_t value = 0;
-    for (size_t i = 0; i < text.length; i++) {
-        unsigned digit = (unsigned)(text.data[i] - '0');
-        if (digit > 9) return false;
-        value = value * 10 + digit;
-    }
-    *count = value;
-    return true;
-}
-
-char *buffer_reserve(struct buffer *buffer, size_t extra) {
+void buffer_grow(struct buffer *buffer, size_t extra) {
     size_t needed = buffer->length + extra + 1;
-    if (needed > buffer->capacity) {
-        size_t capacity = needed > 2 * buffer->capacity ? needed + 64 : 2 * buffer->capacity;
-        buffer->data = arena_grow(buffer->arena, buffer->data, buffer->capacity, capacity);
-        buffer->capacity = capacity;
-    }
-    return buffer->data + buffer->length;
+    size_t capacity = needed > 2 * buffer->capacity ? needed + 64 : 2 * buffer->capacity;
+    buffer->data = arena_grow(buffer->arena, buffer->data, buffer->capacity, capacity);
+    buffer->capacity = capacity;
 }
 
 void buffer_append(struct buffer *buffer, const char *data, size_t length) {

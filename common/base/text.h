@@ -22,7 +22,8 @@ static inline bool text_equal(struct text a, struct text b) {
     return a.length == b.length && (a.length == 0 || memcmp(a.data, b.data, a.length) == 0);
 }
 static inline bool text_is(struct text text, const char *string) {
-    return text_equal(text, text_of(string));
+    size_t length = strlen(string); /* the compiler knows a literal's, and then needs no call of memcmp */
+    return text.length == length && (length == 0 || memcmp(text.data, string, length) == 0);
 }
 static inline bool same(const char *a, const char *b) {
     return strcmp(a, b) == 0;
@@ -34,13 +35,39 @@ static inline const char *plural(size_t count) {
     return count == 1 ? "" : "s";
 }
 
+/* Where the first such byte is; the length if there is none. */
+size_t text_position(struct text text, char byte);
 /* Returns what stands before `separator`, or all, and moves `rest` past it. */
-struct text text_cut(struct text *rest, char separator);
+static inline struct text text_cut(struct text *rest, char separator) {
+    enum { SHORT = 8 }; /* most fields end sooner than a call of memchr would */
+    struct text head = {rest->data, 0};
+    while (head.length < rest->length && head.length < SHORT && head.data[head.length] != separator)
+        head.length++;
+    if (head.length == SHORT) head.length = text_position(*rest, separator);
+    size_t taken = head.length + (head.length < rest->length);
+    if (taken) *rest = (struct text){rest->data + taken, rest->length - taken};
+    return head;
+}
 /* Moves `text` past `prefix` if it starts with it. */
-bool text_skip(struct text *text, const char *prefix);
+static inline bool text_skip(struct text *text, const char *prefix) {
+    size_t length = strlen(prefix);
+    if (text->length < length || memcmp(text->data, prefix, length) != 0) return false;
+    *text = (struct text){text->data + length, text->length - length};
+    return true;
+}
 struct text text_trim(struct text text);
 /* True if `text` is 1 to 19 digits and nothing else. */
-bool text_to_count(struct text text, uint64_t *count);
+static inline bool text_to_count(struct text text, uint64_t *count) {
+    if (text.length == 0 || text.length > 19) return false;
+    uint64_t value = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        unsigned digit = (unsigned)(text.data[i] - '0');
+        if (digit > 9) return false;
+        value = value * 10 + digit;
+    }
+    *count = value;
+    return true;
+}
 
 /* Starts as {arena}. After the first append, `data` ends in a NUL. */
 struct buffer {
@@ -49,8 +76,12 @@ struct buffer {
     size_t length, capacity;
 };
 
+void buffer_grow(struct buffer *buffer, size_t extra);
 /* Makes room for `extra` more bytes and a NUL, and points to where they go. */
-char *buffer_reserve(struct buffer *buffer, size_t extra);
+static inline char *buffer_reserve(struct buffer *buffer, size_t extra) {
+    if (buffer->length + extra >= buffer->capacity) buffer_grow(buffer, extra);
+    return buffer->data + buffer->length;
+}
 void buffer_append(struct buffer *buffer, const char *data, size_t length);
 void buffer_add(struct buffer *buffer, const char *string);
 void buffer_add_count(struct buffer *buffer, uint64_t count);

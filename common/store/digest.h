@@ -22,9 +22,16 @@ struct digest {
     uint64_t first_us, last_us; /* when its first point started and its last one ended; 0 without any */
 };
 
+/* Where what is read goes, by how long it is needed. */
+struct digest_arenas {
+    struct arena *results; /* facts and failures */
+    struct arena *records;
+    struct arena *files; /* optional: small files are kept here, for a caller that reads their rows next */
+};
+
 /* Fills in the digests, and their attempts, from the files. With no `reading`, a point that exited 0 is
- * accepted, and small files are kept in memory, since the caller will read their rows next. */
-int digests_read(struct arena *arena, struct digest *const *digests, size_t count,
+ * accepted. */
+int digests_read(struct digest_arenas arenas, struct digest *const *digests, size_t count,
                  const struct reading *reading, struct error *err);
 
 #endif

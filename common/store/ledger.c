@@ -2,9 +2,11 @@
 
 #include "common/base/files.h"
 #include "common/base/hash.h"
+#include "common/base/workers.h"
 #include "common/store/outdated.h"
 #include "common/store/state.h"
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
 /* A point list, and for each row its entry: NO_POSITION where a newer list has replaced the point. */
@@ -90,8 +92,8 @@ static struct entry *entry_at(const struct reader *reader, const struct known_li
 }
 
 /* `jobs` are the script's. A name may be listed twice, after submitting by hand; the live one counts. */
-static void match_queue(const struct reader *reader, struct job *jobs) {
-    struct queue_listing listing = queue_find(reader->arena, reader->ledger->queue, jobs->plan, jobs->script);
+static void match_queue(struct arena *arena, const struct queue *queue, struct job *jobs) {
+    struct queue_listing listing = queue_find(arena, queue, jobs->plan, jobs->script);
     for (size_t i = 0; i < listing.count; i++) {
         const struct queue_entry *listed = listing.entries[i];
         for (size_t task = listed->first_task;
@@ -112,7 +114,7 @@ static int compare_attempts(const void *a, const void *b) {
 }
 
 /* `jobs` has the first job of each of the plan's scripts. */
-static void match_files(const struct reader *reader, const struct plan *plan, struct job *const *jobs) {
+static void match_files(struct arena *arena, const struct plan *plan, struct job *const *jobs) {
     for (size_t i = 0; i < plan->files.count; i++) {
         struct text name;
         uint64_t task;
@@ -121,23 +123,23 @@ static void match_files(const struct reader *reader, const struct plan *plan, st
         const struct script *script = plan_find_script(plan, name);
         if (!script || task >= script_job_count(script)) continue;
         struct job *job = &jobs[script - plan->scripts][task];
-        found.path = path_join(reader->arena, plan->path, plan->files.items[i]);
-        *ARENA_PUSH(reader->arena, job->attempts, job->attempt_count) = found;
-        qsort(job->attempts, job->attempt_count, sizeof *job->attempts, compare_attempts);
+        found.path = path_join(arena, plan->path, plan->files.items[i]);
+        *ARENA_PUSH(arena, job->attempts, job->attempt_count) = found;
+        if (job->attempt_count > 1)
+            qsort(job->attempts, job->attempt_count, sizeof *job->attempts, compare_attempts);
     }
 }
 
-static int add_jobs(struct reader *reader, struct plan *plan, struct error *err) {
-    struct ledger *ledger = reader->ledger;
-    if (plan_list_files(reader->arena, plan, err) < 0) return -1;
-    struct job **first_jobs = ARENA_NEW(reader->arena, struct job *, plan->script_count);
+static int add_jobs(struct arena *arena, struct ledger *ledger, struct plan *plan, struct error *err) {
+    if (plan_list_files(arena, plan, err) < 0) return -1;
+    struct job **first_jobs = ARENA_NEW(arena, struct job *, plan->script_count);
     for (size_t i = 0; i < plan->script_count; i++) {
         first_jobs[i] = &ledger->jobs[ledger->job_count];
         for (size_t task = 0; task < script_job_count(&plan->scripts[i]); task++)
             ledger->jobs[ledger->job_count++] = (struct job){plan, &plan->scripts[i], .task = task};
-        if (ledger->queue) match_queue(reader, first_jobs[i]);
+        if (ledger->queue) match_queue(arena, ledger->queue, first_jobs[i]);
     }
-    match_files(reader, plan, first_jobs);
+    match_files(arena, plan, first_jobs);
     return 0;
 }
 
@@ -174,8 +176,10 @@ static int read_digests(struct reader *reader, struct error *err) {
                 unread[unread_count++] = digest;
         }
     }
-    if (digests_read(reader->arena, unread, unread_count, reader->request->unjudged ? NULL : ledger->reading,
-                     err) < 0)
+    struct digest_arenas arenas = {
+        .results = reader->arena, .records = &reader->scratch, .files = reader->request->kept_files};
+    if (digests_read(arenas, unread, unread_count, reader->request->unjudged ? NULL : ledger->reading, err) <
+        0)
         return -1;
     for (size_t i = 0; cache && i < unread_count; i++) digest_cache_put(cache, keys[i], unread[i]);
     return 0;
@@ -328,18 +332,60 @@ static void rule_out_failures(struct ledger *ledger) {
     }
 }
 
+static int load_lists(struct reader *reader, struct error *err) {
+    const struct series *series = reader->ledger->series;
+    if (load_list(reader, series->latest->points, err) < 0) return -1;
+    for (size_t i = series->plan_count; i-- > 0;)
+        if (series->plans[i]->script_count && load_list(reader, series->plans[i]->points, err) < 0) return -1;
+    return 0;
+}
+
+static size_t count_jobs(const struct series *series) {
+    size_t count = 0;
+    for (size_t i = 0; i < series->plan_count; i++)
+        for (size_t j = 0; j < series->plans[i]->script_count; j++)
+            count += script_job_count(&series->plans[i]->scripts[j]);
+    return count;
+}
+
+/* The entries and the jobs need nothing of each other yet, so two threads can list them. */
+struct listing {
+    struct reader *reader;
+    struct arena jobs_arena;
+    struct error *entries_err, jobs_err;
+    int entries_rc, jobs_rc;
+    atomic_int next_part;
+};
+
+static void list_parts(void *context, size_t worker) {
+    (void)worker;
+    enum { ENTRIES, JOBS };
+    struct listing *listing = context;
+    struct ledger *ledger = listing->reader->ledger;
+    for (int part; (part = listing->next_part++) <= JOBS;) {
+        if (part == ENTRIES) listing->entries_rc = load_lists(listing->reader, listing->entries_err);
+        for (size_t i = 0; part == JOBS && i < ledger->series->plan_count && listing->jobs_rc == 0; i++)
+            listing->jobs_rc =
+                add_jobs(&listing->jobs_arena, ledger, ledger->series->plans[i], &listing->jobs_err);
+    }
+}
+
+static int list_entries_and_jobs(struct reader *reader, struct error *err) {
+    enum { JOBS_WORTH_A_THREAD = 1000 };
+    size_t job_count = count_jobs(reader->ledger->series);
+    reader->ledger->jobs = ARENA_NEW(reader->arena, struct job, job_count);
+    struct listing listing = {.reader = reader, .entries_err = err};
+    workers_run(workers_count(0, job_count < JOBS_WORTH_A_THREAD ? 1 : 2), list_parts, NULL, &listing);
+    arena_adopt(reader->arena, &listing.jobs_arena);
+    int rc = listing.entries_rc;
+    if (rc == 0 && listing.jobs_rc < 0) rc = error_set(err, "%s", listing.jobs_err.message);
+    error_clear(&listing.jobs_err);
+    return rc;
+}
+
 static int read_series(struct reader *reader, const struct series *series, struct error *err) {
     struct ledger *ledger = reader->ledger;
-    if (load_list(reader, series->latest->points, err) < 0) return -1;
-    size_t job_count = 0;
-    for (size_t i = series->plan_count; i-- > 0;) {
-        const struct plan *plan = series->plans[i];
-        if (plan->script_count && load_list(reader, plan->points, err) < 0) return -1;
-        for (size_t j = 0; j < plan->script_count; j++) job_count += script_job_count(&plan->scripts[j]);
-    }
-    ledger->jobs = ARENA_NEW(reader->arena, struct job, job_count);
-    for (size_t i = 0; i < series->plan_count; i++)
-        if (add_jobs(reader, series->plans[i], err) < 0) return -1;
+    if (list_entries_and_jobs(reader, err) < 0) return -1;
     if (read_digests(reader, err) < 0 || take_plans(reader, series, err) < 0) return -1;
     if (!reader->request->points) {
         if (reader->list_count > 1 && !reader->request->keeps_outdated) outdated_mark(ledger);
@@ -365,6 +411,11 @@ int ledger_read(struct arena *arena, const struct ledger_request *request, struc
     }
     arena_free(&reader.scratch);
     return rc;
+}
+
+void ledger_forget_kept_files(const struct ledger *ledger) {
+    for (const struct job *job = ledger->jobs; job < ledger->jobs + ledger->job_count; job++)
+        for (size_t i = 0; i < job->attempt_count; i++) job->attempts[i].content = (struct text){0};
 }
 
 const char *entry_id_text(struct arena *arena, const struct entry *entry) {

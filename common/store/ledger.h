@@ -72,6 +72,8 @@ struct ledger_request {
     /* Takes every whole record with status 0 as accepted. This is for a caller that will read every row of
      * the points it uses anyway, and that asks again without it if the reading refuses one. */
     bool unjudged;
+    /* Optional: small files of records stay in memory here, for a caller that reads their rows next. */
+    struct arena *kept_files;
     bool keeps_outdated;
     struct digest_cache *cache; /* optional */
 };
@@ -80,6 +82,9 @@ struct ledger_request {
  * between would seem to have left nothing. */
 int ledger_read(struct arena *arena, const struct ledger_request *request, struct ledger *ledger,
                 struct error *err);
+
+/* Call it before `kept_files` is freed. Records then come from their files again. */
+void ledger_forget_kept_files(const struct ledger *ledger);
 
 /* The id as a plan's `voided` has it. */
 const char *entry_id_text(struct arena *arena, const struct entry *entry);

@@ -152,15 +152,23 @@ static struct strings parse_list(struct arena *arena, struct text line) {
     return list;
 }
 
+static bool take_range(struct text *ranges, uint64_t *first, uint64_t *last) {
+    struct text range = text_cut(ranges, ',');
+    if (!text_to_count(text_cut(&range, '-'), first)) return false;
+    if (!text_to_count(range, last)) *last = *first;
+    return *last < MOST_POINTS;
+}
+
 static bool parse_pack(struct arena *arena, struct text ranges, struct pack *pack) {
-    while (ranges.length) {
-        struct text range = text_cut(&ranges, ',');
-        uint64_t first, last;
-        if (!text_to_count(text_cut(&range, '-'), &first)) return false;
-        if (!text_to_count(range, &last)) last = first;
-        if (last >= MOST_POINTS) return false;
-        while (first <= last) *ARENA_PUSH(arena, pack->rows, pack->row_count) = (uint32_t)first++;
+    uint64_t first, last;
+    size_t count = 0;
+    for (struct text rest = ranges; rest.length;) {
+        if (!take_range(&rest, &first, &last)) return false;
+        if (first <= last) count += last - first + 1;
     }
+    pack->rows = ARENA_NEW(arena, uint32_t, count);
+    while (ranges.length && take_range(&ranges, &first, &last))
+        while (first <= last) pack->rows[pack->row_count++] = (uint32_t)first++;
     return true;
 }
 

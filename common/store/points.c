@@ -27,9 +27,10 @@ int point_list_parse(struct arena *arena, const char *name, struct text content,
 }
 
 struct text point_fields(const char *row, enum point_field field) {
-    struct text line = {row, (size_t)(strchrnul(row, '\n') - row)};
-    while (field-- > 0) text_cut(&line, '\t');
-    return line;
+    /* The id has a fixed width, and the counts behind it are too short to be worth a search. */
+    const char *at = field == POINT_ID ? row : row + ID_DIGITS;
+    for (unsigned tabs = 0; tabs < field && *at && *at != '\n'; at++) tabs += *at == '\t';
+    return (struct text){at, (size_t)(strchrnul(at, '\n') - at)};
 }
 
 uint64_t point_count(const char *row, enum point_field field) {

@@ -156,8 +156,9 @@ static bool take_last_word(struct scan *scan, struct text line) {
     else
         return false;
     if (!scan->arena) return true;
-    scan->attempt->stop_code = text_string(scan->arena, code);
-    scan->attempt->stop_reason = text_string(scan->arena, text_trim(line));
+    struct text reason = text_trim(line);
+    scan->attempt->stop_code = text_is(code, STOP_FINISHED) ? STOP_FINISHED : text_string(scan->arena, code);
+    scan->attempt->stop_reason = reason.length ? text_string(scan->arena, reason) : "";
     return true;
 }
 
@@ -166,7 +167,7 @@ static bool next_record(struct scan *scan) {
     struct attempt *attempt = scan->attempt;
     struct text line;
     *scan->record = (struct record){0};
-    arena_free(&scan->file->of_record);
+    if (scan->file->of_record.blocks) arena_free(&scan->file->of_record);
     for (bool whole = true; whole && take_line(scan, &line) && line.data[0] == '#';) {
         uint64_t offset = scan->offset - line.length - 1;
         if (text_skip(&line, "#begin ")) {
@@ -189,7 +190,10 @@ static bool next_record(struct scan *scan) {
 
 static int open_file(struct attempt_file *file, const char *path, struct error *err) {
     attempt_file_close(file);
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    size_t length = file->folder.length;
+    bool is_in_folder = length && strncmp(path, file->folder.data, length) == 0 && path[length] == '/';
+    int descriptor = is_in_folder ? openat(file->folder_descriptor, path + length + 1, O_RDONLY | O_CLOEXEC)
+                                  : open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0) return error_system(err, "read", path);
     window_open(&file->window, (struct source){.descriptor = descriptor, .length = UNKNOWN_LENGTH});
     file->path = path;
@@ -203,12 +207,12 @@ void attempt_file_close(struct attempt_file *file) {
 }
 
 /* Only a file that one read shows whole, since its outputs will have no descriptor to be read from. */
-static void keep_small_file(struct arena *arena, struct attempt_file *file, struct attempt *attempt) {
+static void keep_small_file(struct attempt_file *file, struct attempt *attempt) {
     enum { LARGEST_KEPT = 8 * 1024 };
     struct text view = {file->window.data, file->window.length};
-    if (!attempt->stop_code || file->window.start || view.length > LARGEST_KEPT || view.length > file->room)
+    if (!attempt->stop_code || file->window.start || view.length > LARGEST_KEPT || view.length >= file->room)
         return;
-    attempt->content = (struct text){text_string(arena, view), view.length};
+    attempt->content = (struct text){text_string(file->kept, view), view.length};
     file->room -= view.length;
 }
 
@@ -220,7 +224,7 @@ int attempt_scan(struct arena *arena, struct attempt_file *file, struct attempt 
     struct record record = {0};
     struct scan scan = {.arena = arena, .attempt = attempt, .file = file, .record = &record};
     while (next_record(&scan)) visit(context, &record);
-    keep_small_file(arena, file, attempt);
+    keep_small_file(file, attempt);
     /* Only a job without a last word needs its time, to tell whether files may still lag. */
     struct stat status;
     if (!attempt->stop_reason && fstat(file->window.source.descriptor, &status) == 0)

@@ -70,8 +70,12 @@ struct attempt_file {
     struct window window;
     const char *path; /* NULL while none is open */
     struct arena of_record;
-    size_t
-        room; /* how many more bytes attempt_scan may keep, so that attempt_fetch need not open those files */
+    /* attempt_scan keeps up to `room` bytes of small files here, so that attempt_fetch need not open them. */
+    struct arena *kept;
+    size_t room;
+    /* Optional: a path that starts with `folder` and a slash is opened from this descriptor of it. */
+    struct text folder;
+    int folder_descriptor;
 };
 
 /* Visits each whole record, and ignores a torn tail. */
