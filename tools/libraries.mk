@@ -33,7 +33,7 @@ $(BUILD)/flags: | $(JSON_BUILD)/libjson-c.a
 $(JSON_BUILD)/libjson-c.a:
 	cmake -S $(JSON_SRC) -B $(JSON_BUILD) -DCMAKE_BUILD_TYPE=Release -DBUILD_SHARED_LIBS=OFF -DBUILD_TESTING=OFF \
 	    -DDISABLE_WERROR=ON -DDISABLE_EXTRA_LIBS=ON >/dev/null
-	cmake --build $(JSON_BUILD) --target json-c >/dev/null
+	+cmake --build $(JSON_BUILD) --target json-c >/dev/null
 else
 LIBRARY_FLAGS += $(patsubst -I%,-isystem %,$(shell pkg-config --cflags json-c 2>/dev/null))
 LIBRARIES += $(or $(shell pkg-config --libs json-c 2>/dev/null),-ljson-c)

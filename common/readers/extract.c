@@ -4,8 +4,8 @@
 #include "common/readers/convert.h"
 #include "common/readers/fold.h"
 #include "common/readers/pattern.h"
+#include "common/readers/profile.h"
 #include "common/readers/reader_parts.h"
-#include "common/readers/text/profile.h"
 
 #include <ctype.h>
 

@@ -1,6 +1,6 @@
 #include "common/readers/piece.h"
 
-#include "common/readers/text/profile.h"
+#include "common/readers/profile.h"
 
 #include <sys/stat.h>
 

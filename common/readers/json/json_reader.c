@@ -4,8 +4,8 @@
 #include "common/readers/json/document.h"
 #include "common/readers/json/skeleton.h"
 #include "common/readers/piece.h"
+#include "common/readers/profile.h"
 #include "common/readers/reader_parts.h"
-#include "common/readers/text/profile.h"
 
 enum { SKELETONS = 8, SURVEYED_FOR_A_PIECE = 64 * 1024 };
 

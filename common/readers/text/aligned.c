@@ -1,6 +1,6 @@
 #include "common/readers/text/aligned.h"
 
-#include "common/readers/text/profile.h"
+#include "common/readers/profile.h"
 #include "common/table/number.h"
 
 enum { TAB_WIDTH = 8 };

@@ -3,8 +3,8 @@
 #define QSWEEP_READERS_CUTTER_H
 
 #include "common/readers/lines.h"
+#include "common/readers/profile.h"
 #include "common/readers/text/aligned.h"
-#include "common/readers/text/profile.h"
 #include "common/readers/text/split.h"
 
 /* What it gives is valid until its next use. */

@@ -4,6 +4,7 @@
 #include "common/readers/piece.h"
 #include "common/table/number.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 
 enum { BINARY_PROBE = 1024 };
@@ -260,25 +261,44 @@ static bool is_free_of_doubt(struct text_reader *reader) {
     return true;
 }
 
-/* Most sources start like the last one: with its header, and a first row that differs only in digits. The
- * search would then find the same table. */
+static size_t past_run(struct text text, size_t at, bool of_digits) {
+    while (at < text.length && (of_digits ? is_digit(text.data[at]) : islower((unsigned char)text.data[at])))
+        at++;
+    return at;
+}
+
+static bool is_plain_word(struct text word) {
+    return word.length > 1 && !cell_is_missing(word) && !cell_is_failure(word) && !text_is(word, "inf");
+}
+
+/* Most sources start like the last one: with its header, and a first row that differs only in its digits
+ * and in the words that start cells. The search would then find the same table. */
 static bool starts_as_known(struct text_reader *reader, struct text head) {
+    struct text_table *table = &reader->table;
     struct text known = buffer_text(&reader->known_start);
-    size_t header = reader->table.first_line.offset, i = header, j = header;
+    size_t header = table->first_line.offset, i = header, j = header;
     if (!known.length || head.length <= header || memcmp(head.data, known.data, header) != 0) return false;
     while (i < head.length && j < known.length) {
-        if (!is_digit(known.data[j])) {
+        bool of_digits = is_digit(known.data[j]),
+             starts_cell = j == header || known.data[j - 1] == table->layout.separator;
+        struct text was = {known.data + j, of_digits || starts_cell ? past_run(known, j, of_digits) - j : 0};
+        if (!was.length) {
             if (head.data[i++] != known.data[j++]) return false;
             continue;
         }
-        if (!is_digit(head.data[i])) return false;
-        while (i < head.length && is_digit(head.data[i])) i++;
-        while (is_digit(known.data[j])) j++;
+        struct text now = {head.data + i, past_run(head, i, of_digits) - i};
+        if (!now.length ||
+            (!of_digits && !text_equal(was, now) && !(is_plain_word(was) && is_plain_word(now))))
+            return false;
+        i += now.length;
+        j += was.length;
     }
     if (j < known.length || i < header + 2) return false;
-    size_t end = i - 1 - (head.data[i - 2] == '\r');
-    reader->table.model.raw_width =
-        raw_width_of((struct text){head.data + header, end - header}, reader->table.layout.separator);
+    struct text row = text_trim((struct text){head.data + header, i - header});
+    table->model.raw_width = raw_width_of(row, table->layout.separator);
+    struct text label = text_trim(text_cut(&row, table->layout.separator));
+    table->model_label.length = 0;
+    buffer_append(&table->model_label, label.data, label.length);
     return true;
 }
 
@@ -286,7 +306,7 @@ static void remember_start(struct text_reader *reader) {
     const struct layout *layout = &reader->table.layout;
     if (layout->header.number != 1 || layout->model.number != 2 || layout->separator == ALIGNED ||
         layout->separator == ';' || layout->model.offset != reader->table.first_line.offset ||
-        reader->heeds_numbers || reader->table.model.quoted)
+        reader->heeds_numbers || reader->table.model.quoted || reader->table.lead)
         return;
     uint64_t end = line_at(&reader->cutter, layout->model).next;
     struct text head = window_from(&reader->cutter.splitter.window, 0);

@@ -245,17 +245,7 @@ void text_reader_allow_plain_rows(struct text_reader *reader) {
         at->no_total_from = at->offset;
         at->no_total_until = at->offset + find_total(view);
     }
-    /* The last row may be a total, unless it is the first too. */
-    uint64_t limit = at->around.rows
-                         ? end - NEAR_END - 1
-                         : at->offset +
-                               text_cut(&(struct text){window->data + (at->offset - window->start),
-                                                       (size_t)(end - at->offset)},
-                                        '\n')
-                                   .length +
-                               1;
-    if (limit > end) limit = end;
-    at->plain_until = at->no_total_until < limit ? at->no_total_until : limit;
+    at->plain_until = at->no_total_until < end ? at->no_total_until : end;
     if (at->plain_until > piece_end(&window->source)) at->plain_until = piece_end(&window->source);
 }
 
@@ -455,20 +445,24 @@ static __attribute__((noinline)) enum table_step read_any(struct text_reader *re
 
 #define LETTERS(a, b, c, d) ((uint32_t)(a) | (b) << 8 | (c) << 16 | (d) << 24)
 
-/* The few first cells that need a closer look even where the line has numbers in place. */
+/* The few first cells that need a closer look even where the line has numbers in place: comments, footers
+ * and statistics. Labels change from row to row, so this has no branch. */
 static inline bool starts_oddly(struct text label) {
-    char first = label.data[0];
-    if (first < 'A') return first == '#' || first == '=';
+    typedef uint32_t starts __attribute__((vector_size(16)));
     uint32_t word;
     memcpy(&word, label.data, sizeof word);
-    word = le32toh(word) | 0x20202020;
-    uint32_t three = word & 0xffffff;
-    if (word == LETTERS('c', 'h', 'e', 'c') || word == LETTERS('e', 'l', 'a', 'p') ||
-        word == LETTERS('w', 'a', 'l', 'l') || word == LETTERS('a', 'v', 'e', 'r') ||
-        word == LETTERS('m', 'e', 'a', 'n') || three == LETTERS('a', 'v', 'g', 0))
-        return true;
-    return first < 'a' && (three == LETTERS('m', 'i', 'n', 0) || three == LETTERS('m', 'a', 'x', 0) ||
-                           three == LETTERS('s', 'u', 'm', 0));
+    word = le32toh(word);
+    uint32_t four = word | 0x20202020, three = (word | 0x202000) & 0xffffff, one = word & 0xff;
+    starts hits = ((starts){four, four, four, four} ==
+                   (starts){LETTERS('c', 'h', 'e', 'c'), LETTERS('e', 'l', 'a', 'p'),
+                            LETTERS('w', 'a', 'l', 'l'), LETTERS('a', 'v', 'e', 'r')}) |
+                  ((starts){three, three, three, three | 0x20} ==
+                   (starts){LETTERS('M', 'i', 'n', 0), LETTERS('M', 'a', 'x', 0), LETTERS('S', 'u', 'm', 0),
+                            LETTERS('a', 'v', 'g', 0)}) |
+                  ((starts){four, one, one, one} == (starts){LETTERS('m', 'e', 'a', 'n'), '#', '=', '#'});
+    uint64_t halves[2];
+    memcpy(halves, &hits, sizeof halves);
+    return halves[0] | halves[1];
 }
 
 /* The quick test that nearly every row passes. */
@@ -498,9 +492,13 @@ enum table_step text_reader_next(struct table_reader *base, struct table_row *ro
     if (!scan_record(view, reader->table.layout.separator, splitter->space, row) ||
         !is_like_last_row(reader, row))
         return read_any(reader, row);
+    bool is_last = view.length - row->length <= NEAR_END && at->around.rows;
+    if (is_last && (reader->label_bits || cell_names_a_statistic(row_cell(row, 0))))
+        return read_any(reader, row);
     base->line = at->line++;
     at->offset += row->length;
     at->around.rows++;
+    at->last_was_total = false;
     row->count = reader->table.width;
     if (row->commas && reader->commas.converts) decimal_commas_convert(&reader->commas, row);
     return TABLE_ROW;

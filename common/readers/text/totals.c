@@ -36,15 +36,20 @@ static bool is_total_at(struct text text, size_t at) {
            strncasecmp(text.data + at, "total", 5) == 0;
 }
 
-/* Every byte of a table passes here, so it looks at many in one step. */
+/* Every byte of a table passes here, so it looks for t?t at many places in one step. */
 size_t find_total(struct text text) {
-    enum { STEP = 256 };
+    typedef char bytes __attribute__((vector_size(16), aligned(1), may_alias));
+    enum { STEP = 4 * sizeof(bytes) };
     size_t at = 0;
-    for (; at + STEP + 3 <= text.length; at += STEP) {
-        const char *from = text.data + at;
-        unsigned char hits = 0;
-        for (size_t i = 0; i < STEP; i++) hits |= ((from[i] | 0x20) == 't') & ((from[i + 2] | 0x20) == 't');
-        for (size_t i = 0; hits && i < STEP; i++)
+    for (; at + STEP + 2 <= text.length; at += STEP) {
+        bytes hits = {0};
+#pragma GCC unroll 4
+        for (const char *from = text.data + at; from < text.data + at + STEP; from += sizeof hits)
+            hits |= (bytes)(((*(const bytes *)from | 0x20) == 't') &
+                            ((*(const bytes *)(from + 2) | 0x20) == 't'));
+        uint64_t halves[2];
+        memcpy(halves, &hits, sizeof halves);
+        for (size_t i = 0; (halves[0] | halves[1]) && i < STEP; i++)
             if (is_total_at(text, at + i)) return at + i;
     }
     while (at < text.length && !is_total_at(text, at)) at++;

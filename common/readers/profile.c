@@ -1,4 +1,4 @@
-#include "common/readers/text/profile.h"
+#include "common/readers/profile.h"
 
 #include "common/table/number.h"
 
