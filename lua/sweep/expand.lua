@@ -135,7 +135,7 @@ function expand.new(sweep, site, axes)
       mistakes.fatal({ file = sweep.path, path = "where" },
         "it returned 0, which Lua takes for true; return a comparison, as in p.n %% 2 == 1")
     end
-    return answer
+    return answer and true or false
   end
 
   local function visit_combination()

@@ -20,8 +20,8 @@ end
 ---@param options Options
 local function settle_repeats(sweep, options)
   local fixed = count_option(options, "repeats")
-  ---@type { within: number?, max: integer? }?
-  local adaptive = type(sweep.repeats) == "table" and sweep.repeats or nil
+  local written = sweep.repeats --[[@as any]]
+  local adaptive = type(written) == "table" and written or nil
   if options.within then
     adaptive = { within = keys.percentage.check(options.within, { file = "--within" }),
       max = fixed or adaptive and adaptive.max }
