@@ -89,6 +89,12 @@ static const struct observation *keep(struct filler *filler, const struct observ
     return memcpy(kept, pooled, count * sizeof *kept);
 }
 
+/* A sample needs its values sorted, and then the median costs nothing. */
+static struct statistics measure(const struct filler *filler, struct value_run run) {
+    return filler->samples ? statistics_by_sorting(run.values, run.count)
+                           : statistics_of(run.values, run.count);
+}
+
 static void keep_sample(struct filler *filler, struct summary_row *row, struct value_run all,
                         const struct observation *pooled, size_t pooled_count) {
     if (!filler->samples || !all.count) return;
@@ -107,12 +113,12 @@ static void fill_marked_row(struct filler *filler, struct workspace *space, stru
     medians.count = observations_pool(pooled, all.count, medians.values);
     for (size_t i = 0; i < medians.count; i++) medians.values[i] = pooled[i].value;
     if (filler->request->pools_labels) {
-        row->statistics = statistics_of(medians.values, medians.count);
+        row->statistics = measure(filler, medians);
         keep_sample(filler, row, medians, NULL, 0);
         return;
     }
     struct statistics *statistics = &row->statistics;
-    *statistics = statistics_of(all.values, all.count);
+    *statistics = measure(filler, all);
     if (medians.count < all.count) {
         struct median_interval interval = median_interval_of(medians.values, medians.count);
         statistics->median_low = interval.low > statistics->median ? statistics->median : interval.low;
@@ -136,8 +142,13 @@ static void fill_row(struct filler *filler, struct workspace *space, size_t posi
         fill_marked_row(filler, space, row, runs_join(runs, run_count, &space->values));
         return;
     }
-    row->statistics = statistics_of_runs(runs, run_count, &space->values);
-    if (filler->samples) keep_sample(filler, row, runs_join(runs, run_count, &space->values), NULL, 0);
+    if (!filler->samples) {
+        row->statistics = statistics_of_runs(runs, run_count, &space->values);
+        return;
+    }
+    struct value_run all = runs_join(runs, run_count, &space->values);
+    row->statistics = measure(filler, all);
+    keep_sample(filler, row, all, NULL, 0);
 }
 
 static void fill_rows(void *context, size_t worker) {

@@ -108,6 +108,14 @@ struct statistics statistics_of(double *values, size_t count) {
     return with_median(all, median_interval_of(values, count));
 }
 
+struct statistics statistics_by_sorting(double *values, size_t count) {
+    if (!count) return statistics_of(values, count);
+    values_sort(values, count);
+    struct value_run run = {.values = values, .count = count};
+    struct statistics all = moments_of((struct runs){.first = &run, .end = &run + 1, .count = count});
+    return with_median(all, median_interval_of_sorted(values, count));
+}
+
 struct value_run runs_join(const struct value_run *runs, size_t run_count, struct buffer *scratch) {
     scratch->length = 0;
     for (size_t i = 0; i < run_count; i++)

@@ -34,6 +34,8 @@ struct value_run {
 
 /* Reorders the values. */
 struct statistics statistics_of(double *values, size_t count);
+/* The same, and leaves them sorted. */
+struct statistics statistics_by_sorting(double *values, size_t count);
 /* Of the values of all runs, which stay as they are. Of many values, `scratch` gets only a small share. */
 struct statistics statistics_of_runs(const struct value_run *first, size_t run_count, struct buffer *scratch);
 /* Puts them all into `scratch`. */

@@ -20,7 +20,7 @@ static double middle_of(double a, double b, double c) {
     return c < low ? low : c > high ? high : c;
 }
 
-enum { FEW = 32 };
+enum { FEW = 32, FEW_TO_SPLIT = 16 };
 
 /* Each value sinks into place through minima and maxima alone, so there is no branch to mispredict. */
 static void sort_few(double *values, size_t count) {
@@ -35,12 +35,18 @@ static void sort_few(double *values, size_t count) {
     }
 }
 
+/* Picks at random, so that no order of the values is slow. */
+static double choose_pivot(const double *values, size_t count, uint64_t *random) {
+    *random = *random * 6364136223846793005U + 1442695040888963407U;
+    size_t third = (count + 2) / 3;
+    size_t pick = (size_t)((*random >> 32) * third >> 32);
+    return middle_of(values[pick], values[count / 3 + pick], values[count - 1 - pick]);
+}
+
 /* Quickselect: leaves the value of that rank in its place, with none larger before it. */
 static double select_rank(double *values, size_t count, size_t rank) {
     for (uint64_t random = count; count > 1;) {
-        random = random * 6364136223846793005U + 1442695040888963407U;
-        size_t third = (count + 2) / 3, pick = (size_t)((random >> 32) * third >> 32);
-        double pivot = middle_of(values[pick], values[count / 3 + pick], values[count - 1 - pick]);
+        double pivot = choose_pivot(values, count, &random);
         size_t passed = partition(values, count, pivot, false);
         if (rank < passed) {
             count = passed;
@@ -109,6 +115,10 @@ struct median_interval median_interval_of(double *values, size_t count) {
     if (!count) return (struct median_interval){.median = NAN, .low = NAN, .high = NAN};
     if (count > FEW) return median_interval_of_part(values, count, 0, count);
     sort_few(values, count);
+    return median_interval_of_sorted(values, count);
+}
+
+struct median_interval median_interval_of_sorted(const double *values, size_t count) {
     size_t rank = median_interval_rank(count);
     return (struct median_interval){.median = halfway(values[(count - 1) / 2], values[count / 2]),
                                     .low = rank ? values[rank - 1] : NAN,
@@ -122,10 +132,19 @@ bool median_is_within(struct median_interval interval, double fraction) {
 }
 
 void values_sort(double *values, size_t count) {
-    /* Halves at the median, so that no order of the values makes it slow. */
-    for (; count > FEW; count /= 2) {
-        select_rank(values, count, count / 2);
-        values_sort(values + count / 2, count - count / 2);
+    for (uint64_t random = count; count > FEW_TO_SPLIT;) {
+        double pivot = choose_pivot(values, count, &random);
+        size_t passed = partition(values, count, pivot, false);
+        if (passed > count / 2) {
+            values_sort(values + passed, count - passed);
+            count = passed;
+            continue;
+        }
+        values_sort(values, passed);
+        /* The pivot is the least value, so those equal to it are in order. */
+        if (passed == 0) passed = partition(values, count, pivot, true);
+        values += passed;
+        count -= passed;
     }
     sort_few(values, count);
 }

@@ -15,6 +15,8 @@ struct median_interval {
 /* These reorder the values, which are finite. */
 double median_of(double *values, size_t count);
 struct median_interval median_interval_of(double *values, size_t count);
+/* There is at least one value. */
+struct median_interval median_interval_of_sorted(const double *values, size_t count);
 /* True if there is an interval, and both its ends are within `fraction` of the median. */
 bool median_is_within(struct median_interval interval, double fraction);
 

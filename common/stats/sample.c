@@ -48,7 +48,6 @@ struct trimmed trimmed_of(double *values, size_t count) {
 }
 
 struct sample sample_of(double *values, size_t count, const struct observation *pooled, size_t pooled_count) {
-    values_sort(values, count);
     struct sample sample = {.median = median_of(values + (count - 1) / 2, 2 - count % 2),
                             .smallest_gap = INFINITY,
                             .all.count = count,
@@ -56,9 +55,10 @@ struct sample sample_of(double *values, size_t count, const struct observation *
                             .jobs = pooled && pooled[0].job ? pooled : NULL};
     sample.min = values[0];
     sample.max = values[count - 1];
-    for (size_t i = 1; i < count; i++)
-        if (values[i] > values[i - 1])
-            sample.smallest_gap = fmin(sample.smallest_gap, values[i] - values[i - 1]);
+    for (size_t i = 1; i < count; i++) {
+        double gap = values[i] > values[i - 1] ? values[i] - values[i - 1] : INFINITY;
+        if (gap < sample.smallest_gap) sample.smallest_gap = gap;
+    }
     if (sample.min <= 0) return sample;
 
     for (size_t i = 0; i < count; i++) values[i] = log(values[i]);

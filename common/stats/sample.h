@@ -35,7 +35,7 @@ struct sample {
 };
 
 /* `pooled` is what observations_pool left, or NULL if each value counts by itself. The sample borrows it.
- * There is at least one value. Overwrites the values. */
+ * The values are sorted, and there is at least one. Overwrites them. */
 struct sample sample_of(double *values, size_t count, const struct observation *pooled, size_t pooled_count);
 
 #endif
