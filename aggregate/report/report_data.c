@@ -36,6 +36,7 @@ static int summarise(struct report_data *report, struct summary_request *request
     struct strings named = request->also_by;
     size_t problems = data->problems.count;
     size_t remarks = data->remarks.count;
+    request->is_followed = true;
     for (size_t parts = SAMPLED_PARTS;; parts = data->part_count) {
         report->guess = guess_columns(data, request->metrics, parts);
         if (report->request->by.count) report->guess.parameters.count = 0;
@@ -81,6 +82,7 @@ static int find_outliers(struct report_data *report, struct summary_request requ
     const char *host = field_names[FIELD_HOST];
     long column = summary_find_column(&report->summary, host);
     if (ran_on_many_hosts(data)) {
+        request.is_followed = false;
         outliers_request(data, host, &request);
         if (summary_make(data->arena, data, &request, &report->by_host, err) < 0) return -1;
     } else if (column >= 0 && report->summary.columns[column].levels.count >= FEWEST_HOSTS) {

@@ -29,8 +29,9 @@ static double resource_of(const struct summary *summary, const struct summary_ro
                           double otherwise) {
     long column = summary_find_column(summary, field_names[field]);
     struct text value = text_of(column < 0 ? "" : summary_value(summary, row->group, (size_t)column));
-    if (column < 0 && row->entry) {
-        struct text fields = point_fields(row->entry->row, POINT_NODES + (field - FIELD_NODES));
+    const struct entry *entry = summary_entry(summary, row);
+    if (column < 0 && entry) {
+        struct text fields = point_fields(entry->row, POINT_NODES + (field - FIELD_NODES));
         value = text_cut(&fields, '\t');
     }
     double number;

@@ -25,7 +25,7 @@ static bool counts_labels(const struct pairing *pairing) {
 }
 
 static bool ran_locally(const struct pairing *pairing, const struct pair *pair, enum side side) {
-    const struct entry *entry = pair->rows[side]->entry;
+    const struct entry *entry = summary_entry(&pairing->summaries[side], pair->rows[side]);
     return entry && !plan_pools_jobs(entry->job->plan) && !counts_labels(pairing);
 }
 
