@@ -47,8 +47,9 @@ static void check_against_sorting(size_t count, size_t kind) {
         *ARENA_PUSH(&arena, runs, run_count) = (struct value_run){
             .values = values + at, .count = count - at < RUN_LENGTH ? count - at : RUN_LENGTH};
     struct statistics found = statistics_of_runs(runs, run_count, &scratch);
-    values_sort(values, count);
+    struct statistics sorted = statistics_by_sorting(values, count);
     for (size_t i = 1; i < count; i++) CHECK(values[i - 1] <= values[i]);
+    CHECK(sorted.median == found.median && sorted.mean == found.mean);
     CHECK(found.median == (values[(count - 1) / 2] + values[count / 2]) / 2);
     CHECK(rank ? found.median_low == values[rank - 1] && found.median_high == values[count - rank]
                : isnan(found.median_low));
