@@ -83,7 +83,10 @@ static int compare_entries(const void *a, const void *b) {
 static struct strings list_entries(struct finder *finder, struct arena *arena, DIR *folder,
                                    const char *path) {
     struct strings entries = {0};
-    for (struct dirent *entry; errno = 0, (entry = readdir(folder));) {
+    for (;;) {
+        errno = 0;
+        const struct dirent *entry = readdir(folder);
+        if (!entry) break;
         finder->has_met_hidden |= entry->d_name[0] == '.' && entry->d_name[1] && entry->d_name[1] != '.';
         if (entry->d_name[0] == '.') continue;
         char *copy = arena_alloc(arena, strlen(entry->d_name) + 2);

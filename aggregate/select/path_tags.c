@@ -36,10 +36,13 @@ static bool match(const char *pattern, const char *path, struct text *values) {
             retry_pattern = pattern = (is_tag ? strchr(pattern, '}') : pattern) + 1;
             retry_path = path += is_tag;
         } else if (*pattern && *pattern == *path) {
-            pattern++, path++;
+            pattern++;
+            path++;
         } else {
             if (!retry_path || !*retry_path || *retry_path == '/') return false;
-            pattern = retry_pattern, path = ++retry_path, open->length++;
+            pattern = retry_pattern;
+            path = ++retry_path;
+            open->length++;
         }
     }
     return true;

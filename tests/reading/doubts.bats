@@ -148,3 +148,16 @@ settled_by() {
     settled_by --unit
     has_rows t 90.5 0.25
 }
+
+@test "rows that go on below another table are not dropped in silence" {
+    put in.csv 'Step Temp\n   0  1.5\n----\nFx Fy\n----\n1.0 2.0\n1.5 2.5\n  10  2.5\n'
+    expect 1 aggregate in.csv --start ^Step
+    says 'line 8: this line may be a row' "--stop '^Fx +Fy'"
+}
+
+@test "settings and log lines round a header are neither its table nor its first row" {
+    put in.csv 'units\t\tlj\nstyle\tatomic\n\nthermo\t\t50\nranks : 16\n\nmode      bw(MiB/s)  a(KiB) b(KiB)  open(s)  io(s)   c(s)   total(s)   iter
+Beginning write throughput phase: Mon Feb  1 10:20:30 2021\nwrite     80.5       8.00   8.00    0.001    6.4     0.1    6.5        0\n'
+    expect 0 aggregate in.csv
+    has_rows 'mode bw(MiB/s)' write,80.5
+}

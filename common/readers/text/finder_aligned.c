@@ -83,6 +83,7 @@ static int pairing(struct finder *finder, const struct heading *heading, const s
     if (!numbers || filled < 2 || (fit == FIT_GAPPED && (!*is_wide || 2 * filled < cells->count))) return 0;
     if (row->has_colon && numbers < 2 && !finder->hints.start) return 0;
     if (*is_wide) return heading->is_prose ? 2 : 4;
+    if (row->has_colon && 2 * numbers < filled) return 0;
     bool both_have_gaps = row->has_wide_gap && finder->header_words.has_wide_gap;
     if (!is_told(finder) && (distance > NEAR || (2 * (numbers + (filled > 2)) < filled && !both_have_gaps)))
         return 0;

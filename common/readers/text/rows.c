@@ -94,15 +94,64 @@ static enum table_step take_header_again(struct text_reader *reader, const struc
     return TABLE_FAULT;
 }
 
+/* Below another table, true for a line at which the rows of this one may go on. */
+static bool may_resume(struct text_reader *reader, struct clean_line *line) {
+    const struct text_table *table = &reader->table;
+    struct progress *at = &reader->at;
+    struct cut cut;
+    enum fit fit = text_table_cut(table, &reader->cutter, line, &cut);
+    bool is_exact = table->layout.separator == ALIGNED ? fit == FIT_PLACED || (fit && !table->layout.is_wide)
+                                                       : fit && cut.profile.spaced == table->model.spaced;
+    bool is_like_row = is_exact && cut.profile.number_bits == table->model.number_bits &&
+                       !cut.profile.sentence && !comment_length(line->text) &&
+                       (table->model.starts_with_digit || table->model.numbers > 1 || fit == FIT_PLACED);
+    if (at->other.count != table->model.count) return is_like_row;
+    /* Its own rows are alike, so it takes a break in them. */
+    bool is_indented = line->text.length > 2 && memcmp(line->text.data, "  ", 2) == 0;
+    at->other_has_ended |= at->other_rows && (at->around.after_blank || !fit);
+    at->around.after_blank = false;
+    if (is_like_row && !at->other_rows++) at->other_is_indented = is_indented;
+    return is_like_row &&
+           (at->other_has_ended || (is_indented && !at->other_is_indented && !table->layout.is_wide));
+}
+
+/* For a line below the table, until its header comes again. */
+static enum table_step pass_outside(struct text_reader *reader, struct clean_line *line) {
+    if (reader->at.region == IN_OTHER_TABLE && may_resume(reader, line)) {
+        struct line_place header = reader->at.other.header;
+        reader->at.region = IN_REFUSED;
+        struct advice stop = pattern_for_line(line_at(&reader->cutter, header).text);
+        return reader_doubt(
+            &reader->base, line->number,
+            "this line may be a row, but it stands below the header of another table, in line %" PRIu64
+            "; if the table ends there, add %s",
+            header.number, advise_layout(reader->base.setup, "stop", stop.text).text);
+    }
+    if (reader->at.region == IN_REFUSED)
+        reader_explain(&reader->base, line->number, "left out", "it stands below a line that is in doubt");
+    else
+        skip_line(reader, line,
+                  reader->at.region == PAST_STOP ? "it stands below stop"
+                                                 : "it stands below another table's header");
+    titles_add_line(&reader->titles, line);
+    return TABLE_END;
+}
+
 /* A table that start or the metrics rule out is skipped. Any other is a second candidate. */
-static enum table_step meet_other_table(struct text_reader *reader, const struct layout *other) {
+static enum table_step meet_other_table(struct text_reader *reader, const struct layout *other,
+                                        struct clean_line *line) {
     struct clean_line header = line_at(&reader->cutter, other->header);
     const struct finder_hints *hints = &reader->hints;
     bool is_ruled_out = (hints->start || hints->expected.count) && !finder_hints_allow(hints, &header);
     bool could_be_rows = other->count == reader->table.model.count && !other->after_blank && !hints->start;
-    reader->at.other_count = other->count;
+    reader->at.other = *other;
+    reader->at.other_rows = 0;
+    reader->at.other_has_ended = false;
     reader->at.region = is_ruled_out && !could_be_rows ? IN_OTHER_TABLE : IN_REFUSED;
-    if (reader->at.region == IN_OTHER_TABLE) return TABLE_END;
+    if (reader->at.region == IN_OTHER_TABLE) {
+        cutter_reload(&reader->cutter, line);
+        return pass_outside(reader, line);
+    }
     return text_reader_ask_for_start(reader, "a second table, with other columns or units, starts here",
                                      other->header);
 }
@@ -328,30 +377,6 @@ static struct ruling rule_on(struct text_reader *reader, struct clean_line *line
     return ruling;
 }
 
-/* Until the header comes again, only a line that is just like the rows is worth a question. */
-static enum table_step pass_outside(struct text_reader *reader, struct clean_line *line) {
-    const struct text_table *table = &reader->table;
-    if (reader->at.region == IN_OTHER_TABLE && reader->at.other_count != table->model.count) {
-        struct cut cut;
-        enum fit fit = text_table_cut(table, &reader->cutter, line, &cut);
-        bool is_exact = table->layout.separator == ALIGNED
-                            ? fit == FIT_PLACED || (fit && !table->layout.is_wide)
-                            : fit && cut.profile.spaced == table->model.spaced;
-        if (is_exact && cut.profile.number_bits == table->model.number_bits && !cut.profile.sentence &&
-            !comment_length(line->text) &&
-            (table->model.starts_with_digit || table->model.numbers > 1 || fit == FIT_PLACED))
-            return word_doubt(reader, line, true, "it stands below another table");
-    }
-    if (reader->at.region == IN_REFUSED)
-        reader_explain(&reader->base, line->number, "left out", "it stands below a line that is in doubt");
-    else
-        skip_line(reader, line,
-                  reader->at.region == PAST_STOP ? "it stands below stop"
-                                                 : "it stands below another table's header");
-    titles_add_line(&reader->titles, line);
-    return TABLE_END;
-}
-
 /* Returns TABLE_END for a line that gives neither a row nor a fault. */
 static enum table_step read_content(struct text_reader *reader, struct clean_line *line,
                                     struct table_row *row) {
@@ -363,10 +388,10 @@ static enum table_step read_content(struct text_reader *reader, struct clean_lin
     struct layout other = {.header = {line->offset, line->number},
                            .count = cut.profile.count,
                            .after_blank = at->around.after_blank};
-    if (ruling.judgement == IS_OTHER_HEADER) return meet_other_table(reader, &other);
+    if (ruling.judgement == IS_OTHER_HEADER) return meet_other_table(reader, &other, line);
     bool is_row = ruling.judgement == IS_ROW || ruling.judgement == IS_SHORT_ROW;
     if (!is_row || (at->finder_is_fed && at->around.after_skipped)) {
-        if (starts_other_table(reader, line, fit, &other)) return meet_other_table(reader, &other);
+        if (starts_other_table(reader, line, fit, &other)) return meet_other_table(reader, &other, line);
         cutter_reload(&reader->cutter, line);
         if (ruling.judgement != IS_NO_ROW) text_table_cut(table, &reader->cutter, line, &cut);
     }
@@ -472,8 +497,9 @@ static inline bool is_like_last_row(const struct text_reader *reader, const stru
     for (size_t i = table->width; i < row->count; i++)
         if (row_cell(row, i).length) return false;
     struct text witness = row_cell(row, reader->witness), label = row_cell(row, 0);
-    if (!witness.length || !is_digit(witness.data[witness.data[0] == '-']) || !label.length ||
-        starts_oddly(label))
+    if (!witness.length ||
+        !(is_digit(witness.data[0]) || (witness.data[0] == '-' && is_digit(witness.data[1]))) ||
+        !label.length || starts_oddly(label))
         return false;
     for (uint64_t bits = reader->label_bits; bits; bits &= bits - 1)
         if (starts_oddly(row_cell(row, (size_t)__builtin_ctzll(bits)))) return false;

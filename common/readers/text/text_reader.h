@@ -20,7 +20,9 @@ enum region {
 struct progress {
     uint64_t offset, line; /* of the next line */
     enum region region;
-    size_t other_count; /* of the columns of the other table */
+    struct layout other; /* that table */
+    uint64_t other_rows;
+    bool other_has_ended, other_is_indented;
     struct surroundings around;
     enum { NOT_CHECKED, VALID_CSV, NOT_CSV } validity;
     uint64_t skipped_since_row, first_skipped;
