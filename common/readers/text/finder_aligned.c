@@ -68,6 +68,8 @@ static int pairing(struct finder *finder, const struct heading *heading, const s
     if (!is_told(finder) && distance > (heading->is_prose ? 2 : FAR)) return 0;
     struct text text = buffer_text(&heading->text);
     words_split(&finder->header_words, text, comment_length(text));
+    bool is_like_setting = finder->header_words.spans.count == 2 && memchr(text.data, '\t', text.length);
+    if (is_like_setting && distance > 1 && !is_told(finder)) return 0;
     if (heading->rule.number) words_split(&finder->rule_words, buffer_text(&heading->rule_text), 0);
     struct spans *cells = &finder->cutter->spans;
     enum fit fit = aligned_find_columns(&finder->columns, &finder->header_words,

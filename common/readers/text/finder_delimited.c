@@ -79,8 +79,9 @@ static int affinity(const struct finder *finder, struct chain *chain, const stru
     if (!profile_fits(names, row) && !has_row_names) return 0;
     if (is_told(finder)) return 1;
     /* Input scripts, which logs echo, have tabs between a name and its value. */
-    if (chain->separator == '\t' && profile_filled(names) == 2 && chain->lines->content > 1 &&
-        (names->count > 2 || chain->lines->content + 1 != finder->content))
+    uint64_t reach = names->count > 2 ? 1 : NEAR;
+    if (chain->separator == '\t' && profile_filled(names) == 2 &&
+        (names->count > 2 || chain->lines->content > 1) && chain->lines->content + reach < finder->content)
         return 0;
     bool is_adjacent = last_of(chain)->content + 1 == finder->content;
     bool row_is_prose = row->spaced && !names->spaced && (row->phrase || row->sentence);
@@ -118,7 +119,8 @@ static bool pair_delimited(struct finder *finder, const struct clean_line *line,
         }
         const struct profile *names = &chain->lines->profile;
         if (last_of(chain)->content + 1 == finder->content && !chain->is_comment && !names->spaced &&
-            !names->sentence && !row->spaced && (separator != '\t' || chain->lines->content == 1))
+            !names->sentence && !row->spaced &&
+            (separator != '\t' || (chain->lines->content == 1 && chain->length == 1)))
             above = chain;
     }
     *layout = (struct layout){.separator = separator, .model = place_of(line), .count = row->count};

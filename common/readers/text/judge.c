@@ -42,8 +42,9 @@ static struct evidence gather(const struct text_table *table, const struct cut *
         .label = cut->row.count > table->lead ? row_cell(&cut->row, table->lead) : text_of(""),
         .in_place = __builtin_popcountll(line->number_bits & numeric),
         .misplaced = __builtin_popcountll(
-            word_bits &
-            (table->layout.separator == ALIGNED && fit == FIT_COUNTED ? numeric : model->number_bits)),
+            word_bits & (table->layout.separator == ALIGNED && (fit == FIT_COUNTED || !table->layout.is_wide)
+                             ? numeric
+                             : model->number_bits)),
         .is_aligned = table->layout.separator == ALIGNED,
         .is_word_for_number = word_bits & model->number_bits & first_bit,
         .is_out_of_line = table->layout.is_wide && fit != FIT_PLACED && fit != FIT_GAPPED,
@@ -91,7 +92,8 @@ static struct ruling judge_without_numbers(const struct evidence *evidence) {
     const struct profile *line = evidence->line;
     if (evidence->is_prose || (line->spaced && line->phrase && evidence->misplaced && !line->has_failure))
         return rule(IS_NO_ROW, "it reads like prose, and has no number where the rows do");
-    if (evidence->is_aligned && (evidence->is_out_of_line || profile_filled(line) < 2))
+    bool has_only_gaps = line->absent && !line->has_failure && !evidence->misplaced;
+    if (evidence->is_aligned && ((evidence->is_out_of_line && !has_only_gaps) || profile_filled(line) < 2))
         return rule(IS_NO_ROW, "it has no number, and is not in line with the rows");
     if (evidence->is_word_for_number) return rule(IS_NO_ROW, "it has only words where the rows have numbers");
     if (!evidence->misplaced || line->has_failure) return rule(IS_ROW, NULL);

@@ -110,7 +110,10 @@ static bool may_resume(struct text_reader *reader, struct clean_line *line) {
     bool is_indented = line->text.length > 2 && memcmp(line->text.data, "  ", 2) == 0;
     at->other_has_ended |= at->other_rows && (at->around.after_blank || !fit);
     at->around.after_blank = false;
-    if (is_like_row && !at->other_rows++) at->other_is_indented = is_indented;
+    if (cut.profile.numbers && !at->other_rows++) {
+        at->other_is_indented = is_indented;
+        at->other_has_ended = !is_like_row;
+    }
     return is_like_row &&
            (at->other_has_ended || (is_indented && !at->other_is_indented && !table->layout.is_wide));
 }
