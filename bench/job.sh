@@ -37,7 +37,7 @@ per_point() {
 }
 
 printf '%-52s %9s %9s\n' 'milliseconds a point' wall cpu
-# Commands that name $$ or launch get a new bash, and most others a subshell.
+# Commands that name $$ get a new bash, and most others a subshell.
 line='run = [[printf "n,one\n%s,1\n" "$n"]]' lines='run = [[printf "n,one\n%s,1\n" $$]]'
 per_point 'an empty point' 1000 "$line"
 if command -v parallel >/dev/null; then
@@ -50,6 +50,8 @@ per_point 'in a new bash' 500 "$lines"
 mkdir few many many/{0..99}
 touch few/{1..5}.c many/{0..99}/{1..100}.c
 per_point 'in a new bash, 5 sources and a build' 500 "$lines, sources = 'few', build = 'touch made'"
+per_point 'launch /bin/true' 500 "run = 'launch /bin/true'"
+per_point 'launch /bin/true in a new bash' 500 "run = 'launch /bin/true \$\$'"
 per_point 'in a new bash, 10,000 sources' 30 "$lines, sources = 'many'"
 
 rm -rf runs

@@ -172,7 +172,8 @@ compiler_of() {
     chmod +x bin/record
     PATH=$PWD/bin:$PATH
     for line in 'false; echo on' 'false | true; echo on' 'echo "$folder$file$name"' 'missing_program' 'record' 'echo $# "$0"' \
-        'echo one } echo two' 'echo one; }; echo two; {' 'echo a # comment' 'cat; exit 3' 'echo *; [[ a == @(a) ]]' 'wait; echo $n' $'f() { false; echo on; }\nf'; do
+        'echo one } echo two' 'echo one; }; echo two; {' 'echo a # comment' 'cat; exit 3' 'echo *; [[ a == @(a) ]]' 'wait; echo $n' \
+        'launch' 'launch false; echo on' 'launch record' 'launch missing_program' 'launch printenv n | cat; launch echo two' $'f() { false; echo on; }\nf'; do
         equals "$(outcome "$line")" "$(outcome "$line"$'\n: $$')"
     done
 }

@@ -258,7 +258,7 @@ modules_work() {
     ln -s "${OLD_BASH:-$BASH}" bin/bash
     dpkg -L coreutils | grep -E '^(/usr)?/bin/.' | xargs ln -s -t bin
     counting_sweep 3 'build = "touch made", keep = "*",' 'test -e "$BUILD/made"; launch touch kept'
-    env -i PATH="$PWD/bin" "$QSWEEP" run count.lua --site local 3>&-
+    env -i PATH="$PWD/bin" HOME="$HOME" "$QSWEEP" run count.lua --site local 3>&-
     each_point_once 3
     equals "$(grep -v '^qsweep: building' runs/count/local/1/job-1.0.log)" ''
 }

@@ -66,6 +66,7 @@ static bool has_inputs(const struct campaign *campaign) {
 static bool may_run_in_place(const struct campaign *campaign) {
     const char *run = campaign->sweep->run;
     if (campaign->site->modules.count || campaign->site->scripts.count) return false;
+    if (campaign->profile && *campaign->profile) return false; /* `launch` runs the site's commands for it */
     return !matches(
         "[$][{]?[-$!0_]|<<|\\\\$|PPID|SECONDS|RANDOM|BASH|FUNCNAME|SHLVL|qs_|(^|[^[:alnum:]_./-])"
         "([.][[:blank:]]|(source|eval|trap|set|shopt|return|local|declare|typeset|type|command|compgen|"

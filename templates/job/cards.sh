@@ -83,3 +83,8 @@ show_chosen_cards() {
     export QSWEEP_CARDS="${qs_chosen_cards[*]}"
     gpu_restrict "${qs_chosen_cards[@]}"
 }
+
+exec_on_chosen_cards() {
+    show_chosen_cards
+    exec "$@"
+}

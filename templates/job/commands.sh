@@ -1,11 +1,4 @@
 # shellcheck shell=bash disable=SC2034,SC2154
-# Sets qs_now to the microseconds since 1970.
-if [[ -n ${EPOCHREALTIME-} ]]; then
-    read_clock() { qs_now=${EPOCHREALTIME:0:-7}${EPOCHREALTIME: -6}; }
-else
-    read_clock() { qs_now=$(date +%s%6N); }
-fi
-
 # Gives the process group $1 up to $2 twentieths of a second to end, then kills it.
 end_group() {
     local tick
@@ -43,6 +36,7 @@ keep_time() {
 
 start_timekeeper() {
     qs_writer=$BASHPID
+    export QSWEEP_WRITER=$qs_writer
     exec 9>&-
     exec 9> >(keep_time "$qs_writer")
 }
@@ -54,27 +48,34 @@ qs_traps="trap 'exit 143' TERM;"
 qs_on_error='test "${-/e}" = "$-" || echo "run: this command or its pipeline failed: ${BASH_COMMAND%%[[:cntrl:]]*}" >&2'
 qs_point_traps="trap 'kill -CONT \$QSWEEP_WRITER' CONT; trap '$qs_on_error' ERR;"
 
-# start_commands FOLDER COMMANDS NAME=VALUE...: becomes a build, a prepare step or a point, as qs_step says.
-start_commands() {
-    export QSWEEP_JOB=$qs_marker QSWEEP_SLOT=$qs_marker.$qs_slot QSWEEP_WRITER=$qs_writer
+# A new bash enters its folder itself, which costs less than a subshell that does so first.
+# shellcheck disable=SC2016 # for that bash
+qs_prologue='cd "$1"; shift; export "$@"; set --; '$qs_traps
+
+# start_in_place FOLDER NAME=VALUE...
+start_in_place() {
+    export QSWEEP_JOB=$qs_marker QSWEEP_SLOT=$qs_marker.$qs_slot
     ((${#qs_chosen_cards[@]} == 0)) || show_chosen_cards
     cd "$1" || exit
-    [[ -z $2 ]] || exec "$BASH" -euo pipefail -c "export \"\$@\"; set --; $qs_traps${qs_is_measuring:+$qs_point_traps} $2" \
-        "$qs_step" "${@:3}"
-    export "${@:3}"
+    export "${@:2}"
     set -euo pipefail
     qs_run_in_place
 }
 
-# run_commands SECONDS STDOUT STDERR FOLDER COMMANDS NAME=VALUE...
+# run_commands SECONDS STDOUT STDERR FOLDER COMMANDS NAME=VALUE...: of a build, a prepare step or a point (qs_step).
 # Sets qs_exit, qs_reason, qs_start and qs_elapsed. Empty COMMANDS are those of qs_run_in_place. Bash would ignore
 # their errors if a caller tested this function's status, or that of any function which leads here.
 run_commands() {
     qs_resumed=''
     set -m # for a process group of their own
-    read_clock
-    qs_start=$qs_now
-    start_commands "${@:4}" >>"$2" 2>>"$3" 6>&- 7>&- 8>&- 9>&- &
+    qs_start=${EPOCHREALTIME:-$(date +%s%6N)}
+    if [[ -n $5 ]]; then
+        QSWEEP_JOB=$qs_marker QSWEEP_SLOT=$qs_marker.$qs_slot ${qs_chosen_cards:+exec_on_chosen_cards} \
+            "$BASH" -euo pipefail -c "$qs_prologue${qs_is_measuring:+$qs_point_traps} $5" "$qs_step" "$4" "${@:6}" \
+            >>"$2" 2>>"$3" 6>&- 7>&- 8>&- 9>&- &
+    else
+        start_in_place "$4" "${@:6}" >>"$2" 2>>"$3" 6>&- 7>&- 8>&- 9>&- &
+    fi
     qs_child=$! qs_exit=interrupted qs_reason=''
     set +m
     echo "$1 -$qs_child" >&9
@@ -84,13 +85,14 @@ run_commands() {
         wait "$qs_child"
         qs_exit=$?
     fi
-    read_clock
+    qs_now=${EPOCHREALTIME:-$(date +%s%6N)}
+    qs_start=${qs_start/[!0-9]/} qs_now=${qs_now/[!0-9]/} # microseconds
     qs_elapsed=$((qs_now > qs_start ? qs_now - qs_start : 0))
     echo >&9
     if [[ $qs_exit$qs_signal$qs_resumed == 0 ]] && ((qs_elapsed < 20000)); then
         ! kill -0 -- "-$qs_child" 2>&- || end_group "$qs_child" 10
     else
-        judge_ending "$1" "$5"
+        judge_ending "$1" "${5:-$qs_in_place}"
     fi
 }
 

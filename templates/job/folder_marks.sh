@@ -1,6 +1,6 @@
 # shellcheck shell=bash disable=SC2034,SC2154
 # A folder's mark is the latest ctime in it, which moves when a file is added, edited, replaced or removed.
-print_marks() { LC_ALL=C du -sl --time=ctime --time-style=+%s%N "$@" 2>/dev/null; }
+print_marks() { LC_ALL=C TZ=UTC0 du -sl --time=ctime --time-style=+%s%N "$@" 2>/dev/null; }
 
 # One du serves a whole job, since starting one costs as much as a short point. It reads names on descriptor 6 and
 # answers on 8, and /dev/null ends a request. The du of uutils reads all names first, so it is started for each.
@@ -25,11 +25,10 @@ start_marks() {
 
 # mark_folders FOLDER...: sets qs_mark. A folder that is not there adds nothing to it.
 mark_folders() {
-    local time name
     [[ ${qs_marks_owner-} == "$BASHPID" ]] || start_marks
     printf '%s\0' "$@" /dev/null >&6
     qs_mark=''
-    while read -r -u 8 _ time name && [[ $name != /dev/null ]]; do qs_mark+=" $time"; done
+    while read -r -u 8 _ qs_ctime qs_marked && [[ $qs_marked != /dev/null ]]; do qs_mark+=" $qs_ctime"; done
 }
 
 # seal_folders FILE FOLDER...: writes their mark to FILE, and waits until the file system's clock has passed it.

@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2034,SC2154,SC2317
 # The job's own variables start with qs_, so that a site's scripts do not overwrite them.
 qs_signal='' qs_results_file='' qs_last_word='' qs_scratch='' qs_scratch_root='' qs_threads=''
-qs_status=0 qs_slot=0 qs_preempted='' qs_failure='' qs_resumed='' qs_woken=''
+qs_status=0 qs_slot=0 qs_preempted='' qs_failure='' qs_resumed='' qs_woken='' qs_is_measuring=''
 qs_host=$(uname -n) # $HOSTNAME may be inherited from the login node
 qs_watched=() qs_chosen_cards=()
 declare -A qs_ended=()

@@ -1,5 +1,6 @@
 # shellcheck shell=bash disable=SC2034,SC2154
-# Bash copies a function's body at each call, so what few points need stands in functions of its own.
+# Bash copies a function's body at each call, so what few points need stands in functions of its own. The first
+# `local` in a function is costly too, so those that every point calls use the job's variables.
 qs_files=()
 
 # A writer is the job's shell, or one of its slots.
@@ -14,12 +15,12 @@ prepare_writer() {
 run_in_place_if_safe() {
     local name
     for name in $(declare -F); do
-        [[ $name == @(declare|-*) || ! $qs_run =~ (^|[^[:alnum:]_])"$name"($|[^[:alnum:]_]) ]] || return 0
+        [[ $name == @(declare|-*|launch) || ! $qs_run =~ (^|[^[:alnum:]_])"$name"($|[^[:alnum:]_]) ]] || return 0
     done
     "$BASH" -n -c "$qs_run" 2>/dev/null && cd "$qs_work" || return 0
     # shellcheck source=/dev/null
     printf 'qs_run_in_place() { %s\n}\n' "$qs_traps$qs_point_traps $qs_run" >run && shopt -u sourcepath &&
-        source run 2>/dev/null && qs_run=''
+        source run 2>/dev/null && qs_in_place=$qs_run qs_run=''
     cd .. || give_up_writing
 }
 
@@ -45,14 +46,18 @@ next_folder() {
 
 # print_section KIND FILE [NOTE]: the file behind its length. Short text takes no process. Needs LC_ALL=C.
 print_section() {
-    local content='' length
-    if [[ ! -r $2 ]]; then
-        return 1
-    elif [[ -s $2 ]] && IFS= read -r -d '' -n 4096 content <"$2"; then
-        length=$(wc -c <"$2") && echo "#section $1 $length${3:+ $3}" && head -c "$length" "$2" && echo
+    [[ -r $2 ]] || return
+    qs_content=''
+    if [[ -s $2 ]] && IFS= read -r -d '' -n 4096 qs_content <"$2"; then
+        print_long_section "$@"
     else
-        printf '#section %s %d%s\n%s\n' "$1" "${#content}" "${3:+ $3}" "$content"
+        printf '#section %s %d%s\n%s\n' "$1" "${#qs_content}" "${3:+ $3}" "$qs_content"
     fi
+}
+
+print_long_section() {
+    local length
+    length=$(wc -c <"$2") && echo "#section $1 $length${3:+ $3}" && head -c "$length" "$2" && echo
 }
 
 # Sets qs_files to the point's files that `results` names or matches.
@@ -66,14 +71,20 @@ find_results_files() {
     done
 }
 
-# print_ending ROW
-print_ending() {
-    local LC_ALL=C file name
-    printf %s "$qs_point_facts" && print_section stdout "$qs_out" && print_section stderr "$qs_out.err" || return
+print_results_files() {
+    local file name
     for file in "${qs_files[@]}"; do
         name=${file#"$qs_folder"/}
         print_section file "$file" "${name//[$'\n\r']/?}" || return
     done
+}
+
+# print_ending ROW
+print_ending() {
+    local LC_ALL=C
+    [[ -z $qs_point_facts ]] || printf %s "$qs_point_facts" || return
+    print_section stdout "$qs_out" && print_section stderr "$qs_out.err" || return
+    [[ -z ${qs_files-} ]] || print_results_files || return
     echo "#end $qs_job_name $1 $qs_exit $qs_start $qs_elapsed${qs_reason:+ $qs_reason}"
 }
 
@@ -81,8 +92,9 @@ add_point_fact() { qs_point_facts+="#fact $1 ${2//[$'\n\r']/ }"$'\n'; }
 
 # Each rank that `launch` starts leaves a line "RANK CPUS".
 add_ranks_cpus() {
-    local file rank cpus lists=()
-    for file in "$qs_out".cpus.*; do
+    local file rank cpus lists=() files=("$qs_out.cpus.0")
+    [[ $TASKS == 1 && ! -e $qs_out.cpus.1 ]] || files=("$qs_out".cpus.*)
+    for file in "${files[@]}"; do
         while read -r rank cpus; do
             [[ -z $rank || $rank == *[!0-9]* ]] || lists[10#$rank]=$cpus
         done <"$file"
@@ -108,13 +120,14 @@ provide_for_point() {
 
 # try_point ROW SECONDS NAME=VALUE...
 try_point() {
-    local qs_is_measuring=yes qs_step=run
+    qs_is_measuring=yes qs_step=run
     record "#begin $1"
     next_folder
     [[ -z $qs_uses_gpus$qs_monitors ]] || start_watching
     run_commands "$2" "$qs_out" "$qs_out.err" "$qs_folder" "$qs_run" \
         "QSWEEP_KEEP=$qs_plan/keep/$1" "QSWEEP_CPU_FILE=$qs_plan/$qs_out.cpus" "${@:3}"
     [[ -z $qs_uses_gpus$qs_monitors ]] || stop_watching
+    qs_is_measuring=''
 }
 
 # look_after_files ROW: keeps the files that the sweep names, finds its results, and checks its external files.
@@ -163,6 +176,12 @@ has_files() {
     [[ -e $1 || -e ${!#} ]]
 }
 
+# refuse_point ROW: for the reason in qs_failure.
+refuse_point() {
+    record "#begin $1"$'\n'"#end $qs_job_name $1 ${qs_failure%% *} 0 0 ${qs_failure#* }"
+    qs_status=1
+}
+
 # point ROW SECONDS NAME=VALUE...
 point() {
     [[ -z ${qs_ended[$1]-} ]] || return 0
@@ -170,11 +189,7 @@ point() {
     ((qs_slot == 0)) || claim "$1" || return 0
     while :; do
         provide_for_point
-        if [[ -n $qs_failure ]]; then
-            record "#begin $1"$'\n'"#end $qs_job_name $1 ${qs_failure%% *} 0 0 ${qs_failure#* }"
-            qs_status=1
-            return
-        fi
+        [[ -z $qs_failure ]] || { refuse_point "$1" && return; }
         try_point "$@"
         if [[ -z $qs_has_inputs ]] || check_inputs; then break; fi
         rm -rf "$qs_folder"

@@ -1,6 +1,8 @@
 # shellcheck shell=bash disable=SC2034,SC2154
 # One user's local jobs on a host run one at a time. Each takes a numbered ticket, a link that names its process,
 # and waits until no lower ticket has a live holder. Beside the ticket is a pipe, which closes when its holder ends.
+# A job removes qs_turn_files when it has ended its strays, which spares the next one a search for them.
+qs_turn_files=()
 
 # Sets qs_tickets to the tickets in the folder $1, by their numbers.
 list_tickets() {
@@ -38,12 +40,15 @@ await_pipe() {
 }
 
 await_turn() {
-    local folder=~/.local/state/qsweep/turns/$qs_host number process marker store name ahead
+    local folder=~/.local/state/qsweep/turns/$qs_host number process marker store name ahead ticket
     [[ -z ${QSWEEP_JOB-} ]] || return 0 # a point that runs qsweep has the turn already
-    mkdir -p "$folder" 2>/dev/null && [[ -w $folder ]] || folder=/tmp/qsweep-turns-$UID
+    [[ -d $folder ]] || mkdir -p "$folder" 2>/dev/null
+    [[ -d $folder && -w $folder ]] || folder=/tmp/qsweep-turns-$UID
     qs_turns=$folder
-    mkdir -p "$folder" && [[ -O $folder ]] || return
+    [[ -d $folder ]] || mkdir -p "$folder" || return
+    [[ -O $folder ]] || return
     mkfifo "$folder/pipe.$qs_self" && exec 7<>"$folder/pipe.$qs_self" && take_ticket "$folder" || return
+    qs_turn_files=("$folder/$qs_ticket" "$folder/pipe.$qs_self")
     while [[ -z $qs_signal ]]; do
         list_tickets "$folder"
         ahead=''
@@ -51,7 +56,7 @@ await_turn() {
             ((number < qs_ticket)) || break
             read -r process marker store < <(readlink "$folder/$number") || continue
             if is_alive "$process"; then
-                name="${marker%.*.*} (process ${process%:*}) of $store" ahead=$process
+                name="${marker%.*.*} (process ${process%:*}) of $store" ahead=$process ticket=$folder/$number
             else
                 kill_strays "QSWEEP_JOB=$marker" # it may have been killed in the middle of a point
                 rm -f "$folder/$number" "$folder/pipe.$process"
@@ -59,6 +64,7 @@ await_turn() {
         done
         [[ -n $ahead ]] || { set_queue_state RUNNING && return; }
         say_waiting "waits for the local job $name"
-        while [[ -z $qs_signal ]] && is_alive "$ahead"; do await_pipe "$folder/pipe.$ahead"; done
+        # Its holder may give that ticket back, and take one behind this job.
+        while [[ -z $qs_signal && -L $ticket ]] && is_alive "$ahead"; do await_pipe "$folder/pipe.$ahead"; done
     done
 }

@@ -55,11 +55,12 @@ unset QSWEEP_HOSTS
 #@include host/process.sh@
 
 join_queue() {
-    identify_process $$ && qs_self=$qs_process && mkdir -p ../.jobs && echo "$qs_self" >"../.jobs/$qs_job_name"
+    [[ -d ../.jobs ]] || mkdir -p ../.jobs || return
+    identify_process $$ && qs_self=$qs_process && echo "$qs_self" >"../.jobs/$qs_job_name"
 }
 # set_queue_state PENDING|RUNNING [REASON]
 set_queue_state() { echo "$1${2:+ ${2//[[:cntrl:]]/ }}" >>"$qs_plan/../.jobs/$qs_job_name"; }
-leave_queue() { rm -f "../.jobs/$qs_job_name"; }
+leave_queue() { rm -f "../.jobs/$qs_job_name" "${qs_turn_files[@]}"; }
 
 #@include job/turns.sh@
 
