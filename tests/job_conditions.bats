@@ -165,7 +165,7 @@ compiler_of() {
         rm -rf runs
         sweep s <<<"params = { n = 1 }, run = [==[$1]==]"
         bash "$(qsweep render s.lua --site local)" 3>&- || true
-        qsweep logs --all | sed 's/line [0-9]:/line:/'
+        qsweep logs --all | sed 's/line [0-9]: //g'
     }
     mkdir bin
     printf '#!/bin/sh\necho a program\n' >bin/record
