@@ -14,7 +14,7 @@ struct matcher {
     const struct comparison_request *request;
     struct pairing *pairing;
     struct strings matched;
-    /* The rows of both sides, the old ones first, by the matched columns and then the metric: */
+    /* The rows of both sides, the old ones first, by the matched columns that vary, and then the metric: */
     struct ranking ranking;
 };
 
@@ -113,33 +113,52 @@ static struct summary_column join_columns(const struct pairing *pairing, size_t 
     return joined;
 }
 
-static void rank_rows(struct matcher *matcher) {
-    struct arena *arena = matcher->arena;
-    struct pairing *pairing = matcher->pairing;
-    size_t matched = matcher->matched.count, width = matched + 1;
-    size_t count = pairing->summaries[OLD].row_count + pairing->summaries[NEW].row_count;
-    uint32_t *positions = ARENA_NEW(arena, uint32_t, count * width);
-    size_t *level_counts = ARENA_NEW(arena, size_t, width);
-    pairing->columns = ARENA_NEW(arena, struct summary_column, matched);
-    pairing->column_count = matched;
-    for (size_t column = 0; column < width; column++) {
-        struct arena scratch = {0};
-        struct levels levels = {.ids = {.arena = &scratch}};
-        for (size_t i = 0; i < count; i++) {
-            const struct summary *summary;
-            const struct summary_row *row = row_at(matcher, i, &summary);
-            const char *value = column < matched ? matched_value(&scratch, summary, row, column)
-                                                 : summary->metrics[row->metric].name;
-            positions[i * width + column] = levels_add(arena, &levels, text_of(value));
-        }
-        const uint32_t *ranks = levels_sort(&scratch, &levels);
-        for (size_t i = column; i < count * width; i += width) positions[i] = ranks[positions[i]];
-        level_counts[column] = levels.values.count;
-        if (column < matched) pairing->columns[column] = join_columns(pairing, column, levels.values);
-        arena_free(&scratch);
+/* Such a column, as most tags are, has no say in the order of the rows. */
+static bool has_one_value(const struct pairing *pairing, size_t column) {
+    const struct summary *old = &pairing->summaries[OLD], *new = &pairing->summaries[NEW];
+    return old->row_count && new->row_count && old->columns[column].levels.count == 1 &&
+           new->columns[column].levels.count == 1 &&
+           same(old->columns[column].levels.items[0], new->columns[column].levels.items[0]);
+}
+
+/* Fills every `width`th of `positions`, and returns the sorted levels. The metric follows the columns. */
+static struct strings rank_column(const struct matcher *matcher, size_t column, uint32_t *positions) {
+    struct arena scratch = {0};
+    struct levels levels = {.ids = {.arena = &scratch}};
+    size_t count = matcher->ranking.count, width = matcher->ranking.width;
+    for (size_t i = 0; i < count; i++) {
+        const struct summary *summary;
+        const struct summary_row *row = row_at(matcher, i, &summary);
+        const char *value = column < matcher->matched.count ? matched_value(&scratch, summary, row, column)
+                                                            : summary->metrics[row->metric].name;
+        positions[i * width] = levels_add(matcher->arena, &levels, text_of(value));
     }
+    const uint32_t *ranks = levels_sort(&scratch, &levels);
+    for (size_t i = 0; i < count; i++) positions[i * width] = ranks[positions[i * width]];
+    arena_free(&scratch);
+    return levels.values;
+}
+
+static void rank_rows(struct matcher *matcher, struct arena *scratch) {
+    struct pairing *pairing = matcher->pairing;
+    size_t matched = matcher->matched.count, width = 1, place = 0;
+    size_t count = pairing->summaries[OLD].row_count + pairing->summaries[NEW].row_count;
+    for (size_t column = 0; column < matched; column++) width += !has_one_value(pairing, column);
+    uint32_t *positions = ARENA_NEW(scratch, uint32_t, count * width);
+    size_t *level_counts = ARENA_NEW(scratch, size_t, width);
     matcher->ranking = (struct ranking){
         .positions = positions, .count = count, .width = width, .level_counts = level_counts};
+    pairing->columns = ARENA_NEW(matcher->arena, struct summary_column, matched);
+    pairing->column_count = matched;
+    for (size_t column = 0; column < matched; column++) {
+        struct strings levels = pairing->summaries[NEW].columns[column].levels;
+        if (!has_one_value(pairing, column)) {
+            levels = rank_column(matcher, column, positions + place);
+            level_counts[place++] = levels.count;
+        }
+        pairing->columns[column] = join_columns(pairing, column, levels);
+    }
+    level_counts[place] = rank_column(matcher, matched, positions + place).count;
 }
 
 static int refuse_mixture(const struct matcher *matcher, size_t side, const struct summary_row *a,
@@ -181,9 +200,9 @@ static int check_pair(const struct pairing *pairing, struct pair *pair, struct e
                      pairing->data[NEW]->options.paths.items[0]);
 }
 
-static int pair_rows(struct matcher *matcher, struct error *err) {
+static int pair_rows(struct matcher *matcher, struct arena *scratch, struct error *err) {
     struct pairing *pairing = matcher->pairing;
-    const uint32_t *order = ranking_sort(matcher->arena, matcher->ranking);
+    const uint32_t *order = ranking_sort(scratch, matcher->ranking);
     pairing->pairs = ARENA_NEW(matcher->arena, struct pair, matcher->ranking.count);
     for (size_t i = 0; i < matcher->ranking.count; i++) {
         if (i == 0 || !ranking_ties(matcher->ranking, order[i - 1], order[i]))
@@ -206,8 +225,11 @@ int pairing_make(struct pairing *pairing, const struct comparison_request *reque
         summarise(&matcher, NEW, err) < 0 || check_columns(&matcher, "by", request->by, err) < 0 ||
         check_columns(&matcher, "ignore", request->ignored, err) < 0)
         return -1;
-    rank_rows(&matcher);
-    return pair_rows(&matcher, err);
+    struct arena scratch = {0};
+    rank_rows(&matcher, &scratch);
+    int rc = pair_rows(&matcher, &scratch, err);
+    arena_free(&scratch);
+    return rc;
 }
 
 /* Levels sort by size, so 1 and 1.0 are neighbours. */
