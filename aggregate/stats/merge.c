@@ -292,8 +292,6 @@ static void add_group(struct merger *merger, const uint32_t *levels, const uint3
         merger->metric_values[metric] = NULL;
         summary->rows[summary->row_count++] = (struct summary_row){
             .group = (uint32_t)group, .metric = metric, .first_point = (uint32_t)position};
-        summary->rows[summary->row_count - 1].entry =
-            summary_entry(summary, &summary->rows[summary->row_count - 1]);
     }
 }
 

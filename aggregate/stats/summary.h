@@ -54,7 +54,6 @@ struct summary_row {
     uint32_t first_point;         /* of the group, among the `done` of its series */
     struct statistics statistics; /* `count` is 0 where every cell was missing */
     const struct sample *sample;  /* NULL unless samples are kept and it has a value */
-    const struct entry *entry;    /* as summary_entry gives it */
 };
 
 struct summary {

@@ -164,3 +164,16 @@ scaling_store() {
     expect 0 summary runs --by n,label
     says_only ''
 }
+
+@test "a tag that differs keeps groups apart, among hundreds that do not" {
+    local tags=() i
+    for ((i = 0; i < 300; i++)); do tags+=(--tag "tag$i=value$i"); done
+    mkdir -p in/a/x in/a/y in/b/x
+    printf 'k,t\np,1\nq,2\n' >in/a/x/1.csv
+    printf 'k,t\np,3\n' >in/a/y/1.csv
+    printf 'k,t\np,4\np,6\n' >in/b/x/1.csv
+    expect 0 summary in --path-tags '{first}/{last}/{job}.csv' "${tags[@]}" --metric t --threads 1 \
+        --by "first,$(seq -s , -f 'tag%g' 0 199),k,$(seq -s , -f 'tag%g' 200 299),last"
+    has_rows 'first tag0 tag199 k tag299 last median' a,value0,value199,p,value299,x,1 \
+        a,value0,value199,p,value299,y,3 a,value0,value199,q,value299,x,2 b,value0,value199,p,value299,x,5
+}
