@@ -149,11 +149,12 @@ static void end_batch(struct walk *walk, size_t worker, size_t batch) {
 
 static void write_blocks(struct walk *walk, size_t started) {
     struct ordered_output *ordered = &((struct combination *)walk->context)->ordered;
-    ordered->is_direct = !started;
-    if (started)
+    if (started) {
         ordered_output_write(ordered, walk->batch_count);
-    else
-        walk_alone(walk);
+        return;
+    }
+    ordered->is_direct = true;
+    walk_alone(walk);
 }
 
 static bool same_names(struct strings a, struct strings b) {

@@ -19,7 +19,7 @@ static void add_names(struct finder *finder, const struct clean_line *line, char
                         (first->width < first->count && names->width > first->width);
         bool has_lapsed = first->spaced && last_of(chain)->content + 1 != finder->content;
         if (first->spaced && !first->phrase && !is_comment &&
-            (names->sentence || (has_lapsed && names->phrase)))
+            (names->sentence || (has_lapsed && (names->phrase || names->absent))))
             return;
         if (!is_comment && !is_title && !has_lapsed && (names->has_failure || names->sentence)) return;
         starts = is_comment || has_lapsed || (is_title && !finder->hints.start);

@@ -274,6 +274,10 @@ bool text_table_take(struct text_table *table, struct cutter *cutter, struct tab
     table->model = (struct profile){0};
     table->lead = 0;
     (layout->separator == ALIGNED ? take_aligned : take_delimited)(table, cutter, given.count);
+    if (table->width <= table->lead) {
+        reader_fault(reader, header.number, "the header has no name");
+        return false;
+    }
     if ((given.count || !layout->header.number) && !take_given_names(table, reader, given)) return false;
     take_model(table, cutter);
 
