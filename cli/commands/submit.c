@@ -30,7 +30,7 @@ static int conclude(struct arena *arena, const struct invocation *invocation, co
 static int submit(struct arena *arena, const struct args *args, struct error *err) {
     struct arena rounds = {0};
     struct invocation invocation;
-    struct round round;
+    struct round round = {0};
     int rc = sweep_options_open(arena, args, PURPOSE_SUBMIT, &invocation, err);
     if (rc == 0) rc = redo_as_asked(arena, args, &invocation, err);
     if (rc == 0) rc = submit_persistently(&rounds, &invocation, &round, err);

@@ -32,13 +32,20 @@ local IGNORED = {
 ---A new token is no new setup, and no trace of one is stored.
 local SECRETS = { "*TOKEN*", "*SECRET*", "*PASSWORD*", "*PASSWD*", "*CREDENTIAL*", "*_KEY", "*APIKEY*" }
 
+---Shell patterns as Lua's, each made when it is first needed.
+local translated = setmetatable({}, {
+  __index = function(known, pattern)
+    known[pattern] = "^" .. pattern:gsub("%*", ".*") .. "$"
+    return known[pattern]
+  end,
+})
+
 ---@param name string
----@param patterns string[]
+---@param patterns string[] of letters, digits, _ and *
 ---@return boolean
 local function matches(name, patterns)
-  for _, pattern in ipairs(patterns) do
-    local head, tail = pattern:match("^([^*]*)%*(.*)$")
-    if name == pattern or head and name:sub(1, #head) == head and name:find(tail:gsub("%*", ".*") .. "$") then
+  for i = 1, #patterns do
+    if name:find(translated[patterns[i]]) then
       return true
     end
   end

@@ -35,7 +35,7 @@ static void add_arrays(struct drafter *drafter, size_t pack_count) {
         const struct packed *packed = &drafter->packing.packs[i];
         const struct resources allocation = pack_allocation(&drafter->packing, packed);
         struct open_array *array = &open[packed->kind];
-        if (array->pack_count % drafter->request->max_array == 0 ||
+        if (!draft->scripts || array->pack_count % drafter->request->max_array == 0 ||
             array->bytes + packed->script_bytes > LARGEST_SCRIPT)
             *array = (struct open_array){
                 .position =

@@ -34,7 +34,7 @@ static uint32_t *kinds_of_resources(struct arena *arena, const struct campaign *
 
 /* Each slot takes the next point when it comes free, so none is idle before the last point starts. */
 static uint64_t length_s(uint64_t total_s, uint64_t longest_s, uint64_t at_once) {
-    return (total_s - longest_s) / at_once + longest_s;
+    return at_once > 1 ? (total_s - longest_s) / at_once + longest_s : total_s;
 }
 
 static bool has_room(const struct packing *packing, const struct packed *packed,
@@ -80,7 +80,7 @@ struct packing pack_points(struct arena *arena, const struct campaign *campaign,
         const struct resources *asked = campaign_resources(campaign, row);
         size_t *open = open_pack_for(arena, site, &kinds[kind], asked, campaign_repeat(campaign, row));
         size_t bytes = name_bytes + point_fields(campaign->points.rows[row], POINT_ID).length;
-        if (!*open ||
+        if (!packing.packs || !*open ||
             (site->flags.allocates && !has_room(&packing, &packing.packs[*open - 1], asked, bytes))) {
             *ARENA_PUSH(arena, packing.packs, packing.count) =
                 (struct packed){.resources = asked, .kind = kind};

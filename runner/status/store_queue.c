@@ -49,11 +49,11 @@ static struct queue_answer *answer_to(struct arena *arena, const struct asker *a
 
 int asker_find_user(struct arena *arena, struct asker *asker, struct error *err) {
     if (asker->user) return 0;
-    struct text name;
+    struct answer name;
     /* For a user with no name it prints the number, and fails. */
-    if (host_do(arena, asker->place->host, "eval", STRINGS("id -un 2>/dev/null || true"), &name, err) < 0)
+    if (host_run(arena, asker->place->host, "eval", STRINGS("exec id -un 2>/dev/null"), &name, err) < 0)
         return -1;
-    asker->user = text_string(arena, text_trim(name));
+    asker->user = text_string(arena, text_trim(name.output));
     return 0;
 }
 

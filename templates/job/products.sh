@@ -96,13 +96,18 @@ count_files() (
 
 # copy_sources FOLDER: a scratch file system may have purged some while the job was queued.
 copy_sources() {
-    local problem=''
-    if [[ ! -d $qs_sources ]] || { problem=$(cp -Rp --reflink=auto "$qs_sources" "$1" 2>&1) &&
-        (($(count_files "$1") < qs_source_count)); }; then
-        problem='some have gone from the store; submit again'
-    fi
-    [[ -n $problem ]] || return 0
-    rm -rf "$1" "${1%.src}"
+    local problem='' try
+    for try in first second; do
+        if [[ ! -d $qs_sources ]] || { problem=$(cp -Rp --reflink=auto "$qs_sources" "$1" 2>&1) &&
+            (($(count_files "$1") < qs_source_count)); }; then
+            problem='some have gone from the store; submit again'
+        fi
+        [[ -n $problem ]] || return 0
+        rm -rf "$1"
+        # `clean` sets them aside for a moment, before it sees that this job needs them.
+        [[ $try == second ]] || sleep 3
+    done
+    rm -rf "${1%.src}"
     stop "cannot copy the sources: ${problem##*$'\n'}" sources
 }
 
