@@ -69,3 +69,11 @@ setup() {
     says --set
     equals "$(find runs | sort)" "$(<before)"
 }
+
+@test "forget with != leaves alone a sweep that has no such parameter" {
+    sweep other <<<'run = "true"'
+    expect 0 run other.lua --site local
+    expect 0 forget runs --where 'n!=1'
+    expect 0 aggregate runs
+    has_columns sweep other s
+}

@@ -110,11 +110,19 @@ static bool fill_row(struct arena *scratch, struct point_table *table, const str
     return true;
 }
 
+/* True if the column is a parameter that only other points have. */
+static bool lacks_value(const struct point_table *table, const struct entry *entry, size_t column) {
+    return table->sources[column].kind == VALUE &&
+           strings_find(entry->list->value_names, table->value_names.items[column - table->first_value]) < 0;
+}
+
 bool point_table_row(struct arena *scratch, struct point_table *table, const struct view_ledger *from,
                      const struct entry *entry, struct verdict *verdict) {
     if (!fill_row(scratch, table, from, entry, verdict)) return false;
-    for (size_t i = 0; i < table->filter.count; i++)
+    for (size_t i = 0; i < table->filter.count; i++) {
+        if (table->changes_store && lacks_value(table, entry, table->filtered[i])) return false;
         if (!condition_holds(&table->filter.conditions[i], table->cells[table->filtered[i]])) return false;
+    }
     return true;
 }
 
@@ -205,6 +213,7 @@ static struct strings every_state(struct arena *arena, const struct condition *c
 
 int point_table_check_values(struct point_table *table, const struct view_ledger *ledgers, size_t count,
                              struct error *err) {
+    table->changes_store = true;
     for (size_t i = 0; i < table->filter.count; i++) {
         const struct condition *condition = &table->filter.conditions[i];
         struct strings values = table->sources[table->filtered[i]].kind == STATE

@@ -20,7 +20,7 @@ struct point_table {
     const struct point_list *mapped; /* the list that `positions` is for */
     long *positions;
     struct point_columns known;
-    bool needs_records;
+    bool needs_records, changes_store;
     struct attempt_file file;
     struct error failure;
 };
@@ -29,7 +29,8 @@ struct point_table {
 int point_table_open(struct arena *arena, struct strings where, const struct view_ledger *ledgers,
                      size_t count, struct point_table *table, struct error *err);
 /* For a command that changes a store, where a typing error must not choose the points: a value in --where
- * that no point has is a mistake. Takes the ledgers that the table was opened with. */
+ * that no point has is a mistake, and != selects no point that lacks the parameter. Takes the ledgers that
+ * the table was opened with. */
 int point_table_check_values(struct point_table *table, const struct view_ledger *ledgers, size_t count,
                              struct error *err);
 /* Fills `cells` from `scratch`. False if the point does not count, or if --where or the path leaves it out.
