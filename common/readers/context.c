@@ -31,6 +31,7 @@ static void read_until(struct context_reader *reader, uint64_t line) {
             struct text matched;
             if (!pattern_matches_line(reader->patterns.items[i], &reader->lines.line, &matched)) continue;
             struct text value = text_trim(pattern_group(reader->patterns.items[i], matched, 0));
+            value.length = strnlen(value.data, value.length);
             reader->values[i].length = 0;
             buffer_append(&reader->values[i], value.data, value.length);
             reader->has_matched[i] = true;

@@ -39,7 +39,10 @@ static void add_heading(struct finder *finder, const struct clean_line *line, co
     struct text last = words->spans.items[words->spans.count - 1].text;
     struct text first = words->spans.items->text;
     bool is_dated = first.length > 4 && is_digit(first.data[0]) && is_digit(first.data[first.length - 1]);
-    bool is_sentence = is_dated || words->has_colon || words->has_equals || ends_with(last, "..") ||
+    bool is_marked = first.length && strchr("[|", first.data[0]) &&
+                     memchr(line->text.data, first.data[0] == '[' ? '=' : '|', line->text.length);
+    bool is_sentence = is_dated || is_marked || words->has_colon || words->has_equals ||
+                       ends_with(last, "..") ||
                        (reads_like_prose(words) && last.length && strchr(".!", last.data[last.length - 1]));
     if (!finder->hints.start && (is_sentence || (has_failure && finder->heading_count))) return;
     struct heading heading = {.place = place_of(line),

@@ -99,8 +99,9 @@ static struct ruling judge_without_numbers(const struct evidence *evidence) {
     if (!evidence->misplaced || line->has_failure) return rule(IS_ROW, NULL);
     if (evidence->is_aligned && !evidence->table->layout.is_wide)
         return rule(IS_NO_ROW, "it has only words where the rows have numbers");
-    bool may_head = evidence->misplaced > 1 || evidence->is_aligned || evidence->around->after_skipped;
-    if (evidence->is_followed && !(may_head && evidence->around->rows)) return rule(IS_ROW, NULL);
+    bool may_head = evidence->misplaced > 1 || evidence->around->after_skipped;
+    if (evidence->is_followed && !evidence->is_aligned && !(may_head && evidence->around->rows))
+        return rule(IS_ROW, NULL);
     return rule(IS_IN_DOUBT, "it has words where the rows have numbers");
 }
 

@@ -527,7 +527,7 @@ enum table_step text_reader_next(struct table_reader *base, struct table_row *ro
     base->line = at->line++;
     at->offset += row->length;
     at->around.rows++;
-    at->last_was_total = false;
+    at->last_was_total = at->around.had_gap = false;
     row->count = reader->table.width;
     if (row->commas && reader->commas.converts) decimal_commas_convert(&reader->commas, row);
     return TABLE_ROW;
