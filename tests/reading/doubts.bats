@@ -161,3 +161,7 @@ Beginning write throughput phase: Mon Feb  1 10:20:30 2021\nwrite     80.5      
     expect 0 aggregate in.csv
     has_rows 'mode bw(MiB/s)' write,80.5
 }
+
+@test "a sentence with as many words as there are columns is no row, even if one word is failed" {
+    reads_as 0 'Case N P Time\nWR1 384 2 46.37\n0 checks have failed\n' Case,N,P,Time WR1,384,2,46.37
+}

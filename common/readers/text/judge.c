@@ -96,7 +96,7 @@ static struct ruling judge_without_numbers(const struct evidence *evidence) {
     if (evidence->is_aligned && ((evidence->is_out_of_line && !has_only_gaps) || profile_filled(line) < 2))
         return rule(IS_NO_ROW, "it has no number, and is not in line with the rows");
     if (evidence->is_word_for_number) return rule(IS_NO_ROW, "it has only words where the rows have numbers");
-    if (!evidence->misplaced || line->has_failure) return rule(IS_ROW, NULL);
+    if (!evidence->misplaced || (line->has_failure && !evidence->is_aligned)) return rule(IS_ROW, NULL);
     if (evidence->is_aligned && !evidence->table->layout.is_wide)
         return rule(IS_NO_ROW, "it has only words where the rows have numbers");
     bool may_head = evidence->misplaced > 1 || evidence->around->after_skipped;

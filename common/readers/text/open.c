@@ -310,7 +310,7 @@ static void remember_start(struct text_reader *reader) {
         return;
     uint64_t end = line_at(&reader->cutter, layout->model).next;
     struct text head = window_from(&reader->cutter.splitter.window, 0);
-    if (end <= head.length && head.data[end - 1] == '\n')
+    if (end && end <= head.length && head.data[end - 1] == '\n')
         buffer_append(&reader->known_start, head.data, (size_t)end);
 }
 
