@@ -77,7 +77,8 @@ int folder_list(struct arena *arena, const char *path, struct strings *names, st
     *names = (struct strings){0};
     DIR *folder = opendir(path);
     if (!folder) return error_system(err, "read", path);
-    for (struct dirent *entry; errno = 0, (entry = readdir(folder));)
+    errno = 0;
+    for (struct dirent *entry; (entry = readdir(folder)); errno = 0)
         if (!same(entry->d_name, ".") && !same(entry->d_name, ".."))
             strings_add(arena, names, arena_strdup(arena, entry->d_name));
     int rc = errno ? error_system(err, "read", path) : 0;

@@ -118,7 +118,8 @@ static double *read_costs(struct arena *arena, const struct point_source *source
                   sweep->search.metric);
     else
         error_set(err,
-                  "%s: search.metric: no point gives a number for %s; `qsweep aggregate` shows their columns",
+                  "%s: search.metric: no point gives a number for %s, or their units differ; `qsweep "
+                  "summary` says which",
                   sweep->path, sweep->search.metric);
     return NULL;
 }
