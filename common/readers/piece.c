@@ -28,10 +28,33 @@ enum cutting file_cutting(int descriptor, uint32_t *pieces) {
     return cutting;
 }
 
+static bool has_odd_quotes(struct text line) {
+    bool is_odd = false;
+    for (size_t i = 0; i < line.length; i++) is_odd ^= line.data[i] == '"';
+    return is_odd;
+}
+
+/* A line with an odd number of quotes may end a cell of two lines, so it goes to the piece before. */
 static uint64_t first_offset(struct window *window, uint64_t pieces_before) {
+    enum { MOST_LINES_PASSED = 8 };
+    if (!pieces_before) return 0;
     struct line line = {.next = pieces_before * PIECE_SIZE};
-    if (pieces_before) window_line(window, line.next - 1, &line);
-    return line.next;
+    window_line(window, line.next - 1, &line);
+    uint64_t offset = line.next;
+    for (int i = 0; i < MOST_LINES_PASSED && window_line(window, offset, &line) && has_odd_quotes(line.text);
+         i++)
+        offset = line.next;
+    return offset;
+}
+
+uint64_t piece_end(const struct source *source) {
+    if (!source->piece || source->is_last_piece) return UINT64_MAX;
+    struct arena scratch = {0};
+    struct window window = {.arena = &scratch};
+    window_open(&window, *source);
+    uint64_t end = first_offset(&window, source->piece);
+    arena_free(&scratch);
+    return window.failure ? 0 : end;
 }
 
 struct clean_line piece_start(struct window *window) {

@@ -15,10 +15,8 @@ enum cutting file_cutting(int descriptor, uint32_t *pieces);
 /* The place before the first line of the window's piece. How many lines lie above it is not known, so the
  * lines get numbers that only keep their order. */
 struct clean_line piece_start(struct window *window);
-/* The offset from which lines belong to the next piece. */
-static inline uint64_t piece_end(const struct source *source) {
-    return source->piece && !source->is_last_piece ? (uint64_t)source->piece * PIECE_SIZE : UINT64_MAX;
-}
+/* The offset from which lines belong to the next piece; 0 if the file could not be read there. */
+uint64_t piece_end(const struct source *source);
 /* The true number of a line, by counting. A true number is left as it is. */
 uint64_t piece_true_line(struct source source, uint64_t line);
 

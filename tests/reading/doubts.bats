@@ -129,6 +129,30 @@ settled_by() {
     equals "$(wc -l <pieces)" 300003
 }
 
+@test "cells of several lines give the same rows in pieces as whole, wherever the pieces end" {
+    local middle
+    for middle in '' '1,2,3\n'; do
+        awk -v middle="$middle" 'BEGIN { print "n,t,note"
+            for (n = 0; n < 300000; n++) printf "%d,1.5,%s\n", n, n % 2 ? "\"the first line\n" middle "4,5,last\"" : "plain text" }' >big.csv
+        qsweep aggregate big.csv >whole
+        qsweep aggregate big.csv --threads 3 -o pieces
+        cmp whole pieces
+        expect 0 summary big.csv --metric t --threads 3
+        has_rows count 300000
+    done
+}
+
+@test "a last row on stdout that differs only in having a word first is a row, unless it is named like a footer" {
+    sweep_of() { echo "return { run = [[printf 'note,k,n,t\\n007,copy,1,2\\n$1,add,3,4\\n']], results = 'stdout' }" >s.lua; }
+    sweep_of busy
+    expect 0 run s.lua --site local
+    expect 0 aggregate runs
+    has_rows 'note k' 007,copy busy,add
+    sweep_of checksum
+    expect 1 run s.lua --site local
+    says 'may be a row'
+}
+
 @test "an Average, Min or Max that is that of the rows above enters no statistic, and another does" {
     put in.csv 'kernel   seconds\ncopy     1.0\nscale    2.0\nadd      4.0\nAverage  2.33\nMax      4.0\n'
     qsweep aggregate in.csv -o all.csv

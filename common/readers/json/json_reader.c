@@ -224,6 +224,7 @@ static void start_pass(struct json_reader *reader, struct source source, bool is
     if (is_surveying) window_open(&reader->lines.window, source);
     reader->lines.line = is_surveying ? (struct clean_line){0} : piece_start(&reader->lines.window);
     reader->end = is_surveying && source.piece ? SURVEYED_FOR_A_PIECE : piece_end(&source);
+    reader->base.setup->notes.needs_whole |= !reader->end;
     reader->is_surveying = is_surveying;
     reader->next_row = reader->row_count = reader->documents = 0;
 }

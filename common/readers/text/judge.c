@@ -137,6 +137,15 @@ static struct ruling judge_by_label(const struct evidence *evidence) {
     return rule(IS_ROW, NULL);
 }
 
+/* A footer leaves the rows' other columns of words empty, or has a footer's name. */
+static bool differs_only_in_first_cell(const struct evidence *evidence) {
+    uint64_t inner_words = evidence->model->word_bits;
+    return !evidence->is_aligned && !evidence->is_oddly_spaced && !evidence->around->after_skipped &&
+           !evidence->around->after_blank && evidence->misplaced == 1 && evidence->in_place > 1 &&
+           inner_words && (evidence->line->word_bits & inner_words) == inner_words &&
+           !cell_names_a_footer(evidence->label) && !cell_names_a_statistic(evidence->label);
+}
+
 static struct ruling judge_with_numbers(const struct evidence *evidence) {
     const struct profile *line = evidence->line;
     bool numbers_prevail = evidence->in_place > 1 && evidence->in_place > evidence->misplaced;
@@ -157,6 +166,7 @@ static struct ruling judge_with_numbers(const struct evidence *evidence) {
         if (is_within &&
             (!evidence->is_aligned || (evidence->table->layout.is_wide && !evidence->is_out_of_line)))
             return rule(IS_ROW, NULL);
+        if (differs_only_in_first_cell(evidence)) return rule(IS_ROW, NULL);
         return rule(IS_IN_DOUBT, "it starts with a word, and the rows with a number");
     }
     if (evidence->is_oddly_spaced && !numbers_prevail && !profile_starts_with_number(line))

@@ -357,6 +357,8 @@ bool text_reader_open(struct table_reader *base, struct source source) {
     window_open(window, source);
     reader->at = (struct progress){0};
     reader->json = JSON_UNSEEN;
+    reader->end = piece_end(&source);
+    if (!reader->end) text_reader_needs_whole(reader);
     if (!starts_as_known(reader, window_from(window, 0))) {
         reader->known_start.length = 0;
         if (!take_table(reader)) return false;

@@ -1,7 +1,6 @@
 #include "common/readers/text/text_reader.h"
 
 #include "common/readers/advice.h"
-#include "common/readers/piece.h"
 #include "common/table/number.h"
 
 #include <ctype.h>
@@ -298,7 +297,7 @@ void text_reader_allow_plain_rows(struct text_reader *reader) {
         at->no_total_until = at->offset + find_total(view);
     }
     at->plain_until = at->no_total_until < end ? at->no_total_until : end;
-    if (at->plain_until > piece_end(&window->source)) at->plain_until = piece_end(&window->source);
+    if (at->plain_until > reader->end) at->plain_until = reader->end;
 }
 
 static enum table_step give_row(struct text_reader *reader, const struct clean_line *line,
@@ -323,7 +322,7 @@ static enum table_step give_row(struct text_reader *reader, const struct clean_l
     if (row->unended) reader_remark(base, REMARK_UNENDED, line->number, 1);
     at->skipped_since_row = 0;
     if (!around->rows) at->first_row_after_blank = around->after_blank && at->last_gap_was_empty;
-    if (cut->row.lines > 1) text_reader_needs_whole(reader);
+    if (cut->next > reader->end) text_reader_needs_whole(reader);
     at->finder_is_fed = false;
     reader->titles.current.count = 0;
     repeats_forget(&reader->repeats);
@@ -456,7 +455,7 @@ static __attribute__((noinline)) enum table_step read_any(struct text_reader *re
     if (window->at_end && at->offset == window->start + window->length && !window->failure) return TABLE_END;
     for (enum table_step step = TABLE_END;;) {
         struct clean_line line = line_before(at->offset, at->line);
-        bool has_line = at->offset < piece_end(&window->source) && cutter_advance(&reader->cutter, &line);
+        bool has_line = at->offset < reader->end && cutter_advance(&reader->cutter, &line);
         if (has_line) {
             at->offset = line.next;
             at->line++;

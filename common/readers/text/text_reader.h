@@ -60,6 +60,7 @@ struct text_reader {
     uint64_t label_bits; /* the columns after the first in which a row may be named Average */
     size_t witness;      /* a column of numbers: a line with a number there is no header and no prose */
     struct progress at;
+    uint64_t end; /* of the piece */
     enum json_sighting json;
     bool looks_past_json;
     /* For totals: */
