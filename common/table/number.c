@@ -77,7 +77,8 @@ bool unit_is_known(struct text unit) {
                                        "v",     "flop", "flops",  "cycle",  "cycles",   "op",  "ops", "x",
                                        "block", "inst", "thread", "warp",   "\302\260c"};
     unit = text_cut(&unit, '/');
-    if (unit.length == 0) return false;
+    if (unit.length == 0 || unit.length > 2 + sizeof(short_word) || memchr(unit.data, '_', unit.length))
+        return false;
     if (is_one_of(unit, bases, COUNT_OF(bases))) return true;
     bool prefixed = text_skip(&unit, "\xc2\xb5") || text_skip(&unit, "\xce\xbc");
     if (!prefixed && strchr("pnumkKMGTP", unit.data[0])) unit = (struct text){unit.data + 1, unit.length - 1};

@@ -501,13 +501,14 @@ static inline bool is_like_last_row(const struct text_reader *reader, const stru
     struct text witness = row_cell(row, reader->witness), label = row_cell(row, 0);
     if (!witness.length ||
         !(is_digit(witness.data[0]) || (witness.data[0] == '-' && is_digit(witness.data[1]))) ||
-        !label.length || starts_oddly(label))
+        (label.length ? starts_oddly(label) : !reader->at.had_nameless_row || reader->at.last_was_total))
         return false;
     for (uint64_t bits = reader->label_bits; bits; bits &= bits - 1)
         if (starts_oddly(row_cell(row, (size_t)__builtin_ctzll(bits)))) return false;
     if (!row->has_blanks) return true;
     bool is_alike = row->padded ? table->model.spaced || reader->witness == 0 : !table->model.spaced;
-    return is_alike && (table->model.sentence || !reads_like_sentence(label)) && cell_is_number(witness);
+    return is_alike && (table->model.sentence || !label.length || !reads_like_sentence(label)) &&
+           cell_is_number(witness);
 }
 
 enum table_step text_reader_next(struct table_reader *base, struct table_row *row) {
@@ -521,7 +522,8 @@ enum table_step text_reader_next(struct table_reader *base, struct table_row *ro
         !is_like_last_row(reader, row))
         return read_any(reader, row);
     bool is_last = view.length - row->length <= NEAR_END && at->around.rows;
-    if (is_last && (reader->label_bits || cell_names_a_statistic(row_cell(row, 0))))
+    if (is_last &&
+        (reader->label_bits || !row_cell(row, 0).length || cell_names_a_statistic(row_cell(row, 0))))
         return read_any(reader, row);
     base->line = at->line++;
     at->offset += row->length;
