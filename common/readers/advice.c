@@ -77,6 +77,16 @@ struct advice advise_columns(const struct reader_setup *setup, size_t count) {
     return advice;
 }
 
+/* The whole words with which both end, and the blank before them. */
+static struct text shared_ending(struct text a, struct text b) {
+    size_t length = 0;
+    while (length < a.length && length < b.length &&
+           a.data[a.length - 1 - length] == b.data[b.length - 1 - length])
+        length++;
+    while (length && a.data[a.length - length] != ' ') length--;
+    return (struct text){a.data + a.length - length, length};
+}
+
 struct advice advise_context(const struct reader_setup *setup, struct text title, struct text other) {
     title = text_trim(title);
     other = text_trim(other);
@@ -97,6 +107,9 @@ struct advice advise_context(const struct reader_setup *setup, struct text title
     if (name_end) {
         add_literal(&pattern, (struct text){title.data, shared});
         add(&pattern, "(.+)");
+    } else if (shared_ending(title, other).length) {
+        add(&pattern, "^ *(.*[^ ])");
+        add_literal(&pattern, shared_ending(title, other));
     } else {
         add(&pattern, "(");
         add_literal(&pattern,

@@ -74,6 +74,20 @@ settled_by() {
     says 'context.p "typo (.+)" matches no line'
 }
 
+@test "a block whose title a context misses does not take the value of the block above" {
+    put in.csv 'Up link rate\nsize   bw\n1024    5\n\nDown link rate\nsize   bw\n1024    7\n\nLocal link rate\nsize   bw\n1024    9\n'
+    expect 1 aggregate in.csv --context 'way=(Up|Down) link'
+    says 'line 9: the title "Local link rate"'
+    settled_by --context
+    has_rows 'title bw' Up,5 Down,7 Local,9
+}
+
+@test "a first column that looks like a rank's label does not shift the cells" {
+    put in.csv '[ ID] Interval   Transfer   Rate\n[  5]   0.00   sec   6.06   52.1   7\n[  5]   1.00   sec   6.14   52.7   8\n'
+    expect 1 aggregate in.csv --start '^[[] +ID]'
+    says "starts like a rank's label"
+}
+
 @test "prose is no table" {
     put in.csv 'Starting\nThis adds X, Y, and Z\nUsing double\n\nStarting\nThis adds X, Y, and Z\nUsing float\n'
     expect 1 aggregate in.csv

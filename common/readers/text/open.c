@@ -197,10 +197,27 @@ enum table_step text_reader_ask_for_start(struct text_reader *reader, const char
                         advise_layout(setup, "start", its.text).text);
 }
 
+/* Such as "[ ID]" above "[  5]". Without the label, every cell would come under the wrong name. */
+static bool has_a_column_like_labels(struct text_reader *reader) {
+    const struct layout *layout = &reader->table.layout;
+    if (!layout->header.number || !layout->model.number || layout->separator != ALIGNED) return false;
+    struct clean_line header = line_at(&reader->cutter, layout->header);
+    if (header.text.length != header.labelled.length || !text_skip(&header.text, "[")) return false;
+    struct clean_line model = line_at(&reader->cutter, layout->model);
+    return model.text.length != model.labelled.length;
+}
+
 static bool is_header_clear(struct text_reader *reader) {
     const struct layout *layout = &reader->table.layout;
     if (layout->rival.number && !text_reader_is_csv(reader)) {
         text_reader_ask_for_start(reader, "this line may be the header, or a row", layout->rival);
+        return false;
+    }
+    if (has_a_column_like_labels(reader)) {
+        reader_doubt(
+            &reader->base, layout->model.number,
+            "this line starts like a rank's label, but the header has a column there; take its numbers "
+            "with the pattern and columns of extract");
         return false;
     }
     if (layout->rows_above.number) {

@@ -44,16 +44,26 @@ bool titles_take_context(struct titles *titles, const struct patterns *contexts,
     for (size_t i = 0; i < contexts->count; i++) {
         if (!pattern_matches(contexts->items[i], line->text)) continue;
         titles->context_ids[i % MOST_CONTEXTS] = text_id(pattern_group(contexts->items[i], line->text, 0));
-        has_match = titles->has_context = true;
+        has_match = titles->has_context = titles->is_context_new = true;
+        titles->context_place = (struct line_place){line->offset, line->number};
     }
     return has_match;
 }
 
 bool titles_agree(struct titles *titles, struct cutter *cutter, struct line_place *own,
                   struct line_place *earlier) {
-    if (!titles->current.count) return true;
     struct title title = titles->current;
     titles->current.count = 0;
+    /* A title that the pattern misses must not leave its block with the value of the block above. */
+    if (titles->last_had_context && !titles->is_context_new && title.count > titles->last_count) {
+        *own = title.places[title.count - 1];
+        *earlier = titles->context_place;
+        return false;
+    }
+    titles->last_had_context = titles->is_context_new;
+    titles->last_count = title.count;
+    titles->is_context_new = false;
+    if (!title.count) return true;
     read_title(&title, cutter);
     titles->contexts.arena = &titles->arena;
     uint64_t context = text_id((struct text){(const char *)titles->context_ids, sizeof titles->context_ids});

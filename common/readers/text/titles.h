@@ -21,6 +21,10 @@ struct titles {
     struct title current;
     bool paragraph_has_ended, has_context;
     uint64_t context_ids[MOST_CONTEXTS]; /* of each context's value */
+    struct line_place context_place;     /* of the last line that a context matched */
+    bool is_context_new;                 /* that line stands below the last header */
+    bool last_had_context;               /* the last block had such a line */
+    size_t last_count;                   /* and this many other lines in its title */
     struct arena arena;
     struct id_map contexts;
     struct title *firsts; /* for each of those */
