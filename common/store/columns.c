@@ -31,6 +31,7 @@ struct point_columns_state {
     const struct ledger *ledger;
     const struct entry *entry;
     const struct plan *plan;
+    bool plan_has_kept_files;
     const struct facts *facts;
     uint64_t gpu_count, start_us;
     bool has_point_facts;
@@ -55,6 +56,7 @@ struct point_columns point_columns_make(struct arena *arena) {
 static void take_plan(struct point_columns *columns, const struct plan *plan) {
     struct buffer *environment = &columns->state->environment;
     columns->state->plan = plan;
+    columns->state->plan_has_kept_files = plan && strings_find(plan->files, "keep") >= 0;
     environment->length = 0;
     for (size_t i = 0; plan && i < plan->setup_names.count && i < plan->setup_values.count; i++) {
         struct text name = text_of(plan->setup_names.items[i]);
@@ -133,7 +135,7 @@ static void find_kept_folder(struct point_columns *columns) {
     const struct entry *entry = columns->state->entry;
     struct buffer *path = &columns->state->kept_in;
     path->length = 0;
-    if (entry && entry->attempt && entry->job && strings_find(entry->job->plan->files, "keep") >= 0) {
+    if (entry && entry->attempt && entry->job && columns->state->plan_has_kept_files) {
         buffer_printf(path, "%s/keep/%u", entry->job->plan->path, (unsigned)entry->job_row);
         if (!file_exists(buffer_string(path))) path->length = 0;
     }

@@ -157,7 +157,7 @@ settled_by() {
 }
 
 @test "a last row on stdout that differs only in having a word first is a row, unless it is named like a footer" {
-    sweep_of() { echo "return { run = [[printf 'note,k,n,t\\n007,copy,1,2\\n$1,add,3,4\\n']], results = 'stdout' }" >s.lua; }
+    sweep_of() { printf 'return { run = "echo note,k,n,t; echo 007,copy,1,2; echo %s,add,3,4", results = "stdout" }' "$1" >s.lua; }
     sweep_of busy
     expect 0 run s.lua --site local
     expect 0 aggregate runs
