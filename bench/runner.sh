@@ -18,8 +18,8 @@ measure() {
     best_us=0
     $3
     /usr/bin/time -f %M -o peak "${@:4}" >out 2>&1 || (($? == 1))
-    # Tracing the files of a million points would take minutes.
-    if [[ $2 != ???????* ]] && command -v strace >/dev/null; then
+    # Tracing every command on a million points would take many minutes.
+    if [[ $2 != ???????* || $1 == status,* ]] && command -v strace >/dev/null; then
         $3
         strace -f -o calls -e trace=%file,getdents64 "${@:4}" >out 2>&1 || (($? == 1))
         calls=$(grep -cvE 'resumed>|^[0-9]+ +[-+]{3}' calls)

@@ -69,7 +69,7 @@ int series_load(struct arena *arena, struct arena *kept_files, struct chosen_ser
             add_point(arena, series, (struct point){&ledger->entries[j], ledger});
     }
     for (size_t i = 0; i < merged_count; i++) add_point(arena, series, merged[i]);
-    for (size_t i = 0; i < series->ledger->voided_count; i++)
+    for (size_t i = 0; series->ledger && i < series->ledger->voided_count; i++)
         add_point(arena, series, (struct point){&series->ledger->voided[i], series->ledger});
     return 0;
 }
