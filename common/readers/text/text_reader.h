@@ -1,5 +1,5 @@
-/* text_reader.h: the reader of tables in text, as its two halves share it. open.c finds the table, and rows.c
- * goes through the lines below its header. */
+/* text_reader.h: the reader of tables in text, as its parts share it. open.c finds the table, rows.c
+ * judges the lines below its header, and plain_rows.c takes those that need no judging. */
 #ifndef QSWEEP_READERS_TEXT_READER_H
 #define QSWEEP_READERS_TEXT_READER_H
 
@@ -74,6 +74,8 @@ struct text_reader {
 
 bool text_reader_open(struct table_reader *base, struct source source);
 enum table_step text_reader_next(struct table_reader *base, struct table_row *row);
+/* The same, but it judges each line. */
+enum table_step text_reader_judge_next(struct text_reader *reader, struct table_row *row);
 /* Goes to the first row, and counts the lines above it. */
 void text_reader_rewind(struct text_reader *reader);
 /* Lets the rows from here on take the fast path, where the table allows it. */
