@@ -33,7 +33,6 @@ struct cursor_state {
     /* For each condition of --where: */
     long *shown_places;
     struct binding *bindings;
-    bool filters_rows;
     bool has_own_totals;
 };
 
@@ -91,10 +90,10 @@ static void name_results(struct cursor *cursor) {
         cursor->results.items[i] = dataset_result_name(&state->shape_arena, data, own.items[i], own);
     cursor->shape++;
     findings_add_columns(&cursor->findings, cursor->part, cursor->results, table->units);
-    state->filters_rows = false;
+    cursor->filters_rows = false;
     for (size_t i = 0; i < data->filter.count; i++) {
         state->bindings[i] = cursor_bind(cursor, data->filter.conditions[i].column);
-        state->filters_rows |= state->shown_places[i] < 0;
+        cursor->filters_rows |= state->shown_places[i] < 0;
     }
 }
 
@@ -309,13 +308,13 @@ static __attribute__((noinline)) bool is_own_group(struct cursor *cursor, size_t
     return is_own;
 }
 
-bool cursor_next(struct cursor *cursor, struct table_row *row) {
+bool cursor_next_slowly(struct cursor *cursor, struct table_row *row) {
     while (cursor->series ? next_of_point(cursor, row) : next_of_file(cursor, row)) {
         if (row->total_label && !is_own_group(cursor, row->total_label - 1U) && !cursor->keeps_totals)
             continue;
         if (row->commas && cursor->piece && !cursor->keeps_totals)
             cursor->needs_whole |= has_number_with_comma(row);
-        if (cursor->state->filters_rows && !row_is_allowed(cursor, row)) continue;
+        if (cursor->filters_rows && !row_is_allowed(cursor, row)) continue;
         cursor->findings.rows++;
         return true;
     }

@@ -16,7 +16,7 @@ struct cursor {
     const struct chosen_series *series; /* NULL for a plain file */
     const struct text *tags;            /* one for each of the dataset's tag columns */
     struct strings results;             /* the names of a row's cells in the combined table */
-    const struct table_reader *table;   /* for the units, the line and the decimal commas */
+    struct table_reader *table;         /* for the units, the line and the decimal commas */
     uint64_t shape;                     /* changes whenever `series` or `results` may have */
     bool refused;                       /* a point that was taken as done gave no rows */
     bool keeps_totals;                  /* set by its user, who otherwise gets no row that adds up others */
@@ -26,6 +26,7 @@ struct cursor {
     bool needs_whole;           /* a piece had more than plain rows */
     struct explainer explainer; /* likewise, before the first part */
     struct findings findings;
+    bool filters_rows;
     struct cursor_state *state;
 };
 
@@ -36,8 +37,14 @@ bool cursor_enter(struct cursor *cursor, size_t part);
 /* The same for a point that has a record and is not among the parts, to explain its output. */
 bool cursor_enter_failed(struct cursor *cursor, const struct chosen_series *series,
                          const struct entry *entry);
+bool cursor_next_slowly(struct cursor *cursor, struct table_row *row);
 /* The next row that --where allows. */
-bool cursor_next(struct cursor *cursor, struct table_row *row);
+static inline bool cursor_next(struct cursor *cursor, struct table_row *row) {
+    if (cursor->filters_rows || !table_reader_take_ready(cursor->table, row))
+        return cursor_next_slowly(cursor, row);
+    cursor->findings.rows++;
+    return true;
+}
 void cursor_leave(struct cursor *cursor);
 /* A tag that is not shown is found only where no result has its name. */
 struct binding cursor_bind(struct cursor *cursor, const char *name);

@@ -206,7 +206,7 @@ bool output_needs_setting(const struct output_reader *reader) {
     return reader->setup.notes.needs_setting;
 }
 
-const struct table_reader *output_table(const struct output_reader *reader) {
+struct table_reader *output_table(const struct output_reader *reader) {
     return reader->table;
 }
 

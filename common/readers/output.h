@@ -52,7 +52,7 @@ void output_reader_close(struct output_reader *reader);
 /* Checks all but the rows, and finds the columns. Returns a reason like output_judge. */
 const char *output_start(struct output_reader *reader, const struct point_output *output);
 /* The columns, units and line. With neither `results` nor `extract`, there is one row and no column. */
-const struct table_reader *output_table(const struct output_reader *reader);
+struct table_reader *output_table(const struct output_reader *reader);
 /* False at the end, or with `*reason` set, after which the rows so far do not count either. A row with a
  * `total_label` is no measurement. */
 bool output_next(struct output_reader *reader, struct table_row *row, const char **reason);

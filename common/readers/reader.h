@@ -76,6 +76,14 @@ struct reader_kind {
     void (*close)(struct table_reader *reader);
 };
 
+/* Rows on neighbouring lines that a reader has cut and checked ahead, so that taking one costs no call. */
+struct ready_rows {
+    const uint16_t *starts; /* of the next row's cells */
+    size_t stride;          /* from there to those of the row below */
+    const char *data;
+    size_t width, count;
+};
+
 /* For one thread. Its users read these fields and write none. */
 struct table_reader {
     const struct reader_kind *kind;
@@ -85,6 +93,7 @@ struct table_reader {
     uint64_t header_serial;   /* stays the same from source to source only if `columns` and `units` do */
     uint64_t line;            /* of the last row, from 1; 0 if it has none */
     bool has_decimal_commas;  /* as written, beside numbers such as 1.024, which are thus in doubt */
+    struct ready_rows ready;
     struct arena header_arena;
 };
 
@@ -93,9 +102,24 @@ struct table_reader {
 struct table_reader *table_reader_new(struct arena *arena, struct reader_setup *setup, struct error *err);
 /* Finds the columns. False, with a fault in the notes, if the source gives none. */
 bool table_reader_open(struct table_reader *reader, struct source source);
+/* The quick case of table_reader_next. Such a row has no total's label, and no comma inside a cell. */
+static inline bool table_reader_take_ready(struct table_reader *reader, struct table_row *row) {
+    struct ready_rows *ready = &reader->ready;
+    if (!ready->count) return false;
+    const uint16_t *starts = ready->starts;
+    ready->starts += ready->stride;
+    ready->count--;
+    reader->line++;
+    *row = (struct table_row){.data = ready->data,
+                              .starts = starts,
+                              .count = ready->width,
+                              .length = (uint32_t)(*ready->starts - *starts),
+                              .lines = 1};
+    return true;
+}
 /* A row has one cell for each column. */
 static inline enum table_step table_reader_next(struct table_reader *reader, struct table_row *row) {
-    return reader->kind->next(reader, row);
+    return table_reader_take_ready(reader, row) ? TABLE_ROW : reader->kind->next(reader, row);
 }
 /* Frees a reader and those that it wraps. Accepts NULL. */
 void table_reader_close(struct table_reader *reader);

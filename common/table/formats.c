@@ -119,7 +119,10 @@ static void add_excel(struct buffer *out, struct text cell) {
 }
 
 bool row_is_inert(const struct table_row *row) {
-    if (row->cells || row->has_blanks || memchr(row->data, ';', row->length)) return false;
+    if (row->cells) return false;
+    const char *first = row->data + row->starts[0];
+    size_t length = (size_t)(row->starts[row->count] - row->starts[0]);
+    if (memchr(first, ';', length) || memchr(first, '\t', length)) return false;
     for (size_t i = 0; i < row->count; i++)
         if (starts_formula(row->data[row->starts[i]])) return false;
     return true;

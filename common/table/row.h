@@ -19,7 +19,6 @@ struct table_row {
     /* For a row that sums up those above it and is no measurement: the column that names it so, from 1. */
     uint16_t total_label;
     bool needs_care; /* a cell may hold a quote or a line end, or start or end with a blank */
-    bool has_blanks; /* anywhere */
     bool padded;     /* it has blanks around a cell */
     bool unended;    /* the source ends without a line end */
 };

@@ -118,7 +118,7 @@ bool skeleton_match(const struct skeleton *skeleton, struct text view, struct te
                     struct table_row *row) {
     const struct bone *bone = (const struct bone *)skeleton->bones.data, *last = bone + skeleton->count;
     const char *at = view.data, *end = at + view.length;
-    *row = (struct table_row){.cells = cells, .lines = 1, .has_blanks = true};
+    *row = (struct table_row){.cells = cells, .lines = 1};
     for (;; bone++) {
         if (bone->length == 0 || bone->length >= (size_t)(end - at) ||
             !same_bytes(at, skeleton->between.data + bone->start, bone->length))

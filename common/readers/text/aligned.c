@@ -23,8 +23,7 @@ void spans_copy(struct spans *to, const struct spans *from) {
 
 struct table_row spans_as_row(const struct spans *spans, struct text *cells) {
     for (size_t i = 0; i < spans->count; i++) cells[i] = spans->items[i].text;
-    return (struct table_row){
-        .cells = cells, .count = spans->count, .lines = 1, .needs_care = true, .has_blanks = true};
+    return (struct table_row){.cells = cells, .count = spans->count, .lines = 1, .needs_care = true};
 }
 
 static bool is_blank(char c) {

@@ -37,6 +37,7 @@ static struct table_reader *choose(struct either_reader *reader, struct source s
 
 static bool open_source(struct table_reader *base, struct source source) {
     struct either_reader *reader = (struct either_reader *)base;
+    base->ready.count = 0;
     struct table_reader *chosen = choose(reader, source);
     if (!chosen) return false;
     base->header_serial += chosen != reader->chosen || chosen->header_serial != reader->chosen_serial;
@@ -52,6 +53,8 @@ static enum table_step next_row(struct table_reader *base, struct table_row *row
     struct table_reader *chosen = ((struct either_reader *)base)->chosen;
     enum table_step step = table_reader_next(chosen, row);
     base->line = chosen->line;
+    base->ready = chosen->ready;
+    chosen->ready.count = 0;
     return step;
 }
 

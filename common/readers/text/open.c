@@ -67,6 +67,7 @@ struct table_reader *text_reader_new(struct arena *arena, struct reader_setup *s
     reader->base = reader_base(&kind, setup);
     reader->arena = reader->known_start.arena = reader->totals.arena = reader->commas.is_decimal.arena =
         arena;
+    reader->block = ARENA_NEW(arena, struct line_block, 1);
     cutter_init(arena, &reader->cutter);
     text_table_init(arena, &reader->table);
     reader->finder = finder_new(arena, &reader->cutter);

@@ -46,6 +46,7 @@ void text_reader_rewind(struct text_reader *reader) {
                                    .line = table->first_line.number,
                                    .validity = reader->at.validity};
     reader->follower_is_open = false;
+    reader->base.ready.count = 0;
     repeats_forget(&reader->repeats);
     titles_clear(&reader->titles);
     uint64_t header = table->layout.header.number;

@@ -1,55 +1,19 @@
 #include "common/readers/text/scan.h"
 
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
+#include "common/readers/text/byte_masks.h"
 
-enum { STEP = 16, ESCAPE = 0x1b };
+enum { ESCAPE = 0x1b };
 
 /* A bit for each of STEP bytes. `low` has the space and the control characters. */
 struct masks {
     unsigned separators, commas, quotes, low;
 };
 
-static inline struct masks classify(const char *bytes, char separator) {
-#ifdef __SSE2__
-    __m128i all = _mm_loadu_si128((const __m128i *)bytes);
-    __m128i low = _mm_cmpeq_epi8(_mm_subs_epu8(all, _mm_set1_epi8(' ')), _mm_setzero_si128());
-    return (struct masks){.separators =
-                              (unsigned)_mm_movemask_epi8(_mm_cmpeq_epi8(all, _mm_set1_epi8(separator))),
-                          .commas = (unsigned)_mm_movemask_epi8(_mm_cmpeq_epi8(all, _mm_set1_epi8(','))),
-                          .quotes = (unsigned)_mm_movemask_epi8(_mm_cmpeq_epi8(all, _mm_set1_epi8('"'))),
-                          .low = (unsigned)_mm_movemask_epi8(low)};
-#else
-    struct masks masks = {0};
-    for (unsigned i = 0; i < STEP; i++) {
-        masks.separators |= (unsigned)(bytes[i] == separator) << i;
-        masks.commas |= (unsigned)(bytes[i] == ',') << i;
-        masks.quotes |= (unsigned)(bytes[i] == '"') << i;
-        masks.low |= (unsigned)((unsigned char)bytes[i] <= ' ') << i;
-    }
-    return masks;
-#endif
-}
-
-/* For each byte of a mask, its bits' positions plus one, so that cells are listed without a branch. */
-typedef uint16_t positions __attribute__((vector_size(16), aligned(2), may_alias));
-static _Alignas(16) uint16_t bit_positions[256][8];
-static uint8_t bit_counts[256];
-
-__attribute__((constructor)) static void list_bit_positions(void) {
-    for (unsigned mask = 0; mask < 256; mask++)
-        for (unsigned bit = 0; bit < 8; bit++)
-            if (mask >> bit & 1) bit_positions[mask][bit_counts[mask]++] = (uint16_t)(bit + 1);
-}
-
-static inline uint16_t *list_starts(uint16_t *starts, size_t mask, positions base) {
-    *(positions *)starts = *(const positions *)bit_positions[mask] + base;
-    return starts + bit_counts[mask];
-}
-
-static inline uint32_t count_bits(unsigned mask) {
-    return (uint32_t)bit_counts[mask & 0xff] + bit_counts[mask >> 8];
+static inline struct masks classify(step_bytes bytes, char separator) {
+    return (struct masks){.separators = mask_of(bytes_equal(bytes, separator)),
+                          .commas = mask_of(bytes_equal(bytes, ',')),
+                          .quotes = mask_of(bytes_equal(bytes, '"')),
+                          .low = mask_of(bytes_up_to(bytes, ' '))};
 }
 
 static inline bool is_blank(char c) {
@@ -113,7 +77,7 @@ static inline bool borders_cell(const char *data, size_t at, char separator) {
 
 struct line_marks {
     uint32_t quotes, commas;
-    bool has_blanks, padded;
+    bool padded;
 };
 
 /* Looks at the blanks among `low`, and returns the bit of the first line end, NUL or colour code, or 0. */
@@ -123,7 +87,6 @@ static inline unsigned find_end(const char *data, size_t at, unsigned low, char 
         size_t position = at + (size_t)__builtin_ctz(low);
         char byte = data[position];
         if (byte == '\n' || byte == '\r' || byte == '\0' || byte == ESCAPE) return low & -low;
-        marks->has_blanks = true;
         marks->padded |= is_blank(byte) && borders_cell(data, position, separator);
     }
     return 0;
@@ -138,15 +101,14 @@ static inline __attribute__((always_inline)) bool scan(struct text view, char se
     size_t at = 0;
     unsigned stop = 0;
     for (*starts++ = 0; !stop; at += STEP, base += STEP) {
-        struct masks masks = classify(data + at, separator);
+        struct masks masks = classify(step_at(data + at), separator);
         unsigned low = separator == ',' ? masks.low : masks.low & ~masks.separators;
         if (low && (stop = find_end(data, at, low, separator, &marks))) {
             masks.separators &= stop - 1;
             masks.quotes &= stop - 1;
             masks.commas &= stop - 1;
         }
-        starts = list_starts(starts, masks.separators & 0xff, base);
-        starts = list_starts(starts, masks.separators >> 8, base + 8);
+        starts = list_places(starts, masks.separators, base);
         if (__builtin_expect(masks.quotes, 0)) marks.quotes += count_bits(masks.quotes);
         if (separator != ',') marks.commas += count_bits(masks.commas);
         if (at > LONGEST_SCANNED) return false;
@@ -161,7 +123,6 @@ static inline __attribute__((always_inline)) bool scan(struct text view, char se
                               .length = length,
                               .lines = 1,
                               .commas = marks.commas,
-                              .has_blanks = marks.has_blanks,
                               .padded = marks.padded};
     return !(marks.quotes || marks.padded) || strip_cells(space, marks.quotes, row) ||
            unquote_cells(space, separator, row);

@@ -91,7 +91,6 @@ enum split split_record(struct splitter *splitter, uint64_t offset, char separat
                               .length = (uint32_t)(line.next - offset),
                               .lines = 1,
                               .needs_care = true,
-                              .has_blanks = true,
                               .unended = !line.ended};
     if (line.too_long) return SPLIT_TOO_LONG;
     if (memchr(line.text.data, 0, line.text.length)) return SPLIT_NUL;

@@ -3,6 +3,7 @@
 #ifndef QSWEEP_READERS_TEXT_READER_H
 #define QSWEEP_READERS_TEXT_READER_H
 
+#include "common/readers/text/block.h"
 #include "common/readers/text/decimal_commas.h"
 #include "common/readers/text/judge.h"
 #include "common/readers/text/repeats.h"
@@ -32,7 +33,8 @@ struct progress {
     bool finder_is_fed; /* with the lines since the last row */
     /* Rows that end by this offset need nothing but a scan; 0 if the next one needs more. */
     uint64_t plain_until;
-    uint64_t no_total_from, no_total_until;
+    size_t block_size; /* of the last block; it grows while no line needs judging */
+    bool is_in_block;
 };
 
 /* What a search that found no table has seen of JSON. */
@@ -60,6 +62,7 @@ struct text_reader {
     uint64_t label_bits; /* the columns after the first in which a row may be named Average */
     size_t witness;      /* a column of numbers: a line with a number there is no header and no prose */
     struct progress at;
+    struct line_block *block;
     uint64_t end; /* of the piece */
     enum json_sighting json;
     bool looks_past_json;

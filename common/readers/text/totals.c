@@ -18,7 +18,7 @@ long summary_label(const struct table_row *row, bool is_last, enum summary_kind 
         struct text cell = row_cell(row, i);
         if (cell.length < 3 || cell.data[0] < 'A') continue;
         *kind = SUMMARY_TOTAL;
-        if (find_total(cell) < cell.length && cell_names_a_total(cell)) return (long)i;
+        if (cell_names_a_total(cell)) return (long)i;
         cell.length -= cell.data[cell.length - 1] == ':';
         for (size_t j = 0; j < COUNT_OF(names); j++) {
             *kind = names[j].kind;
@@ -29,31 +29,6 @@ long summary_label(const struct table_row *row, bool is_last, enum summary_kind 
         }
     }
     return -1;
-}
-
-static bool is_total_at(struct text text, size_t at) {
-    return text.length - at >= 5 && (text.data[at] | 0x20) == 't' &&
-           strncasecmp(text.data + at, "total", 5) == 0;
-}
-
-/* Every byte of a table passes here, so it looks for t?t at many places in one step. */
-size_t find_total(struct text text) {
-    typedef char bytes __attribute__((vector_size(16), aligned(1), may_alias));
-    enum { STEP = 4 * sizeof(bytes) };
-    size_t at = 0;
-    for (; at + STEP + 2 <= text.length; at += STEP) {
-        bytes hits = {0};
-#pragma GCC unroll 4
-        for (const char *from = text.data + at; from < text.data + at + STEP; from += sizeof hits)
-            hits |= (bytes)(((*(const bytes *)from | 0x20) == 't') &
-                            ((*(const bytes *)(from + 2) | 0x20) == 't'));
-        uint64_t halves[2];
-        memcpy(halves, &hits, sizeof halves);
-        for (size_t i = 0; (halves[0] | halves[1]) && i < STEP; i++)
-            if (is_total_at(text, at + i)) return at + i;
-    }
-    while (at < text.length && !is_total_at(text, at)) at++;
-    return at;
 }
 
 void totals_clear(struct totals *totals, size_t width) {

@@ -24,8 +24,6 @@ struct totals {
 /* The first cell that names the row as a summary, or -1. Programs also measure min, max and sum, so in small
  * letters those count only at the end. */
 long summary_label(const struct table_row *row, bool is_last, enum summary_kind *kind);
-/* The offset of the first "total" in any letter case, or the text's length. */
-size_t find_total(struct text text);
 
 void totals_clear(struct totals *totals, size_t width);
 /* `label` is the column in which the next total is named. */
