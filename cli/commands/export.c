@@ -36,6 +36,15 @@ static int write_table(void *data, const char *path, struct error *err) {
     return combine(data, (struct table_target){.path = path, .format = "csv"}, err);
 }
 
+/* Writing the table may read the ledgers anew, so what the export needs of them is noted before. */
+static const bool *plans_with_results(struct arena *arena, const struct chosen_series *series) {
+    const struct ledger *ledger = series->ledger;
+    bool *has_results = ARENA_NEW(arena, bool, series->store->plan_count);
+    for (size_t i = 0; ledger && i < ledger->entry_count; i++)
+        if (ledger->entries[i].done) has_results[ledger->entries[i].job->plan - series->store->plans] = true;
+    return has_results;
+}
+
 static int export_dataset(struct arena *arena, const struct args *args, struct dataset *data,
                           struct error *err) {
     size_t count = data->selection.count;
@@ -43,8 +52,10 @@ static int export_dataset(struct arena *arena, const struct args *args, struct d
         return error_mistake(err, "there is no run store with a submission in %s", args->operands.items[0]);
     struct export_series *chosen = ARENA_NEW(arena, struct export_series, count);
     for (size_t i = 0; i < count; i++) {
-        const struct series_copy *copy = data->selection.series[i].copies;
-        chosen[i] = (struct export_series){.store = copy->store, .series = copy->series};
+        const struct chosen_series *series = &data->selection.series[i];
+        chosen[i] = (struct export_series){.store = series->store,
+                                           .series = series->copies->series,
+                                           .has_results = plans_with_results(arena, series)};
     }
     const struct export_request request = {.chosen = chosen,
                                            .count = count,

@@ -58,10 +58,10 @@ static void take_plan(struct point_columns *columns, const struct plan *plan) {
     columns->state->plan = plan;
     columns->state->plan_has_kept_files = plan && strings_find(plan->files, "keep") >= 0;
     environment->length = 0;
-    for (size_t i = 0; plan && i < plan->setup_names.count && i < plan->setup_values.count; i++) {
-        struct text name = text_of(plan->setup_names.items[i]);
-        if (text_skip(&name, "env "))
-            buffer_printf(environment, "%s%s=%s", environment->length ? " " : "", name.data,
+    for (size_t i = 0; plan && i < plan->setup_names.count; i++) {
+        const char *name = plan_setup_variable(plan, i);
+        if (name)
+            buffer_printf(environment, "%s%s=%s", environment->length ? " " : "", name,
                           plan->setup_values.items[i]);
     }
     columns->values[FIELD_ENVIRONMENT] = buffer_text(environment);

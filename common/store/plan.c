@@ -289,6 +289,11 @@ const char *plan_job_name(struct arena *arena, const struct plan *plan, const st
     return arena_printf(arena, "%s.%s", plan->name, script->name);
 }
 
+const char *plan_setup_variable(const struct plan *plan, size_t part) {
+    struct text name = text_of(plan->setup_names.items[part]);
+    return text_skip(&name, "env ") ? name.data : NULL;
+}
+
 bool plan_is_rendered_only(const struct plan *plan) {
     return same(plan->purpose, "render");
 }

@@ -107,6 +107,8 @@ int plan_list_files(struct arena *arena, struct plan *plan, struct error *err);
 /* The script with this name, or NULL. */
 struct script *plan_find_script(const struct plan *plan, struct text name);
 const char *plan_job_name(struct arena *arena, const struct plan *plan, const struct script *script);
+/* The name of the inherited variable that this part of the setup holds, or NULL for any other part. */
+const char *plan_setup_variable(const struct plan *plan, size_t part);
 bool plan_is_rendered_only(const struct plan *plan);
 bool plan_only_voids(const struct plan *plan);
 /* Seconds since 1970. */

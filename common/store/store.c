@@ -1,6 +1,7 @@
 #include "common/store/store.h"
 
 #include "common/base/files.h"
+#include "common/base/sort.h"
 #include "common/store/fields.h"
 #include "common/store/record.h"
 
@@ -158,14 +159,9 @@ static void drop_plans_without_list(struct arena *arena, struct store *store) {
     store->plan_count = kept;
 }
 
-static int compare_numbers(const void *a, const void *b) {
-    uint64_t left = *(const uint64_t *)a, right = *(const uint64_t *)b;
-    return (left > right) - (left < right);
-}
-
 /* Submissions are numbered one after another, so a gap is a folder that has been removed. */
 static void find_removed_folders(struct arena *arena, struct store *store, uint64_t *numbers, size_t count) {
-    if (count) qsort(numbers, count, sizeof *numbers, compare_numbers);
+    sort_numbers(numbers, count);
     for (size_t i = 0; i < count; i++) {
         uint64_t first = i ? numbers[i - 1] + 1 : 1;
         if (numbers[i] <= first) continue;

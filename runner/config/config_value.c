@@ -27,17 +27,9 @@ uint64_t config_count(const struct config_value *value, const char *path) {
     return count;
 }
 
-static struct strings collect(struct arena *arena, const struct config_value *table, bool keys) {
-    struct strings list = {0};
-    for (size_t i = 0; i < table->count; i++)
-        strings_add(arena, &list, keys ? table->items[i].key : table->items[i].text);
-    return list;
-}
-
 struct strings config_texts(struct arena *arena, const struct config_value *value, const char *path) {
-    return collect(arena, config_at(value, path), false);
-}
-
-struct strings config_keys(struct arena *arena, const struct config_value *value, const char *path) {
-    return collect(arena, config_at(value, path), true);
+    const struct config_value *table = config_at(value, path);
+    struct strings list = {0};
+    for (size_t i = 0; i < table->count; i++) strings_add(arena, &list, table->items[i].text);
+    return list;
 }

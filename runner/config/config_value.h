@@ -18,6 +18,5 @@ const char *config_text(const struct config_value *value, const char *path);
 bool config_is_set(const struct config_value *value, const char *path);
 uint64_t config_count(const struct config_value *value, const char *path);
 struct strings config_texts(struct arena *arena, const struct config_value *value, const char *path);
-struct strings config_keys(struct arena *arena, const struct config_value *value, const char *path);
 
 #endif

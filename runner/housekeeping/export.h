@@ -7,6 +7,7 @@
 struct export_series {
     const struct store *store;
     const struct series *series;
+    const bool *has_results; /* for each of the store's plans: a result of it is still in tables */
 };
 
 struct export_request {

@@ -2,7 +2,6 @@
 
 #include "common/base/files.h"
 #include "common/base/shell.h"
-#include "common/store/ledger.h"
 #include "runner/builtin/template.h"
 #include "runner/config/call.h"
 
@@ -121,19 +120,6 @@ static bool has_sweep_text(struct arena *arena, const struct plan *plan, const c
     return rc == 0 && same(text.data, sweep);
 }
 
-/* Sets `counts[N]` where a result of plan N is still in tables. */
-static int find_counting_plans(const struct export_series *chosen, bool *counts, struct error *err) {
-    struct arena scratch = {0};
-    struct ledger ledger;
-    const struct ledger_request request = {
-        .store = chosen->store, .series = chosen->series, .unjudged = true};
-    int rc = ledger_read(&scratch, &request, &ledger, err);
-    for (size_t i = 0; rc == 0 && i < ledger.entry_count; i++)
-        if (ledger.entries[i].done) counts[ledger.entries[i].job->plan - chosen->store->plans] = true;
-    arena_free(&scratch);
-    return rc;
-}
-
 /* Those of the last plan's site and label, on each partition and toolchain. */
 static int add_commands(struct arena *arena, const struct export_request *request,
                         const struct recipe *recipe, const char *sweep, struct commands *commands,
@@ -141,11 +127,9 @@ static int add_commands(struct arena *arena, const struct export_request *reques
     for (const struct export_series *one = request->chosen; one < request->chosen + request->count; one++) {
         if (one->store != recipe->store || !same(one->series->key.label, recipe->plan->series.label))
             continue;
-        bool *counts = ARENA_NEW(arena, bool, one->store->plan_count);
-        if (find_counting_plans(one, counts, err) < 0) return -1;
         for (size_t i = 0; i < one->series->plan_count; i++) {
             const struct plan *plan = one->series->plans[i];
-            bool was_a_trial = same(plan->scope, "narrowed") && !counts[plan - one->store->plans];
+            bool was_a_trial = same(plan->scope, "narrowed") && !one->has_results[plan - one->store->plans];
             if (was_a_trial && (plan != one->series->latest || commands->seen.count)) continue;
             bool fits = plan == one->series->latest ||
                         (same(plan->purpose, "submit") && has_sweep_text(arena, plan, sweep));
@@ -160,18 +144,16 @@ static int add_commands(struct arena *arena, const struct export_request *reques
 static void add_inherited(struct arena *arena, struct recipe *recipe, struct strings *lines) {
     const struct plan *plan = recipe->plan;
     for (size_t i = 0; i < plan->setup_names.count; i++) {
-        struct text name = text_of(plan->setup_names.items[i]);
-        const char *value = plan->setup_values.items[i];
-        if (!text_skip(&name, "env ")) continue;
-        bool is_a_name =
-            name.length && !name.data[strspn(name.data, "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
-                                                        "abcdefghijklmnopqrstuvwxyz0123456789_")];
+        const char *name = plan_setup_variable(plan, i), *value = plan->setup_values.items[i];
+        if (!name) continue;
+        bool is_a_name = *name && !name[strspn(name, "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+                                                     "abcdefghijklmnopqrstuvwxyz0123456789_")];
         if (!is_a_name || *value == '#' || strchr(value, '/'))
-            strings_add(arena, &recipe->inherited, name.data);
+            strings_add(arena, &recipe->inherited, name);
         else
-            strings_add(arena, lines,
-                        arena_printf(arena, "[[ -v %s ]] || export %s=%s\n", name.data, name.data,
-                                     shell_word(arena, value)));
+            strings_add(
+                arena, lines,
+                arena_printf(arena, "[[ -v %s ]] || export %s=%s\n", name, name, shell_word(arena, value)));
     }
 }
 

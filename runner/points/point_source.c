@@ -1,5 +1,7 @@
 #include "runner/points/point_source.h"
 
+#include "common/base/sort.h"
+
 int point_source_sample(const struct point_source *source, const struct numbers **numbers,
                         struct error *err) {
     const struct campaign *campaign = source->campaign;
@@ -11,7 +13,7 @@ int point_source_sample(const struct point_source *source, const struct numbers 
     if (space_draw(source->arena, &campaign->space, draw, drawn, err) < 0) return -1;
     if (drawn->count && drawn->count < wanted)
         note("sample asks for %zu combinations, and only %zu were found", wanted, drawn->count);
-    numbers_sort(*drawn);
+    sort_numbers(drawn->items, drawn->count);
     *numbers = drawn;
     return 0;
 }

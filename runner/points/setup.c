@@ -133,7 +133,7 @@ static void add_host_parts_of(struct arena *arena, const struct plan *plan, stru
                               struct hash *hash) {
     for (size_t i = 0; i < plan->setup_names.count; i++) {
         struct text name = text_of(plan->setup_names.items[i]);
-        if (text_skip(&name, "env ") || text_skip(&name, "program "))
+        if (plan_setup_variable(plan, i) || text_skip(&name, "program "))
             add_part(arena, setup,
                      (struct part){.name = plan->setup_names.items[i], .value = plan->setup_values.items[i]},
                      hash);

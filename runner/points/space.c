@@ -5,7 +5,6 @@
 #include "runner/config/call.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 enum { BATCH = 4096, USUAL_TRIES = 100000, MOST_TRIES = 20000000 };
 
@@ -38,15 +37,6 @@ struct strings numbers_as_text(struct arena *arena, struct numbers numbers) {
     for (size_t i = 0; i < numbers.count; i++)
         strings_add(arena, &texts, arena_printf(arena, "%" PRIu64, numbers.items[i]));
     return texts;
-}
-
-static int compare_numbers(const void *a, const void *b) {
-    uint64_t left = *(const uint64_t *)a, right = *(const uint64_t *)b;
-    return (left > right) - (left < right);
-}
-
-void numbers_sort(struct numbers numbers) {
-    if (numbers.count) qsort(numbers.items, numbers.count, sizeof *numbers.items, compare_numbers);
 }
 
 int space_filter(const struct space *space, struct numbers *numbers, struct error *err) {

@@ -41,7 +41,6 @@ int space_draw(struct arena *arena, const struct space *space, struct draw draw,
 int space_locate(struct arena *arena, const struct entry *const *entries, size_t count,
                  struct numbers *numbers, struct error *err);
 
-void numbers_sort(struct numbers numbers);
 struct strings numbers_as_text(struct arena *arena, struct numbers numbers);
 /* Well-mixed bits that depend only on the two. */
 uint64_t mix_bits(uint64_t a, uint64_t b);

@@ -159,6 +159,7 @@ static int check_watched_files(struct arena *arena, struct invocation *invocatio
 static void restore_sources(struct arena *arena, struct invocation *invocation) {
     struct error ignored = {0};
     if (!invocation->has_published_sources) publish_sources(arena, invocation, &ignored);
+    error_clear(&ignored);
 }
 
 static int submit_draft(struct arena *arena, struct invocation *invocation, struct round *round,
