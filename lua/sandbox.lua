@@ -2,6 +2,7 @@
 local helpers = require "helpers"
 local mistakes = require "mistakes"
 local native = require "native"
+local repeated_keys = require "repeated_keys"
 
 local sandbox = {}
 
@@ -70,13 +71,20 @@ local function syntax_hint(text)
   return ""
 end
 
+---The text without a byte order mark or a first line for the shell, which `load` would refuse.
+---@param source string
+---@return string
+function sandbox.lua_text(source)
+  return (source:gsub("^\239\187\191", ""):gsub("^#![^\n]*", ""))
+end
+
 ---The table that the file returns; nil after adding a mistake.
 ---@param file string
 ---@param source string
 ---@return table?
-function sandbox.run(file, source)
+function sandbox.evaluate(file, source)
   native.working_on(file)
-  local text = source:gsub("^\239\187\191", ""):gsub("^#![^\n]*", "")
+  local text = sandbox.lua_text(source)
   local chunk, problem = load(text, "=file", "t", new_environment())
   local ran, result = false, problem
   if chunk then
@@ -89,6 +97,18 @@ function sandbox.run(file, source)
   else
     return result
   end
+end
+
+---The same, and a key that is written twice is a mistake too.
+---@param file string
+---@param source string
+---@return table?
+function sandbox.run(file, source)
+  local result = sandbox.evaluate(file, source)
+  if result then
+    repeated_keys.check(file, sandbox.lua_text(source))
+  end
+  return result
 end
 
 return sandbox

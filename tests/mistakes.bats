@@ -37,6 +37,40 @@ refused() {
         'odd.lua: partitions.gpu: unknown key "gpu"; did you mean "gpus"?' '--repeats: expected a positive integer'
 }
 
+@test "a key that is written twice in one table names both lines" {
+    printf 'return {\n  run = "true",\n  params = {\n    n = { 1 },\n    ["n"] -- again\n = { 2 } } }\n' >bad.lua
+    printf 'return { scheduler = "local",\n  env = { A = [[\n]], B = "" }, scheduler = "local" }\n' >odd.lua
+    refused bad.lua --site odd.lua
+    says 'bad.lua:6: the key "n" is written twice in one table, first on line 4' \
+        'odd.lua:3: the key "scheduler" is written twice in one table, first on line 1'
+    sweep bad <<<'run = "true", where = function(p) if p then return true end end; run = "false"'
+    refused bad.lua --site local
+    says 'bad.lua:2: the key "run" is written twice'
+}
+
+@test "what only looks like a repeated key is accepted" {
+    cat >fine.lua <<'END'
+local n, key = 1, "a"
+n = 2 n = 3
+local names = { [key] = 1, key = 2, [1] = 3, ["1"] = 4, ["a" .. "key"] = 5, n == 1, n == 2, n >= 1, n ~= 1 }
+return { -- run = "false",
+  --[==[ run = ]] run = "false" } ]==]
+  run = [=[n=1, n=2; [[ a ]]; true }]=] .. " \", run = \\" .. ' \', run = "',
+  params = { n = { names.key }, run = "n = 1, n = 2" },
+  where = function(p)
+    local a, b = 1, 2
+    for _ = 1, 2 do a, b = b, a end
+    repeat a = 1; a = 2 until a
+    if a then b = { a = 1 } elseif b then b = { a = 2 } else a = 1 end
+    a = 3 a = 4
+    return p.n == 2
+  end,
+}
+END
+    expect 0 plan fine.lua --site local
+    has_columns points 1
+}
+
 @test "a bare word is told to be a string, and a withheld library is named" {
     echo 'return { scheduler = slurm }' >odd.lua
     refused ok.lua --site odd.lua

@@ -9,7 +9,7 @@ local files = {}
 ---@param text string
 ---@return table
 local function evaluate(text)
-  return sandbox.run("file", text) or {}
+  return sandbox.evaluate("file", text) or {}
 end
 
 ---Visits the variables of every `env` in a sweep or a site.
@@ -35,7 +35,7 @@ end
 ---@param value string in Lua
 ---@return string
 local function override(text, key, value)
-  local body = text:gsub("^\239\187\191", ""):gsub("^#![^\n]*", "")
+  local body = sandbox.lua_text(text)
   return ("local function as_written()\n%s\nend\n\n-- Added by qsweep export, for the files in this folder.\n"
     .. "local exported = as_written()\nexported.%s = %s\nreturn exported\n"):format((body:gsub("\n$", "")), key, value)
 end
