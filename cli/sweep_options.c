@@ -86,11 +86,14 @@ int sweep_options_open(struct arena *arena, const struct args *args, enum purpos
     return output_check_campaign(arena, args, &invocation->campaign, err);
 }
 
+int redo_is_asked(const struct args *args, struct error *err) {
+    if (args_value(args, "redo")) return 1;
+    if (!args_value(args, "where")) return 0;
+    return error_mistake(err, "--where selects the points for --redo; to run only some values, use --set");
+}
+
 int redo_as_asked(struct arena *arena, const struct args *args, struct invocation *invocation,
                   struct error *err) {
-    struct strings where = args_values(arena, args, "where");
-    if (args_value(args, "redo")) return redo_points(invocation, where, err);
-    return where.count ? error_mistake(
-                             err, "--where selects the points for --redo; to run only some values, use --set")
-                       : 0;
+    int asked = redo_is_asked(args, err);
+    return asked <= 0 ? asked : redo_points(invocation, args_values(arena, args, "where"), err);
 }

@@ -11,6 +11,8 @@ struct campaign_request sweep_options_read(struct arena *arena, const struct arg
 /* Writes nothing. Close the invocation even if this fails. */
 int sweep_options_open(struct arena *arena, const struct args *args, enum purpose purpose,
                        struct invocation *invocation, struct error *err);
+/* 1 with --redo, else 0. --where without it is a mistake. */
+int redo_is_asked(const struct args *args, struct error *err);
 /* With --redo, voids the results that --where selects, so that their points are new. */
 int redo_as_asked(struct arena *arena, const struct args *args, struct invocation *invocation,
                   struct error *err);

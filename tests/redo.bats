@@ -21,6 +21,19 @@ setup() {
     never_says submitted
 }
 
+@test "plan counts what a redo would run, with the new points, and changes nothing" {
+    find runs | sort >before
+    expect 0 plan s.lua --site local --redo --where 'n>=2' --set n=1,2,3,4
+    has_columns 'points done to_run jobs' '4 1 3 1'
+    expect 0 plan s.lua --site local --redo
+    has_columns 'done to_run node_hours' '0 3 0.50'
+    expect 2 plan s.lua --site local --redo --where n=8
+    expect 2 plan s.lua --site local --where n=1
+    equals "$(find runs | sort)" "$(<before)"
+    expect 0 run s.lua --site local --redo --where 'n>=2' --set n=1,2,3,4
+    says 'submitted 3 points in 1 job'
+}
+
 @test "redo and forget select by a tag of the job" {
     expect 0 run s.lua --site local --redo --where "host=$(uname -n | cut -d. -f1)" --where n=1
     expect 0 forget runs --where 'elapsed_s>=0' --where n=3

@@ -1,6 +1,6 @@
 #include "cli/sweep_options.h"
 #include "runner/points/packing.h"
-#include "runner/submit/sweep_status.h"
+#include "runner/submit/voiding.h"
 
 static double node_hours(const struct invocation *invocation, const struct sweep_status *standing,
                          const struct draft *draft) {
@@ -56,11 +56,27 @@ static struct text count_cell(struct arena *arena, size_t count) {
     return text_of(arena_printf(arena, "%zu", count));
 }
 
-static int print_plan(struct arena *arena, struct invocation *invocation, struct table_target target,
+static int draft_with_redo(struct arena *arena, struct invocation *invocation, struct strings where,
+                           struct sweep_status *standing, struct draft *draft, struct error *err) {
+    struct draft_request request;
+    if (redo_preview(arena, invocation, where, standing, err) < 0 ||
+        sweep_status_request(arena, invocation, standing, false, &request, err) < 0)
+        return -1;
+    *draft = draft_jobs(arena, &request);
+    /* New results may call for more rounds. */
+    if (invocation->source.kind->advance) invocation->source.is_finished = false;
+    return 0;
+}
+
+static int print_plan(struct arena *arena, const struct args *args, struct invocation *invocation,
                       struct error *err) {
     struct sweep_status standing;
     struct draft draft;
-    if (sweep_status_take_and_draft(arena, invocation, &standing, &draft, err) < 0) return -1;
+    int redo = redo_is_asked(args, err);
+    if (redo < 0 || sweep_status_take_and_draft(arena, invocation, &standing, &draft, err) < 0) return -1;
+    if (redo &&
+        draft_with_redo(arena, invocation, args_values(arena, args, "where"), &standing, &draft, err) < 0)
+        return -1;
     const struct campaign *campaign = &invocation->campaign;
     const struct point_source *source = &invocation->source;
     size_t points = campaign->points.row_count;
@@ -85,7 +101,7 @@ static int print_plan(struct arena *arena, struct invocation *invocation, struct
         text_of(arena_printf(arena, "%.2f", hours + later_node_hours(invocation, later))),
     };
     if (!source->kind->advance) columns.count -= 2;
-    struct table_writer *writer = table_writer_open(arena, target, columns, err);
+    struct table_writer *writer = table_writer_open(arena, args_table_target(args), columns, err);
     if (!writer) return -1;
     table_writer_hide_empty(writer);
     table_writer_row(writer, cells);
@@ -98,7 +114,7 @@ static int print_plan(struct arena *arena, struct invocation *invocation, struct
 static int plan(struct arena *arena, const struct args *args, struct error *err) {
     struct invocation invocation;
     int rc = sweep_options_open(arena, args, PURPOSE_COUNT, &invocation, err);
-    if (rc == 0) rc = print_plan(arena, &invocation, args_table_target(args), err);
+    if (rc == 0) rc = print_plan(arena, args, &invocation, err);
     invocation_close(&invocation);
     return rc;
 }
@@ -109,8 +125,9 @@ const struct command plan_command = {
     .summary = "count the points, builds, jobs and node-hours; write nothing",
     .details =
         "Builds, jobs and node-hours are those still to run. Node-hours are the most that the jobs can "
-        "take, by their time limits. A remote site is not contacted.",
+        "take, by their time limits. A remote site is not contacted. With --redo, it counts what run --redo "
+        "would do.",
     .example = "qsweep plan halo --site irene --account gen1234 --repeats 5",
-    .options = {sweep_options, repeat_options, site_options, table_options},
+    .options = {sweep_options, repeat_options, redo_options, site_options, table_options},
     .run = plan,
 };

@@ -4,13 +4,13 @@
 #include "runner/host/mirror.h"
 #include "runner/status/point_table.h"
 #include "runner/submit/new_plan.h"
-#include "runner/submit/sweep_status.h"
 
 enum { MOST_TRIES = 20 };
 
 struct selection {
     struct strings ids;
-    size_t live; /* selected too, but their jobs may still give a result */
+    struct pack rows; /* their positions in the ledger */
+    size_t live;      /* selected too, but their jobs may still give a result */
 };
 
 static struct selection select_points(struct arena *arena, struct point_table *table,
@@ -21,10 +21,13 @@ static struct selection select_points(struct arena *arena, struct point_table *t
         struct arena scratch = {0};
         struct verdict verdict;
         if (entry->job && point_table_row(&scratch, table, from, entry, &verdict)) {
-            if (verdict.state == STATE_DONE || verdict.state == STATE_FAILED)
+            if (verdict.state == STATE_DONE || verdict.state == STATE_FAILED) {
                 strings_add(arena, &selection.ids, entry_id_text(arena, entry));
-            else
+                *ARENA_PUSH(arena, selection.rows.rows, selection.rows.row_count) =
+                    (uint32_t)(entry - from->ledger.entries);
+            } else {
                 selection.live += verdict.state != STATE_NEW;
+            }
         }
         arena_free(&scratch);
     }
@@ -64,21 +67,46 @@ static void note_live(size_t live) {
     if (live) note("%zu selected point%s not finished, and left alone", live, live == 1 ? " is" : "s are");
 }
 
-static int try_redo(struct arena *arena, struct invocation *invocation, struct strings where,
-                    struct error *err) {
-    struct sweep_status standing;
-    if (sweep_status_take(arena, invocation, &standing, err) < 0) return -1;
-    if (!standing.ledger.series)
+static int select_for_redo(struct arena *arena, const struct invocation *invocation,
+                           const struct ledger *ledger, struct strings where, struct selection *selection,
+                           struct error *err) {
+    if (!ledger->series)
         return error_mistake(
             err, "--redo: no point of this revision and setup has run; leave --redo out to run them");
     const struct view view = {.place = invocation->place};
-    const struct view_ledger from = {.view = &view, .ledger = standing.ledger};
+    const struct view_ledger from = {.view = &view, .ledger = *ledger};
     struct point_table table;
     if (point_table_open(arena, where, &from, 1, &table, err) < 0) return -1;
     if (point_table_check_values(&table, &from, 1, err) < 0) return -1;
-    struct selection selection = select_points(arena, &table, &from, invocation->campaign.points.row_count);
+    *selection = select_points(arena, &table, &from, invocation->campaign.points.row_count);
     if (point_table_close(&table, err) < 0) return -1;
-    if (!selection.ids.count) return refuse_empty(arena, where, selection.live, err);
+    return selection->ids.count ? 0 : refuse_empty(arena, where, selection->live, err);
+}
+
+int redo_preview(struct arena *arena, const struct invocation *invocation, struct strings where,
+                 struct sweep_status *standing, struct error *err) {
+    struct selection selection = {0};
+    if (select_for_redo(arena, invocation, &standing->ledger, where, &selection, err) < 0) return -1;
+    size_t total = invocation->campaign.points.row_count;
+    bool *is_due = ARENA_NEW(arena, bool, total);
+    for (size_t i = 0; i < standing->to_do.row_count; i++) is_due[standing->to_do.rows[i]] = true;
+    for (size_t i = 0; i < selection.rows.row_count; i++) {
+        is_due[selection.rows.rows[i]] = true;
+        standing->counts[STATE_DONE] -= standing->ledger.entries[selection.rows.rows[i]].done;
+    }
+    standing->to_do = (struct pack){0};
+    for (uint32_t row = 0; row < total; row++)
+        if (is_due[row]) *ARENA_PUSH(arena, standing->to_do.rows, standing->to_do.row_count) = row;
+    return 0;
+}
+
+static int try_redo(struct arena *arena, struct invocation *invocation, struct strings where,
+                    struct error *err) {
+    struct sweep_status standing;
+    struct selection selection = {0};
+    if (sweep_status_take(arena, invocation, &standing, err) < 0 ||
+        select_for_redo(arena, invocation, &standing.ledger, where, &selection, err) < 0)
+        return -1;
     int taken = publish_voiding(arena, &invocation->place, &standing.store, standing.ledger.series, "redo",
                                 selection.ids, err);
     if (taken != 0) return taken;
