@@ -360,6 +360,20 @@ END
     each_point_once 3 'moved 100%'
 }
 
+@test "a copy that is made under a job runs the points that it lacks, once the original's job has ended" {
+    counting_sweep 2 '' 'while [[ $n == 2 && ! -e $TALLY/go ]]; do sleep 0.05; done'
+    expect 0 submit count.lua --site local
+    await has_started 2
+    cp -r runs copy
+    expect 1 submit count.lua --site local --dir copy
+    says '1 were done and 0 in the queue' '1 unknown, and not submitted again: this store is a copy'
+    touch "$TALLY/go"
+    await no_point_is_live
+    each_point_once 2
+    expect 0 run count.lua --site local --dir copy
+    equals "$(paste -sd ' ' "$TALLY/started")" '1 2 2'
+}
+
 @test "a store of a later format, or with a damaged plan, is refused and left alone" {
     counting_sweep 1
     expect 0 run count.lua --site local

@@ -122,6 +122,29 @@ END
     says '3 failed' CANCELLED
 }
 
+@test "a copy of a store neither counts on the original's job nor cancels it, and a moved store does both" {
+    echo 'return { extends = "lab", directives = { "--hold" } }' >sites/held.lua
+    counting_sweep 2
+    expect 0 submit count.lua --site held
+    local original
+    original=$(squeue -ho %i)
+    cp -r runs copy
+    expect 1 submit count.lua --site held --dir copy --set n=1,2,3
+    says 'submitted 1 point in 1 job' '2 unknown, and not submitted again: this store is a copy' \
+        "writes only to $PWD/runs/count/held"
+    never_says 'in the queue already'
+    expect 1 cancel copy
+    says 'cancelled 1 job' "cannot cancel: the live jobs of $PWD/runs/count/held"
+    equals "$(squeue -ho %i)" "$original"
+
+    mv runs moved
+    expect 0 submit count.lua --site held --dir moved
+    says '2 in the queue already'
+    equals "$(squeue -ho %i)" "$original"
+    expect 0 cancel moved
+    queue_is_empty
+}
+
 @test "submit names the live jobs of an older revision" {
     echo 'return { extends = "lab", directives = { "--hold" } }' >sites/held.lua
     counting_sweep 1

@@ -20,6 +20,12 @@ static void cancel_plan(struct arena *arena, const struct view *view, const stru
     size_t count = 0;
     struct strings listed = live_job_ids(arena, queue, plan, &count), ids = {0};
     if (!count) return;
+    if (!place_is_home_of(&view->place, plan)) {
+        strings_add_once(
+            arena, &tally->left,
+            arena_printf(arena, "the live jobs of %s, since this is a copy of it", plan->home_path));
+        return;
+    }
     if (plan_is_another_users(&view->asker, plan)) {
         strings_add_once(arena, &tally->left,
                          arena_printf(arena, "the live jobs of the user %s; ask that user", plan->user));

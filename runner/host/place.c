@@ -38,6 +38,12 @@ int place_locate(struct arena *arena, struct store_place *place, const char *hom
     return 0;
 }
 
+/* A move within a file system keeps the inode, and a copy does not. */
+bool place_is_home_of(const struct store_place *place, const struct plan *plan) {
+    return same(plan->home_inode, place->home_inode) ||
+           (same(plan->home_host, place->home_host) && same(plan->home_path, place->home_path));
+}
+
 /* Sets a flag for each of the `names` that `folder` lacks. */
 static bool *find_missing(struct arena *arena, struct host *host, const char *folder, struct strings names,
                           struct error *err) {

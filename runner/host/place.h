@@ -2,6 +2,7 @@
 #ifndef QSWEEP_HOST_PLACE_H
 #define QSWEEP_HOST_PLACE_H
 
+#include "common/store/plan.h"
 #include "runner/host/host.h"
 
 struct store_place {
@@ -18,6 +19,9 @@ const char *this_host_name(struct arena *arena);
 
 /* `home` is a shell word for the store's path on a remote host, and is not used on this machine. */
 int place_locate(struct arena *arena, struct store_place *place, const char *home, struct error *err);
+
+/* False if the plan came here with a copy of its store. Its jobs then belong to the original. */
+bool place_is_home_of(const struct store_place *place, const struct plan *plan);
 
 /* `load` gives the content when it is needed, so that a large tree is never in memory at once. */
 struct parcel_file {

@@ -53,7 +53,7 @@ int withdraw_scripts(struct arena *arena, const struct invocation *invocation,
 void cancel_withdrawn(struct arena *arena, struct invocation *invocation, const struct ledger *ledger) {
     struct strings idle = {0}, at_work = {0}, ids = {0};
     for (const struct job *job = ledger->jobs; job < ledger->jobs + ledger->job_count; job++) {
-        if (!job->queued) continue;
+        if (!job->queued || !place_is_home_of(&invocation->place, job->plan)) continue;
         bool is_stuck = job->queued->is_stuck;
         if (!(is_stuck || job_is_live(job)) || queue_for(ledger->queue, job->plan) != ledger->queue) continue;
         bool is_idle = is_stuck || (job->script->withdrawn && !job->attempt_count);
