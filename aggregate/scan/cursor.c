@@ -159,6 +159,7 @@ static bool enter_entry(struct cursor *cursor, const struct entry *entry) {
         return add_error(cursor, &err);
     tagger_take_record(&state->tagger, &state->record);
     if (!tags_are_allowed(cursor)) return false;
+    if (cursor->on_tags) cursor->on_tags(cursor->context, cursor);
     output_set_tasks(state->output_reader, point_count(entry->row, POINT_TASKS));
     const char *reason = output_start(state->output_reader, &state->record.output);
     if (reason) return refuse_point(cursor, reason);

@@ -25,6 +25,9 @@ struct cursor {
     bool is_last_piece;
     bool needs_whole;           /* a piece had more than plain rows */
     struct explainer explainer; /* likewise, before the first part */
+    /* Optional, likewise: called for a point once its tags are known, and before its output is opened. */
+    void (*on_tags)(void *context, struct cursor *cursor);
+    void *context;
     struct findings findings;
     bool filters_rows;
     struct cursor_state *state;

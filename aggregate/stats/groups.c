@@ -102,7 +102,7 @@ void groups_enter(struct groups *groups, struct cursor *cursor, uint32_t metric_
     write_tags(groups, cursor, metric_set);
     groups->tags_hash = hash_words(0, groups->key.data, groups->key.data + groups->key.length);
     groups->last = NULL;
-    /* Where the tags are all of the key, its slot can be fetched while the first row is read. */
+    /* Where the tags are all of the key, its slot is fetched ahead of the first row. */
     if (groups->slots) __builtin_prefetch(&groups->slots[groups->tags_hash & (groups->slot_count - 1)]);
 }
 

@@ -307,20 +307,21 @@ static void make_room(struct merger *merger) {
     merger->group_metrics = ARENA_NEW(&merger->scratch, uint32_t, summary->metric_count);
 }
 
-/* Puts the members' levels into `order` where they lie, since a second copy would be large. */
-static void sort_levels(struct merger *merger, const uint32_t *order) {
-    size_t width = merger->summary->column_count, size = width * sizeof(uint32_t);
-    uint32_t *levels = merger->summary->levels, *held = ARENA_NEW(&merger->scratch, uint32_t, width);
-    bool *is_placed = ARENA_NEW(&merger->scratch, bool, merger->member_count);
-    for (size_t first = 0; first < merger->member_count; first++) {
-        if (is_placed[first] || order[first] == first) continue;
-        memcpy(held, levels + first * width, size);
-        for (size_t place = first; !is_placed[place]; place = order[place]) {
-            memcpy(levels + place * width, order[place] == first ? held : levels + order[place] * width,
-                   size);
-            is_placed[place] = true;
-        }
-    }
+/* Puts the members' levels into `order` where they lie. Most columns have one level, so a copy of the
+ * others is small. */
+static void sort_levels(struct ranking ranking, uint32_t *levels, const uint32_t *order) {
+    struct arena scratch = {0};
+    size_t *varying = ARENA_NEW(&scratch, size_t, ranking.width), count = 0;
+    for (size_t column = 0; column < ranking.width; column++)
+        if (ranking.level_counts[column] > 1) varying[count++] = column;
+    uint32_t *copy = ARENA_NEW(&scratch, uint32_t, ranking.count * count);
+    for (size_t member = 0; member < ranking.count; member++)
+        for (size_t i = 0; i < count; i++)
+            copy[member * count + i] = levels[member * ranking.width + varying[i]];
+    for (size_t place = 0; place < ranking.count; place++)
+        for (size_t i = 0; i < count; i++)
+            levels[place * ranking.width + varying[i]] = copy[order[place] * count + i];
+    arena_free(&scratch);
 }
 
 /* In sorted order the members lie all over memory, so those of later groups are fetched meanwhile. */
@@ -333,7 +334,7 @@ static void prefetch_members(const struct merger *merger, const uint32_t *order,
 
 static void form_groups(struct merger *merger, struct ranking ranking) {
     const uint32_t *order = ranking_sort(&merger->scratch, ranking);
-    sort_levels(merger, order);
+    sort_levels(ranking, merger->summary->levels, order);
     make_room(merger);
     for (size_t first = 0, end; first < ranking.count; first = end) {
         prefetch_members(merger, order, first);

@@ -119,10 +119,20 @@ static void enter_group(struct tally *tally, const struct cursor *cursor, struct
     }
 }
 
+/* A point mostly has the columns of the last one. Its group can then be fetched while its output is opened.
+ */
+static void enter_point_early(void *context, struct cursor *cursor) {
+    struct tally *tally = context;
+    if (tally->shape == cursor->shape) groups_enter(&tally->groups, cursor, tally->set);
+}
+
 void tally_part(struct tally *tally, struct cursor *cursor) {
+    bool has_new_shape = tally->shape != cursor->shape;
     tally->groups.arena = &tally->arena;
-    if (tally->shape != cursor->shape) choose_metrics(tally, cursor);
-    groups_enter(&tally->groups, cursor, tally->set);
+    cursor->on_tags = enter_point_early;
+    cursor->context = tally;
+    if (has_new_shape) choose_metrics(tally, cursor);
+    if (has_new_shape || !cursor->series) groups_enter(&tally->groups, cursor, tally->set);
     const struct tally_metric *end = tally->metrics + tally->metric_count;
     bool pooled = false;
     uint64_t rows_before = cursor->findings.rows;

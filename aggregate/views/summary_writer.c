@@ -16,6 +16,12 @@ struct held_row {
     const struct text *cells;
 };
 
+/* A cell of a group, and where it stands in a share. */
+struct written_cell {
+    const char *data;
+    size_t offset, length;
+};
+
 struct summary_writer_state {
     struct arena *arena;
     const struct summary_writer_plan *plan;
@@ -32,7 +38,8 @@ struct summary_writer_state {
     struct sort_key key;
     double last_number; /* a single value is its own min, median, mean and max */
     struct text last_text;
-    struct buffer *share; /* where a thread's rows go; NULL for the table itself */
+    struct buffer *share;         /* where a thread's rows go; NULL for the table itself */
+    struct written_cell *written; /* of the share's last row */
     /* The rows wait here, if they are to be sorted or laid out: */
     struct held_row *held;
     size_t held_count;
@@ -182,10 +189,37 @@ static void hold_row(struct summary_writer_state *state) {
     *ARENA_PUSH(state->arena, state->held, state->held_count) = row;
 }
 
+/* Most of a group's cells are as in the row above, and each run of those is copied as it was written there.
+ */
+static void add_row_to_share(struct summary_writer_state *state) {
+    const struct row_style *style = table_writer_style(state->table);
+    struct buffer *share = state->share;
+    struct written_cell *above = state->written;
+    size_t count = state->column_count;
+    bool has_row_above = share->length;
+    for (size_t column = 0; column < count;) {
+        size_t from = above[column].offset, length = 0;
+        for (; has_row_above && column < count && above[column].data == state->cells[column].data; column++) {
+            above[column].offset = share->length + length;
+            length += above[column].length;
+        }
+        char *to = buffer_reserve(share, length);
+        if (length) memcpy(to, share->data + from, length);
+        share->length += length;
+        if (column == count) break;
+        size_t offset = share->length;
+        row_style_add_cell(style, column, state->cells[column], share);
+        above[column] = (struct written_cell){
+            .data = state->cells[column].data, .offset = offset, .length = share->length - offset};
+        column++;
+    }
+    row_style_finish_row(style, count, state->cells, share);
+}
+
 void summary_writer_end_row(struct summary_writer *writer) {
     struct summary_writer_state *state = writer->state;
     if (state->share)
-        row_style_add_row(table_writer_style(state->table), state->cells, state->share);
+        add_row_to_share(state);
     else if (state->table && !state->target.sort)
         table_writer_row(state->table, state->cells);
     else
@@ -215,6 +249,7 @@ static void fill_shares(void *context, size_t worker) {
     struct summary_writer_state state = *round->writer->state;
     struct summary_writer writer = {.is_for_reading = round->writer->is_for_reading, .state = &state};
     state.cells = ARENA_NEW(&scratch, struct text, state.names.count);
+    state.written = ARENA_NEW(&scratch, struct written_cell, state.column_count);
     state.spaces = arena_alloc(&scratch, state.names.count * NUMBER_SIZE);
     for (size_t share; (share = round->next_share++) < SHARES;) {
         /* A copy, since the neighbours in the array are other threads'. */

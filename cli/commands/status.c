@@ -17,8 +17,6 @@ struct status {
     struct table_writer *writer;
     bool per_point, needs_rows, is_for_reading;
     bool has_fault;
-    const struct view *measured; /* the store whose size is `bytes` */
-    uint64_t bytes;
 };
 
 static bool names_series(enum field field) {
@@ -37,16 +35,10 @@ static struct strings total_columns(struct arena *arena) {
 }
 
 /* Empty where it cannot be measured, since the states matter more. */
-static struct text size_cell(struct arena *arena, struct status *status, const struct view *view) {
-    if (status->measured != view) {
-        struct error err = {0};
-        if (view->absence || store_size(arena, &view->place, &status->bytes, &err) < 0) status->bytes = 0;
-        status->measured = view;
-        error_clear(&err);
-    }
-    if (!status->bytes) return text_of("");
-    return text_of(status->is_for_reading ? size_in_words(arena, status->bytes)
-                                          : arena_printf(arena, "%" PRIu64, status->bytes));
+static struct text size_cell(struct arena *arena, const struct status *status, uint64_t bytes) {
+    if (!bytes) return text_of("");
+    return text_of(status->is_for_reading ? size_in_words(arena, bytes)
+                                          : arena_printf(arena, "%" PRIu64, bytes));
 }
 
 static void write_totals(struct arena *arena, struct status *status, const struct view_ledger *from,
@@ -60,7 +52,7 @@ static void write_totals(struct arena *arena, struct status *status, const struc
     *cell++ = text_of(arena_printf(arena, "%zu", total));
     for (size_t i = 0; i < STATE_COUNT; i++) *cell++ = text_of(arena_printf(arena, "%zu", counts[i]));
     *cell++ = text_of(arena_printf(arena, "%.2f", (double)ledger_node_seconds(ledger) / 3600));
-    *cell = size_cell(arena, status, from->view);
+    *cell = size_cell(arena, status, from->view->bytes);
     if (total) table_writer_row(status->writer, cells);
 }
 
@@ -108,6 +100,7 @@ static struct view_ledger *read_ledgers(struct arena *arena, struct views *views
 static int print_status(struct arena *arena, const struct args *args, struct views *views,
                         struct error *err) {
     size_t count;
+    views->measures_stores = !args_value(args, "points");
     const struct view_ledger *ledgers = read_ledgers(arena, views, &count);
     struct status status = {.per_point = args_value(args, "points"),
                             .is_for_reading = table_target_is_for_reading(args_table_target(args))};

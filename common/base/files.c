@@ -12,6 +12,8 @@
 #include <unistd.h>
 
 static int read_to_end(int descriptor, struct buffer *content) {
+    struct stat status;
+    if (fstat(descriptor, &status) == 0) buffer_reserve(content, (size_t)status.st_size + 1024);
     for (;;) {
         char *end = buffer_reserve(content, 1024);
         ssize_t got = read(descriptor, end, content->capacity - content->length - 1);
@@ -73,16 +75,36 @@ bool is_folder(const char *path) {
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-int folder_list(struct arena *arena, const char *path, struct strings *names, struct error *err) {
-    *names = (struct strings){0};
+int folder_visit(const char *path, bool (*visit)(void *context, const char *name), void *context,
+                 struct error *err) {
     DIR *folder = opendir(path);
     if (!folder) return error_system(err, "read", path);
-    errno = 0;
-    for (struct dirent *entry; (entry = readdir(folder)); errno = 0)
-        if (!same(entry->d_name, ".") && !same(entry->d_name, ".."))
-            strings_add(arena, names, arena_strdup(arena, entry->d_name));
-    int rc = errno ? error_system(err, "read", path) : 0;
+    struct dirent *entry;
+    for (errno = 0; (entry = readdir(folder)); errno = 0)
+        if (!same(entry->d_name, ".") && !same(entry->d_name, "..") && !visit(context, entry->d_name)) break;
+    int rc = !entry && errno ? error_system(err, "read", path) : 0;
     closedir(folder);
+    return rc;
+}
+
+struct name_list {
+    struct arena *arena;
+    struct strings *names;
+};
+
+static bool add_name(void *context, const char *name) {
+    const struct name_list *list = context;
+    strings_add(list->arena, list->names, arena_strdup(list->arena, name));
+    return true;
+}
+
+int folder_list_unsorted(struct arena *arena, const char *path, struct strings *names, struct error *err) {
+    *names = (struct strings){0};
+    return folder_visit(path, add_name, &(struct name_list){.arena = arena, .names = names}, err);
+}
+
+int folder_list(struct arena *arena, const char *path, struct strings *names, struct error *err) {
+    int rc = folder_list_unsorted(arena, path, names, err);
     strings_sort(*names);
     return rc;
 }

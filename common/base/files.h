@@ -19,6 +19,10 @@ bool is_folder(const char *path);
 
 /* The names in a folder, without . and .., in byte order. */
 int folder_list(struct arena *arena, const char *path, struct strings *names, struct error *err);
+int folder_list_unsorted(struct arena *arena, const char *path, struct strings *names, struct error *err);
+/* Shows `visit` those names, in any order, until it returns false. */
+int folder_visit(const char *path, bool (*visit)(void *context, const char *name), void *context,
+                 struct error *err);
 /* Makes the folder and any missing parents. */
 int folder_make(const char *path, struct error *err);
 /* Removes what it can, following no link. */

@@ -113,33 +113,56 @@ static int compare_attempts(const void *a, const void *b) {
     return (left->writer < right->writer) - (left->writer > right->writer);
 }
 
-/* `jobs` has the first job of each of the plan's scripts. */
-static void match_files(struct arena *arena, const struct plan *plan, struct job *const *jobs) {
+/* A file of records. Files count from 1, and 0 is none. */
+struct found_file {
+    const char *path;
+    uint64_t number, writer;
+    size_t earlier; /* the one that was found before it, of the same job */
+};
+
+/* A folder lists its files in no order. Their attempts are made in that of the jobs, so that all later work
+ * goes through memory in one direction. `first_jobs` has the place in `jobs` of each script's first. */
+static void match_files(struct arena *arena, const struct plan *plan, const size_t *first_jobs,
+                        struct job *jobs, size_t job_count) {
+    struct arena scratch = {0};
+    size_t *last_files = ARENA_NEW(&scratch, size_t, job_count);
+    struct found_file *files = ARENA_NEW(&scratch, struct found_file, plan->files.count + 1);
     for (size_t i = 0; i < plan->files.count; i++) {
         struct text name;
         uint64_t task;
-        struct attempt found = {0};
+        struct attempt found;
         if (!attempt_parse_name(plan->files.items[i], &name, &task, &found)) continue;
         const struct script *script = plan_find_script(plan, name);
         if (!script || task >= script_job_count(script)) continue;
-        struct job *job = &jobs[script - plan->scripts][task];
-        found.path = path_join(arena, plan->path, plan->files.items[i]);
-        *ARENA_PUSH(arena, job->attempts, job->attempt_count) = found;
+        size_t *last = &last_files[first_jobs[script - plan->scripts] + task];
+        files[i + 1] = (struct found_file){.path = path_join(arena, plan->path, plan->files.items[i]),
+                                           .number = found.number,
+                                           .writer = found.writer,
+                                           .earlier = *last};
+        *last = i + 1;
+    }
+    for (struct job *job = jobs; job < jobs + job_count; job++) {
+        for (size_t i = last_files[job - jobs]; i; i = files[i].earlier)
+            *ARENA_PUSH(arena, job->attempts, job->attempt_count) =
+                (struct attempt){.path = files[i].path, .number = files[i].number, .writer = files[i].writer};
         if (job->attempt_count > 1)
             qsort(job->attempts, job->attempt_count, sizeof *job->attempts, compare_attempts);
     }
+    arena_free(&scratch);
 }
 
 static int add_jobs(struct arena *arena, struct ledger *ledger, struct plan *plan, struct error *err) {
     if (plan_list_files(arena, plan, err) < 0) return -1;
-    struct job **first_jobs = ARENA_NEW(arena, struct job *, plan->script_count);
+    struct job *jobs = &ledger->jobs[ledger->job_count];
+    size_t *first_jobs = ARENA_NEW(arena, size_t, plan->script_count), count = 0;
     for (size_t i = 0; i < plan->script_count; i++) {
-        first_jobs[i] = &ledger->jobs[ledger->job_count];
+        first_jobs[i] = count;
         for (size_t task = 0; task < script_job_count(&plan->scripts[i]); task++)
-            ledger->jobs[ledger->job_count++] = (struct job){plan, &plan->scripts[i], .task = task};
-        if (ledger->queue) match_queue(arena, ledger->queue, first_jobs[i]);
+            jobs[count++] = (struct job){plan, &plan->scripts[i], .task = task};
+        if (ledger->queue) match_queue(arena, ledger->queue, &jobs[first_jobs[i]]);
     }
-    match_files(arena, plan, first_jobs);
+    ledger->job_count += count;
+    match_files(arena, plan, first_jobs, jobs, count);
     return 0;
 }
 
@@ -204,7 +227,7 @@ static int assign_points(struct reader *reader, const struct known_list *list, s
     bool takes_points = !is_idle || job->attempt_count || (job->queued && !script->withdrawn);
     const struct pack *pack = &script->packs[job->task];
     if (pack->row_count && pack->rows[0] < list->list->row_count)
-        job->nodes = point_count(list->list->rows[pack->rows[0]], POINT_NODES);
+        job->first_point = list->list->rows[pack->rows[0]];
     for (size_t i = 0; i < pack->row_count; i++) {
         if (takes_points && pack->rows[i] >= list->list->row_count)
             return error_set(err, "%s/points/%s: the point list is cut short", reader->ledger->store->path,
@@ -426,6 +449,6 @@ const char *entry_id_text(struct arena *arena, const struct entry *entry) {
 uint64_t ledger_node_seconds(const struct ledger *ledger) {
     uint64_t total_us = 0;
     for (const struct job *job = ledger->jobs; job < ledger->jobs + ledger->job_count; job++)
-        total_us += job->busy_us * job->nodes;
+        if (job->first_point) total_us += job->busy_us * point_count(job->first_point, POINT_NODES);
     return total_us / 1000000;
 }

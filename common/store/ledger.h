@@ -17,7 +17,7 @@ struct job {
     size_t attempt_count;
     const struct queue_entry *queued; /* NULL if the queue does not list it */
     bool has_wanted_points;
-    uint64_t nodes;
+    const char *first_point; /* its row, which tells the job's nodes; NULL if it has none */
     uint64_t busy_us; /* from the start of its first point to the end of its last, over all its starts */
 };
 

@@ -264,7 +264,7 @@ int plan_read(struct arena *arena, const char *path, struct plan *plan, struct e
 
 int plan_list_files(struct arena *arena, struct plan *plan, struct error *err) {
     if (!plan->script_count || plan->is_closed) return 0;
-    if (folder_list(arena, plan->path, &plan->files, err) < 0) return -1;
+    if (folder_list_unsorted(arena, plan->path, &plan->files, err) < 0) return -1;
     for (size_t i = 0; i < plan->files.count; i++) {
         struct text rest = text_of(plan->files.items[i]), name = text_cut(&rest, '.');
         struct script *script = text_is(rest, "withdrawn") ? plan_find_script(plan, name) : NULL;

@@ -91,7 +91,8 @@ struct plan {
     struct script *scripts;
     size_t script_count;
     struct strings voided; /* the ids of the points whose records in earlier plans no longer count */
-    struct strings files;  /* the folder's names, once plan_list_files has run */
+    struct strings files;  /* the folder's names in any order, once plan_list_files has run */
+    bool has_records;      /* set for a rendered plan, whose scripts may have been submitted by hand */
     bool is_closed;        /* every job has had its last word, so `files` need not be listed again */
 };
 

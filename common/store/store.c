@@ -126,6 +126,14 @@ void known_plans_close(struct known_plans *known, const struct plan *plan) {
     lasting->is_closed = true;
 }
 
+static bool look_for_record(void *context, const char *name) {
+    struct plan *plan = context;
+    struct text script;
+    uint64_t task;
+    plan->has_records = attempt_parse_name(name, &script, &task, &(struct attempt){0});
+    return !plan->has_records;
+}
+
 static int add_plan(struct arena *arena, struct store *store, struct known_plans *known, uint64_t number,
                     const char *name, struct error *err) {
     const struct plan *lasting = find_known(known, number);
@@ -137,7 +145,7 @@ static int add_plan(struct arena *arena, struct store *store, struct known_plans
         return 0;
     }
     if (!lasting && known && has_every_outcome(&plan) && add_known(known, &plan, err) < 0) return -1;
-    if (plan_is_rendered_only(&plan) && plan_list_files(arena, &plan, err) < 0) return -1;
+    if (plan_is_rendered_only(&plan) && folder_visit(plan.path, look_for_record, &plan, err) < 0) return -1;
     *ARENA_PUSH(arena, store->plans, store->plan_count) = plan;
     return 0;
 }
@@ -202,11 +210,7 @@ void store_note_losses(const struct store *store) {
 }
 
 static bool was_submitted(const struct plan *plan) {
-    struct text script;
-    uint64_t task;
-    for (size_t i = 0; i < plan->files.count; i++)
-        if (attempt_parse_name(plan->files.items[i], &script, &task, &(struct attempt){0})) return true;
-    return !plan_is_rendered_only(plan);
+    return plan->has_records || !plan_is_rendered_only(plan);
 }
 
 static bool is_later(const struct series *a, const struct series *b) {

@@ -49,6 +49,12 @@ static inline bool row_style_copies(const struct row_style *style, const struct 
 }
 /* Escapes it like a cell, with nothing around it. */
 void row_style_add_text(const struct row_style *style, struct text text, struct buffer *out);
-void row_style_add_row(const struct row_style *style, const struct text *cells, struct buffer *out);
+/* Adds the cells from `first` on, and the end of the row. */
+void row_style_finish_row(const struct row_style *style, size_t first, const struct text *cells,
+                          struct buffer *out);
+static inline void row_style_add_row(const struct row_style *style, const struct text *cells,
+                                     struct buffer *out) {
+    row_style_finish_row(style, 0, cells, out);
+}
 
 #endif

@@ -244,31 +244,47 @@ bool comma_is_decimal(struct text cell, const char *comma) {
            (number.mark == MARK_COMMA || number.mark == MARK_COMMA_OR_THOUSANDS);
 }
 
-/* Eight digits, with zeros in front, by halving: four and four, two and two, one and one. */
-static void write_eight(uint64_t value, char *to) {
+/* Eight digits as bytes from 0 to 9, the first one lowest, by halving: four and four, two and two, one and
+ * one. */
+static inline uint64_t eight_digits(uint64_t value) {
     uint64_t high = value / 10000, digits = high | (value - high * 10000) << 32;
     high = digits * 10486 >> 20 & 0x0000007f0000007f;
     digits = high | (digits - high * 100) << 16;
     high = digits * 103 >> 10 & 0x000f000f000f000f;
-    digits = htole64((high | (digits - high * 10) << 8) + 0x3030303030303030);
-    memcpy(to, &digits, sizeof digits);
+    return high | (digits - high * 10) << 8;
 }
 
-/* Writes `digits` with `decimals` of them behind the point, less the zeros that end it. */
+/* Writes them, and returns a bit for each one that is not zero. */
+static inline uint32_t write_eight(uint64_t digits, char *to) {
+    const uint64_t ones = 0x0101010101010101;
+    uint64_t text = htole64(digits + ones * '0');
+    memcpy(to, &text, sizeof text);
+    return (uint32_t)(((digits + ones * 0x7f) >> 7 & ones) * 0x0102040810204080 >> 56);
+}
+
+/* The digits with a zero in place of the point. */
+static uint64_t open_gap(uint64_t digits, int decimals) {
+    if (decimals > 18) return digits;
+    uint64_t fraction = digits % (uint64_t)(int64_t)powers_of_ten[decimals];
+    return (digits - fraction) * 10 + fraction;
+}
+
+/* Writes up to 18 `digits` with `decimals` of them behind the point, less the zeros that end it. Lengths
+ * differ from number to number, so this has no loop. */
 static struct text write_decimal(bool negative, uint64_t digits, int decimals, char space[NUMBER_SIZE]) {
+    enum { PLACES = 24 };
     const uint64_t eight = 100000000;
-    char *end = space + NUMBER_SIZE, *point = end - decimals, *at = end - 24;
-    write_eight(digits / eight / eight, at);
-    write_eight(digits / eight % eight, at + 8);
-    write_eight(digits % eight, at + 16);
-    while (at + 1 < point && *at == '0') at++;
-    while (end > point && end[-1] == '0') end--;
-    if (end > point) {
-        for (char *digit = --at; digit + 1 < point; digit++) digit[0] = digit[1];
-        point[-1] = '.';
-    }
-    if (negative) *--at = '-';
-    return (struct text){at, (size_t)(end - at)};
+    char *all = space + NUMBER_SIZE - PLACES;
+    digits = open_gap(digits, decimals);
+    uint32_t filled = write_eight(eight_digits(digits / eight / eight), all) |
+                      write_eight(eight_digits(digits / eight % eight), all + 8) << 8 |
+                      write_eight(eight_digits(digits % eight), all + 16) << 16;
+    int point = PLACES - 1 - decimals;
+    filled |= 1U << (point - 1);
+    char *first = all + __builtin_ctz(filled), *end = all + 32 - __builtin_clz(filled);
+    all[point] = '.';
+    first[-1] = '-';
+    return (struct text){first - negative, (size_t)(end - first + negative)};
 }
 
 struct text number_format_fixed(uint64_t digits, int decimals, char space[NUMBER_SIZE]) {
@@ -286,7 +302,8 @@ static bool find_digits(double size, uint64_t *digits, int *decimals) {
     int exponent = (int)(bits >> 52) - 1022, shift = 53 - exponent;
     /* 1233 / 4096 is just below the logarithm of 2, so this is at most two too small. */
     int first = exponent > 46 ? 0 : (46 - exponent) * 1233 / 4096;
-    while (size * powers_of_ten[first] < 1e14) first++;
+    first += size * powers_of_ten[first] < 1e14;
+    first += size * powers_of_ten[first] < 1e14;
     wide scale = (uint64_t)powers_of_ten[first];
     for (*decimals = first; *decimals < first + 3; ++*decimals, scale *= 10) {
         wide exact = mantissa * scale, rounded = (exact + ((wide)1 << (shift - 1))) >> shift;
@@ -301,7 +318,7 @@ static bool find_digits(double size, uint64_t *digits, int *decimals) {
 struct text number_format(double value, char space[NUMBER_SIZE]) {
     if (isnan(value)) return text_of("");
     double size = fabs(value);
-    if (size < 1e18 && size == (double)(uint64_t)size)
+    if (size < 1e18 && size == (double)(int64_t)size)
         return write_decimal(value < 0, (uint64_t)size, 0, space);
     uint64_t digits;
     int decimals;

@@ -52,7 +52,7 @@ enum { NUMBER_SIZE = 32 };
 /* Writes the shortest of 15 to 17 digits that reads back as `value`; nothing for NaN. */
 struct text number_format(double value, char space[NUMBER_SIZE]);
 
-/* Writes digits / 10^decimals, with no zeros at the end of the fraction. */
+/* Writes digits / 10^decimals, for up to 18 digits, with no zeros at the end of the fraction. */
 struct text number_format_fixed(uint64_t digits, int decimals, char space[NUMBER_SIZE]);
 
 extern const double powers_of_ten[23];

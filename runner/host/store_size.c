@@ -1,12 +1,20 @@
 #include "runner/host/store_size.h"
 
-int store_size(struct arena *arena, const struct store_place *place, uint64_t *bytes, struct error *err) {
-    struct text kib;
-    if (host_do(arena, place->host, "store_size", STRINGS(place->home_path), &kib, err) < 0) return -1;
-    *bytes = 0;
-    if (kib.length && !text_to_count(text_trim(kib), bytes)) return host_failure(place->host, kib, err);
-    *bytes *= 1024;
-    return 0;
+bool store_size_start(struct arena *arena, const struct store_place *place) {
+    struct error err = {0};
+    int rc = host_start(arena, place->host, "store_size", STRINGS(place->home_path), &err);
+    error_clear(&err);
+    return rc == 0;
+}
+
+uint64_t store_size_receive(struct arena *arena, const struct store_place *place) {
+    struct error err = {0};
+    struct answer answer;
+    uint64_t kib = 0;
+    if (host_receive(arena, place->host, &answer, &err) == 0 && answer.status == 0)
+        text_to_count(text_trim(answer.output), &kib);
+    error_clear(&err);
+    return kib * 1024;
 }
 
 const char *size_in_words(struct arena *arena, uint64_t bytes) {
