@@ -7,7 +7,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-enum { BATCHES_PER_WORKER = 8, LARGEST_BATCH = 128, MOST_FILES_CUT = 256 };
+enum { BATCHES_PER_WORKER = 8, LARGEST_BATCH = 128, MOST_FILES_CUT = 32 };
 
 struct visit {
     size_t part;

@@ -1,18 +1,50 @@
 #include "common/stats/sample.h"
 
+#include "common/base/arena.h"
 #include "common/stats/median.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-static int compare_jobs(const void *a, const void *b) {
-    const struct observation *left = a, *right = b;
-    return (left->job > right->job) - (left->job < right->job);
+/* Neighbouring observations of one job. */
+struct job_run {
+    uint64_t job;
+    size_t first, end;
+};
+
+static int compare_runs(const void *a, const void *b) {
+    const struct job_run *left = a, *right = b;
+    if (left->job != right->job) return left->job < right->job ? -1 : 1;
+    return (left->first > right->first) - (left->first < right->first);
+}
+
+static bool is_in_order(const struct observation *observations, size_t count) {
+    for (size_t i = 1; i < count; i++)
+        if (observations[i - 1].job > observations[i].job) return false;
+    return true;
+}
+
+/* A job gives many values in a row, so there are far fewer runs to sort than values. */
+static void sort_by_job(struct observation *observations, size_t count, double *scratch) {
+    struct arena arena = {0};
+    struct job_run *runs = NULL;
+    size_t run_count = 0;
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        for (; end < count && observations[end].job == observations[first].job; end++)
+            scratch[end] = observations[end].value;
+        *ARENA_PUSH(&arena, runs, run_count) =
+            (struct job_run){.job = observations[first].job, .first = first, .end = end};
+    }
+    if (runs) qsort(runs, run_count, sizeof *runs, compare_runs);
+    for (size_t run = 0; run < run_count; run++)
+        for (size_t i = runs[run].first; i < runs[run].end; i++)
+            *observations++ = (struct observation){.value = scratch[i], .job = runs[run].job};
+    arena_free(&arena);
 }
 
 size_t observations_pool(struct observation *observations, size_t count, double *scratch) {
     size_t left = 0;
-    if (count > 1) qsort(observations, count, sizeof *observations, compare_jobs);
+    if (!is_in_order(observations, count)) sort_by_job(observations, count, scratch);
     for (size_t next = 0; next < count;) {
         uint64_t job = observations[next].job;
         size_t taken = 0;

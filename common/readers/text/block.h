@@ -5,7 +5,7 @@
 
 #include "common/base/text.h"
 
-enum { SMALLEST_BLOCK = 256, LARGEST_BLOCK = 8192, BLOCK_SPARE_PLACES = 160 };
+enum { SMALLEST_BLOCK = 256, LARGEST_BLOCK = 16384, BLOCK_SPARE_PLACES = 160 };
 
 /* A place counts from the block's `data`, and is the one behind a byte. UINT16_MAX ends a list of them. */
 struct block_position {

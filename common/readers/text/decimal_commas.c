@@ -1,5 +1,6 @@
 #include "common/readers/text/decimal_commas.h"
 
+#include "common/readers/text/byte_masks.h"
 #include "common/table/number.h"
 
 #include <strings.h>
@@ -47,14 +48,32 @@ void decimal_commas_decide(struct decimal_commas *commas, const struct text_tabl
     commas->converts = are_decimal && !commas->stay_in_doubt;
 }
 
-void decimal_commas_convert(const struct decimal_commas *commas, struct table_row *row) {
-    for (size_t i = 0; i < row->count && row->commas; i++) {
-        struct text cell = row_cell(row, i);
-        char *comma = (char *)cell.data, *end = comma + cell.length;
-        if (!commas->is_decimal.data[i] || (!is_digit(*comma) && *comma != '-' && *comma != '+')) continue;
-        while (comma < end && *comma != ',') comma++;
-        if (comma == end || !comma_is_decimal(cell, comma)) continue;
-        *comma = '.';
-        row->commas--;
+/* NULL if the cell is no number with a decimal comma. */
+static inline const char *find_decimal_comma(struct text cell) {
+    if (cell.length <= STEP) {
+        step_bytes bytes = step_at(cell.data);
+        unsigned all = (1U << cell.length) - 1, commas = mask_of(bytes_equal(bytes, ',')) & all;
+        unsigned digits = mask_of(bytes_up_to(bytes - '0', 9)) & all;
+        if (!commas) return NULL;
+        bool is_between_digits = commas & digits << 1 & digits >> 1;
+        if ((commas | digits) == all && !(commas & (commas - 1)) && is_between_digits)
+            return cell.data + __builtin_ctz(commas);
     }
+    if (!is_digit(*cell.data) && *cell.data != '-' && *cell.data != '+') return NULL;
+    const char *comma = memchr(cell.data, ',', cell.length);
+    return comma && comma_is_decimal(cell, comma) ? comma : NULL;
+}
+
+void decimal_commas_convert(const struct decimal_commas *commas, struct table_row *row) {
+    /* Copies, which the writes to the cells cannot change. */
+    const struct table_row own = *row;
+    const char *is_decimal = commas->is_decimal.data;
+    uint32_t left = own.commas;
+    for (size_t i = 0; i < own.count && left; i++) {
+        char *comma = is_decimal[i] ? (char *)find_decimal_comma(row_cell(&own, i)) : NULL;
+        if (!comma) continue;
+        *comma = '.';
+        left--;
+    }
+    row->commas = left;
 }

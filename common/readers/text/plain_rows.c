@@ -131,7 +131,7 @@ static void prepare_next_rows(struct text_reader *reader, const struct table_row
     struct progress *at = &reader->at;
     if (at->is_in_block) line_block_pass(reader->block, row->length);
     at->is_in_block = at->is_in_block && line_block_has_more(reader->block);
-    bool is_bare = !row->cells && !row->commas && row->length < LARGEST_BLOCK / 16;
+    bool is_bare = !row->cells && !row->commas && row->length < LARGEST_BLOCK / 8;
     if (!at->is_in_block && is_bare && at->offset + 2 * (uint64_t)row->length < at->plain_until)
         cut_block(reader);
     if (at->is_in_block) make_rows_ready(reader);

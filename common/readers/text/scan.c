@@ -43,6 +43,20 @@ static __attribute__((noinline)) bool strip_cells(struct scan_space *space, uint
     return quotes == 0;
 }
 
+/* The same for a line in which each cell is in quotes, and no blank stands beside one. */
+static bool strip_quotes(struct scan_space *space, struct table_row *row) {
+    const char *data = row->data;
+    unsigned misfits = 0;
+    for (size_t i = 0, count = row->count; i < count; i++) {
+        const char *from = data + space->starts[i] + 1, *to = data + space->starts[i + 1] - 2;
+        if (to < from) return false;
+        misfits |= (unsigned)((from[-1] ^ '"') | (*to ^ '"'));
+        space->cells[i] = (struct text){from, (size_t)(to - from)};
+    }
+    row->cells = space->cells;
+    return !misfits;
+}
+
 /* The same where quotes hold separators or doubled quotes, for a line with no blanks around its cells. */
 static bool unquote_cells(struct scan_space *space, char separator, struct table_row *row) {
     const char *at = row->data, *end = at + space->starts[row->count] - 1;
@@ -77,7 +91,7 @@ static inline bool borders_cell(const char *data, size_t at, char separator) {
 
 struct line_marks {
     uint32_t quotes, commas;
-    bool padded;
+    bool padded, has_blank_by_quote;
 };
 
 /* Looks at the blanks among `low`, and returns the bit of the first line end, NUL or colour code, or 0. */
@@ -87,6 +101,7 @@ static inline unsigned find_end(const char *data, size_t at, unsigned low, char 
         size_t position = at + (size_t)__builtin_ctz(low);
         char byte = data[position];
         if (byte == '\n' || byte == '\r' || byte == '\0' || byte == ESCAPE) return low & -low;
+        marks->has_blank_by_quote |= data[position + 1] == '"' || (position && data[position - 1] == '"');
         marks->padded |= is_blank(byte) && borders_cell(data, position, separator);
     }
     return 0;
@@ -124,7 +139,9 @@ static inline __attribute__((always_inline)) bool scan(struct text view, char se
                               .lines = 1,
                               .commas = marks.commas,
                               .padded = marks.padded};
-    return !(marks.quotes || marks.padded) || strip_cells(space, marks.quotes, row) ||
+    if (!marks.quotes && !marks.padded) return true;
+    bool is_all_quoted = marks.quotes == 2 * row->count && !marks.has_blank_by_quote;
+    return (is_all_quoted && strip_quotes(space, row)) || strip_cells(space, marks.quotes, row) ||
            unquote_cells(space, separator, row);
 }
 
