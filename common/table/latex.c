@@ -60,7 +60,7 @@ void latex_add_cell(struct buffer *out, struct text cell) {
 
 void latex_add_header(const struct grid *grid, struct text *rows, struct buffer *out) {
     buffer_add(out, "\\providecommand{\\toprule}{\\hline}\\providecommand{\\midrule}{\\hline}"
-                    "\\providecommand{\\bottomrule}{\\hline}%\n\\begin{tabular}{");
+                    "\\providecommand{\\bottomrule}{\\hline}%\n{\\def\\qsweeptable{%\n\\begin{tabular}{");
     for (size_t i = 0; i < grid->count; i++) buffer_add(out, grid->holds_text[i] ? "l" : "r");
     buffer_add(out, "}\n\\toprule\n");
     latex_add_row(grid, rows, out);
@@ -82,6 +82,16 @@ void latex_add_row(const struct grid *grid, struct text *rows, struct buffer *ou
     buffer_add(out, " \\\\\n");
 }
 
+/* Only LaTeX knows the fonts and the page, so it measures the table, and shrinks it in steps until it fits.
+ */
 void latex_add_end(struct buffer *out) {
-    buffer_add(out, "\\bottomrule\n\\end{tabular}\n");
+    buffer_add(
+        out,
+        "\\bottomrule\n\\end{tabular}}%\n"
+        "% The rest shrinks the table if it is wider than the line.\n"
+        "\\sbox0{\\qsweeptable}\\def\\qsweepfit#1{\\ifdim\\wd0>\\linewidth#1\\sbox0{\\qsweeptable}\\fi}%\n"
+        "\\qsweepfit{\\setlength\\tabcolsep{3pt}}\\qsweepfit\\small\\qsweepfit\\footnotesize\n"
+        "\\ifdefined\\resizebox\\ifdim\\wd0>\\linewidth\\sbox0{\\resizebox{\\linewidth}{!}{\\qsweeptable}}"
+        "\\fi\n"
+        "\\else\\qsweepfit\\scriptsize\\fi\\usebox0}\n");
 }

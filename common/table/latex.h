@@ -1,6 +1,5 @@
-/* latex.h: a table as a LaTeX tabular. It needs no package, and has the rules of booktabs where that is
- * loaded.
- */
+/* latex.h: a table as a LaTeX tabular. It needs no package, has the rules of booktabs where that is
+ * loaded, and is set smaller where it is wider than the line. */
 #ifndef QSWEEP_TABLE_LATEX_H
 #define QSWEEP_TABLE_LATEX_H
 

@@ -32,7 +32,25 @@ END
     printf '%s\n' flags,gb_per_s -O2,-1.5 '-O3 --fast,20' >in.csv
     expect 0 aggregate in.csv --format latex
     prints 'lr}' 'flags & gb\_per\_s \\' '-O2 & $-$1.5 \\' '-O3 -\/-fast & 20 \\'
-    equals "$(tail -n 2 <<<"$output" | paste -sd ' ')" '\bottomrule \end{tabular}'
+    prints $'\\bottomrule\n\\end{tabular}'
+}
+
+@test "a wide latex table shrinks until it fits the line, and a narrow one keeps its size" {
+    local keys=compiler,algorithm,matrix_size,threads
+    table in.csv $keys,time_s 'for (i = 0; i < 16; i++) print (i % 2 ? "gcc-13" : "clang-17"), "blocked_simd", 1024, 16, 1 + i / 7'
+    qsweep summary in.csv --by $keys --metric time_s --baseline compiler=gcc-13 -o wide.tex
+    qsweep summary in.csv --by compiler --metric time_s -o narrow.tex
+    sed -n '/^.begin{tabular}/,/^.bottomrule/p' narrow.tex >bare.tex
+    for packages in '' '\usepackage{graphicx}'; do
+        printf '%s\n' "\\documentclass{article}$packages\\begin{document}" \
+            '\begin{table}\centering\input{wide.tex}\caption{Wide.}\end{table}' \
+            '\providecommand\toprule{}\providecommand\midrule{}\providecommand\bottomrule{}' \
+            "\\sbox2{\\input{narrow.tex}\\unskip}\\sbox4{$(<bare.tex)\\end{tabular}}" \
+            '\ifdim\wd2=\wd4 \typeout{same size}\fi\end{document}' >page.tex
+        run -0 pdflatex -interaction=nonstopmode page.tex
+        prints 'same size'
+        lacks "$output" Overfull
+    done
 }
 
 @test "latex runs none of a cell's text" {
