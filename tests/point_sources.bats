@@ -50,6 +50,19 @@ nothing_ran_twice() { equals "$(sort ran | uniq -d)" ''; }
     equals "$(tried)" "$(<first)"
 }
 
+@test "run prints a search's best combinations first, and on a terminal only those" {
+    sweep s <<<'params = { n = range(1, 14) }, results = "stdout", metrics = { rate = "higher" }, search = {},
+        run = [[echo rate; echo $((n * 5 % 14 * 100))]]'
+    expect 0 run s.lua --site local
+    equals "$(columns n | paste -sd ' ')" '11 8 5 2 13 10 7 4 1 12 9 6 3 14'
+    expect 0 run s.lua --site local --format table
+    equals "$(awk '$1 ~ /^[0-9]+$/ { print $1 }' <<<"$output" | paste -sd ' ')" '11 8 5 2 13 10 7 4 1 12'
+    says 'for all of them: qsweep summary runs/s/local --sort=-rate'
+    sed -i s/higher/lower/ s.lua
+    expect 0 run s.lua --site local
+    equals "$(columns n | head -n 3 | paste -sd ' ')" '14 3 6'
+}
+
 @test "a lucky run does not win a search" {
     sweep s <<<'params = { n = range(1, 10) }, results = "stdout", metrics = { rate = "higher" }, search = {},
         run = [[echo rate; echo $((n == 3 && REPEAT == 1 ? 120 : 100 + n))]]'

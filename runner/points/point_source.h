@@ -7,6 +7,10 @@
 
 enum advance { ADVANCE_FAILED = -1, ADVANCE_SAME_POINTS, ADVANCE_OTHER_POINTS };
 
+/* So many of a search's best combinations give it their neighbours as candidates, and are shown at its end.
+ */
+enum { SEARCH_LEADERS = 10 };
+
 struct point_source {
     const struct point_source_kind *kind;
     struct arena *arena; /* lasts as long as the campaign */
@@ -16,7 +20,9 @@ struct point_source {
     bool is_finished;       /* no more points will follow */
     const char *purpose;    /* of its latest round, in words; or NULL */
     const char *conclusion; /* what it found, once it has finished; or NULL */
-    uint64_t most_points;   /* that it can come to; set by `start` */
+    const bool
+        *is_leading;      /* once a search has finished: for each combination, whether it is among the best */
+    uint64_t most_points; /* that it can come to; set by `start` */
 };
 
 struct point_source_kind {

@@ -10,7 +10,6 @@
 enum {
     ROUND_SIZE = 25,
     POOL_SIZE = 20000, /* random candidates, which are all that a small space has */
-    LEADERS = 10,      /* whose neighbours are candidates too */
     NEIGHBOURS_ON_AN_AXIS = 16,
     FINALISTS = 5,
     FINAL_REPEATS = 5,
@@ -174,7 +173,7 @@ static int choose_round(struct arena *arena, const struct point_source *source,
     struct numbers candidates = {0};
     uint64_t seed = mix_bits(campaign->sweep->search.seed, search->tried.count);
     for (size_t i = 0; i < search->tried.count; i++) is_new(&seen, search->tried.items[i]);
-    for (size_t i = 0; i < at_most(campaign->combination_count, LEADERS); i++)
+    for (size_t i = 0; i < at_most(campaign->combination_count, SEARCH_LEADERS); i++)
         add_neighbours(arena, &campaign->space, observations[i].number, seed, &seen, &candidates);
     if (space_filter(&campaign->space, &candidates, err) < 0) return -1;
     size_t room = gaussian_process_room(campaign->combination_count);
@@ -217,6 +216,17 @@ static const char *conclude(struct arena *scratch, const struct point_source *so
         search->finalists.count, search->finalists.count == 1 ? " was" : "s were");
 }
 
+static const bool *find_leaders(const struct point_source *source, const struct observation *observations) {
+    const struct campaign *campaign = source->campaign;
+    const struct search *search = source->state;
+    bool *is_leading = ARENA_NEW(source->arena, bool, campaign->combination_count);
+    for (size_t i = 0; i < campaign->combination_count; i++)
+        for (size_t rank = 0; rank < at_most(campaign->combination_count, SEARCH_LEADERS); rank++)
+            is_leading[i] |=
+                search->tried.items[campaign->combinations[i].expanded] == observations[rank].number;
+    return is_leading;
+}
+
 static enum advance next_step(struct arena *scratch, struct point_source *source, const struct ledger *ledger,
                               struct error *err) {
     struct search *search = source->state;
@@ -229,12 +239,13 @@ static enum advance next_step(struct arena *scratch, struct point_source *source
         if (!ledger->entries[row].done && !ledger->entries[row].ruled_out) return ADVANCE_SAME_POINTS;
     const double *costs = read_costs(scratch, source, ledger, err);
     if (!costs) return ADVANCE_FAILED;
+    const struct observation *observations = observe(scratch, source, costs, false);
     if (search->finalists.count) {
         source->is_finished = true;
+        source->is_leading = find_leaders(source, observations);
         source->conclusion = conclude(scratch, source, ledger, costs);
         return ADVANCE_SAME_POINTS;
     }
-    const struct observation *observations = observe(scratch, source, costs, false);
     struct numbers chosen = {0};
     if (search->tried.count < campaign->sweep->search.budget &&
         choose_round(scratch, source, observations, &chosen, err) < 0)
@@ -252,6 +263,7 @@ static enum advance next_step(struct arena *scratch, struct point_source *source
 static enum advance advance(struct point_source *source, const struct ledger *ledger, struct error *err) {
     struct arena scratch = {0};
     source->is_finished = false;
+    source->is_leading = NULL;
     enum advance result = next_step(&scratch, source, ledger, err);
     arena_free(&scratch);
     return result;
