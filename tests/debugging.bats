@@ -114,3 +114,16 @@ END
     expect 0 logs --all
     prints solving compiling
 }
+
+@test "logs names the other files of a point whose results file is the wrong one" {
+    sweep s <<<'results = "notes.txt", run = [[echo starting >notes.txt; printf "t\n4\n" >times.csv; mkdir plots]]'
+    expect 1 run s.lua --site local
+    expect 0 logs
+    prints starting '--- it also wrote plots times.csv; a file is saved only if results or keep names it'
+    equals "$(find runs -name times.csv)" ''
+    sed -i 's/results = "notes.txt"/results = "times.csv"/' s.lua
+    expect 0 run s.lua --site local
+    has_columns 'metric median' 't 4'
+    expect 0 logs --all
+    lacks "$output" 'also wrote'
+}

@@ -124,6 +124,9 @@ static int show_entry(struct logs *logs, const struct entry *entry, struct error
         print_text(logs, output->files[i].name, output_source(output, &output->files[i]));
     print_text(logs, "stderr", output_source(output, &output->err));
     print_kept_folder(entry->job->plan, facts_string(&record.point_facts, "failed_folder"));
+    const char *others = facts_string(&record.point_facts, "other_files");
+    if (entry->unreadable && *others)
+        printf("--- it also wrote %s; a file is saved only if results or keep names it\n", others);
     if (logs->with_job_logs || entry->interrupted || record.ending == ENDING_UNPREPARED)
         print_job_log(logs, entry->job);
     return 0;

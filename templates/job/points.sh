@@ -157,6 +157,18 @@ end_failed_point() {
     qs_status=1
     [[ -z $is_kept ]] || keep_failure "$qs_folder" "$1"
     [[ $qs_exit != changed ]] || stop "$qs_reason" changed
+    ! has_files "$qs_folder" || rm -rf "$qs_folder"
+}
+
+# Only qsweep can tell whether `results` is the right file. If it is not, these names show the user which one is.
+add_other_files() {
+    local file others=()
+    for file in "$qs_folder"/*; do
+        [[ ! -e $file || $file == "${qs_files-}" || (-n $qs_results && $file == "$qs_folder"/$qs_results) ]] ||
+            others+=("${file##*/}")
+        ((${#others[@]} < 10)) || { others+=(...) && break; }
+    done
+    ((${#others[@]} == 0)) || add_point_fact other_files "${others[*]}"
 }
 
 # end_point ROW
@@ -165,10 +177,13 @@ end_point() {
     [[ -z $qs_results${qs_keep-}${qs_watched-} ]] || look_after_files "$1"
     if [[ $qs_exit != 0 || (-n $qs_results && -z ${qs_files-}) ]]; then
         end_failed_point "$1"
+    elif has_files "$qs_folder"; then
+        add_other_files
+        print_ending "$1" >>"$qs_results_file" || give_up_writing
+        rm -rf "$qs_folder"
     else
         print_ending "$1" >>"$qs_results_file" || give_up_writing
     fi
-    ! has_files "$qs_folder" || rm -rf "$qs_folder"
 }
 
 has_files() {
