@@ -162,13 +162,13 @@ end_failed_point() {
 
 # Only qsweep can tell whether `results` is the right file. If it is not, these names show the user which one is.
 add_other_files() {
-    local file others=()
+    local file other_files=()
     for file in "$qs_folder"/*; do
         [[ ! -e $file || $file == "${qs_files-}" || (-n $qs_results && $file == "$qs_folder"/$qs_results) ]] ||
-            others+=("${file##*/}")
-        ((${#others[@]} < 10)) || { others+=(...) && break; }
+            other_files+=("${file##*/}")
+        ((${#other_files[@]} < 10)) || { other_files+=(...) && break; }
     done
-    ((${#others[@]} == 0)) || add_point_fact other_files "${others[*]}"
+    ((${#other_files[@]} == 0)) || add_point_fact other_files "${other_files[*]}"
 }
 
 # end_point ROW
