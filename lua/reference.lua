@@ -70,6 +70,7 @@ function size(text) end
 function reference.all()
   local lines = { "---@meta", "-- Write ---@type qsweep.Site or ---@type qsweep.Sweep above a file's return." }
   local seen = {}
+  site_keys.complete()
   add_classes(site_keys.site, seen, lines)
   add_classes(sweep_keys.sweep, seen, lines)
   lines[#lines + 1] = HELPERS

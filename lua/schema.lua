@@ -10,6 +10,8 @@ local schema = {}
 ---@field check fun(value: any, place: Place): any
 ---@field annotation string its type for editors
 ---@field rows Row[]? the keys of a record
+---@field add (fun(row: Row))? gives a record one more key
+---@field complete (fun())? a record calls it at an unknown key, since it may add that key
 ---@field element Kind? of a list or map
 ---@field is_map boolean?
 ---@field show (fun(value: any): string)? the normal form as a user would write it
@@ -212,32 +214,36 @@ end
 ---@return Kind
 function schema.record(class, ...)
   local rows, by_key = {}, {}
+  local record = { annotation = class, rows = rows }
+  function record.add(row)
+    rows[#rows + 1], by_key[row.key] = row, row
+  end
+  function record.check(value, place)
+    if not is_named_table(value, place) then
+      return nil
+    end
+    local normal = {}
+    for key, item in pairs(value) do
+      if not by_key[key] and record.complete then
+        record.complete()
+      end
+      if by_key[key] then
+        normal[key] = by_key[key].kind.check(item, mistakes.at(place, key))
+      else
+        local holder = holder_of(key, rows)
+        local hint = holder and ("it belongs in %s = { ... }"):format(holder)
+          or mistakes.suggest(tostring(key), mistakes.sorted_keys(by_key))
+        mistakes.add(place, 'unknown key "%s"; %s', tostring(key), hint)
+      end
+    end
+    return normal
+  end
   for _, group in ipairs({ ... }) do
     for _, row in ipairs(group) do
-      rows[#rows + 1], by_key[row.key] = row, row
+      record.add(row)
     end
   end
-  return {
-    annotation = class,
-    rows = rows,
-    check = function(value, place)
-      if not is_named_table(value, place) then
-        return nil
-      end
-      local normal = {}
-      for key, item in pairs(value) do
-        if by_key[key] then
-          normal[key] = by_key[key].kind.check(item, mistakes.at(place, key))
-        else
-          local holder = holder_of(key, rows)
-          local hint = holder and ("it belongs in %s = { ... }"):format(holder)
-            or mistakes.suggest(tostring(key), mistakes.sorted_keys(by_key))
-          mistakes.add(place, 'unknown key "%s"; %s', tostring(key), hint)
-        end
-      end
-      return normal
-    end,
-  }
+  return record
 end
 
 ---The same kind, or a function that is called later and must return one.

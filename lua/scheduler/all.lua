@@ -106,12 +106,37 @@ function all.get(name)
   return require("schedulers." .. name)
 end
 
+---@param name any
+---@return boolean
+function all.is_for_sites(name)
+  for _, known in ipairs(all.names) do
+    if name == known then
+      return not all.get(name).is_internal
+    end
+  end
+  return false
+end
+
+---True if any scheduler sets this variable in its jobs. qsweep itself may run in a job of any.
+---@param variable string
+---@return boolean
+function all.sets_in_jobs(variable)
+  for _, name in ipairs(all.names) do
+    for _, pattern in ipairs(all.get(name).job_variables or {}) do
+      if variable:find(pattern) then
+        return true
+      end
+    end
+  end
+  return false
+end
+
 ---The names that a site file may give, the highest precedence first.
 ---@return string[]
 function all.for_sites()
   local names = {}
   for _, name in ipairs(all.names) do
-    names[#names + 1] = not all.get(name).is_internal and name or nil
+    names[#names + 1] = all.is_for_sites(name) and name or nil
   end
   table.sort(names, function(a, b)
     local first, second = all.get(a).precedence or 0, all.get(b).precedence or 0

@@ -114,7 +114,7 @@ local function load_chain(wanted, place, passed)
     base = load_chain(own.extends, { file = file.path, path = "extends" }, passed)
   elseif written.scheduler == nil and written.extends == nil then
     mistakes.add({ file = file.path }, "scheduler is missing; write scheduler = %s",
-      '"' .. table.concat(keys.scheduler_names, '", "') .. '"')
+      '"' .. table.concat(keys.scheduler_names(), '", "') .. '"')
   end
   if base then
     base.lineage[#base.lineage + 1] = file.name

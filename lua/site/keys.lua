@@ -81,22 +81,20 @@ local settings = {
   { key = "limits", kind = limits, default = {}, doc = "how hard to press the queue" },
 }
 
----The schedulers that have each of the keys that are not common to all.
----@type table<string, string[]>
-keys.schedulers_with = {}
-for _, name in ipairs(schedulers.names) do
-  for _, row in ipairs(schedulers.get(name).keys or {}) do
-    if not keys.schedulers_with[row.key] then
-      keys.schedulers_with[row.key] = {}
-      settings[#settings + 1] = row
-    end
-    table.insert(keys.schedulers_with[row.key], name)
-  end
+---@return string[] sorted
+function keys.scheduler_names()
+  local names = schedulers.for_sites()
+  table.sort(names)
+  return names
 end
 
-local scheduler_names = schedulers.for_sites()
-table.sort(scheduler_names)
-keys.scheduler_names = scheduler_names
+---@type Kind
+local scheduler = {
+  annotation = "string",
+  check = function(value, place)
+    return schedulers.is_for_sites(value) and value or schema.one_of(keys.scheduler_names()).check(value, place)
+  end,
+}
 
 local layer = schema.record("qsweep.Layer", settings, {
   { key = "description", kind = schema.line, doc = "one line for `site list`" },
@@ -113,7 +111,7 @@ local choices = {
 
 ---@type Row[]
 local identity = {
-  { key = "scheduler", kind = schema.one_of(scheduler_names), doc = "the only required key" },
+  { key = "scheduler", kind = scheduler, doc = "the only required key" },
   { key = "description", kind = schema.line, doc = "one line for `site list`" },
   { key = "extends", kind = schema.line, doc = "a site to start from, by name or by a path from this file" },
   { key = "hosts", kind = lines, doc = "patterns of the login hosts that select this site" },
@@ -125,6 +123,33 @@ local identity = {
 
 keys.site = schema.record("qsweep.Site", identity, choices, settings)
 keys.override = schema.record("qsweep.SiteOverride", choices, settings)
+
+---The schedulers that have each of the keys that are not common to all; nil until `keys.complete` has run.
+---@type table<string, string[]>?
+keys.schedulers_with = nil
+
+---Adds what only the schedulers' files know. Loading them all would slow every command, so this waits until a file
+---has a key that is not common to all.
+function keys.complete()
+  if keys.schedulers_with then
+    return
+  end
+  local with = {}
+  for _, name in ipairs(schedulers.names) do
+    for _, row in ipairs(schedulers.get(name).keys or {}) do
+      if not with[row.key] then
+        with[row.key] = {}
+        keys.site.add(row)
+        keys.override.add(row)
+        layer.add(row)
+      end
+      table.insert(with[row.key], name)
+    end
+  end
+  keys.schedulers_with = with
+  scheduler.annotation = schema.one_of(keys.scheduler_names()).annotation
+end
+keys.site.complete, keys.override.complete, layer.complete = keys.complete, keys.complete, keys.complete
 
 keys.profilers = {
   nsys = { "nsys", "profile", "--force-overwrite", "true", "-o", "$PROFILE" },

@@ -139,7 +139,7 @@ end
 ---@param site table
 ---@param path string
 local function refuse_other_schedulers_keys(site, path)
-  for key, names in pairs(keys.schedulers_with) do
+  for key, names in pairs(keys.schedulers_with or {}) do
     local is_own = (" " .. table.concat(names, " ") .. " "):find(" " .. site.scheduler .. " ", 1, true)
     if site[key] ~= nil and not is_own then
       mistakes.add({ file = path, path = key }, "it is a key of %s, and the scheduler here is %s",
@@ -163,12 +163,7 @@ local function hand_to_scheduler(site, path)
   end
   flat.partitions, flat.toolchains = nil, nil
   site.for_scheduler = page.literal(flat)
-  site.deciding_variables, site.job_variables = scheduler.deciding_variables or {}, {}
-  site.step_variable = scheduler.step_variable
-  for _, name in ipairs(schedulers.names) do -- qsweep itself may run in a job of any
-    local patterns = schedulers.get(name).job_variables or {}
-    table.move(patterns, 1, #patterns, #site.job_variables + 1, site.job_variables)
-  end
+  site.deciding_variables, site.step_variable = scheduler.deciding_variables or {}, scheduler.step_variable
 end
 
 ---Fills in what follows from the rest.

@@ -1,4 +1,6 @@
 -- Which of the variables that a job inherits can change a result.
+local schedulers = require "scheduler.all"
+
 local inherited = {}
 
 ---Shell patterns. No scheduler sets these in a job, so a script that is submitted by hand can clear them.
@@ -103,10 +105,7 @@ function inherited.deciding(environment, named, replaced, site)
     local is_known = name
       and (of_scheduler[name] or matches(name, inherited.clearable) or matches(name, OF_MPI_AND_GPUS))
     local counts = (is_known or named[name]) and not replaced[name] and not matches(name, IGNORED)
-      and not inherited.names_secret(name)
-    for _, pattern in ipairs(counts and not is_known and site.job_variables or {}) do
-      counts = counts and not name:find(pattern)
-    end
+      and not inherited.names_secret(name) and (is_known or not schedulers.sets_in_jobs(name))
     if counts and (normal_value(name, value) ~= "" or not is_known) then
       found[#found + 1] = { name = name, value = normal_value(name, value), is_known = is_known }
     end
