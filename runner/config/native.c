@@ -137,7 +137,7 @@ static int native_machine(lua_State *L) {
     struct host host = {0};
     struct machine machine;
     int rc = machine_probe(context_of(L)->arena, &host, &machine, &err);
-    host_close(&host);
+    host_release(&host);
     if (rc < 0) {
         push_failure(L, &err);
         return lua_error(L);
@@ -159,7 +159,7 @@ static int native_describe_allocation(lua_State *L) {
     struct host host = {0};
     struct answer answer;
     int rc = scheduler_call(context_of(L)->arena, &host, &call, &answer, &err);
-    host_close(&host);
+    host_release(&host);
     if (rc < 0) {
         push_failure(L, &err);
         return lua_error(L);

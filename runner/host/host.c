@@ -128,7 +128,7 @@ static int send_commands(struct host *host, struct text commands, struct error *
     return host_send(host, commands, err);
 }
 
-static int connect_host(struct host *host, struct error *err) {
+static int start_connection(struct host *host, struct error *err) {
     host->dropped = false;
     host->is_unreachable = false;
     host->mark = arena_printf(&host->arena, "qsweep-%s", random_name(&host->arena));
@@ -142,6 +142,40 @@ static int connect_host(struct host *host, struct error *err) {
     template_fill(&library, "host/host.sh", NULL);
     if (host_send(host, text_of(start), err) < 0) return -1;
     return send_commands(host, buffer_text(&library), err);
+}
+
+/* A connection to this machine that nobody holds. A new bash is a large part of a small command's time. */
+static struct host spare;
+
+static void move_connection(struct host *from, struct host *to) {
+    *to = *from;
+    to->received.arena = &to->arena;
+    *from = (struct host){0};
+}
+
+static int connect_host(struct host *host, struct error *err) {
+    if (host_is_remote(host) || !spare.shell) return start_connection(host, err);
+    const char *ssh_host = host->ssh_host, *ssh_jump = host->ssh_jump;
+    arena_free(&host->arena);
+    move_connection(&spare, host);
+    host->ssh_host = ssh_host;
+    host->ssh_jump = ssh_jump;
+    return 0;
+}
+
+void host_release(struct host *host) {
+    if (host->shell && !host_is_remote(host) && !spare.shell)
+        move_connection(host, &spare);
+    else
+        host_close(host);
+}
+
+void host_start_early(void) {
+    struct host host = {0};
+    struct error err = {0};
+    connect_host(&host, &err);
+    error_clear(&err); /* whoever needs the bash tries again, and reports it */
+    host_release(&host);
 }
 
 /* The user's login shell on the other machine may be csh or fish, which quote in other ways than bash. So all
@@ -222,7 +256,8 @@ int host_receive(struct arena *arena, struct host *host, struct answer *answer, 
 }
 
 bool host_has_loaded(const struct host *host, const char *name) {
-    return strings_find(host->loaded, name) >= 0;
+    bool will_take_spare = !host->shell && !host_is_remote(host);
+    return strings_find(will_take_spare ? spare.loaded : host->loaded, name) >= 0;
 }
 
 int host_load(struct host *host, const char *name, struct text definitions, struct error *err) {

@@ -58,6 +58,10 @@ int host_run_attached(struct arena *arena, const struct host *host, const char *
 
 bool host_is_remote(const struct host *host);
 void host_close(struct host *host);
+/* The same, but a bash on this machine is left for the next host that needs one. It ends with the program. */
+void host_release(struct host *host);
+/* Starts such a bash, so that it gets ready while this process does other work. */
+void host_start_early(void);
 
 /* Words the output of a command that failed as an error, with the host's name if it is remote. */
 int host_failure(const struct host *host, struct text output, struct error *err);

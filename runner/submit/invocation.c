@@ -131,6 +131,7 @@ int invocation_open(struct arena *arena, const struct campaign_request *request,
     if (request->dir && (!*request->dir || (file_exists(request->dir) && !is_folder(request->dir))))
         return error_mistake(err, "--dir: \"%s\" is not a folder", request->dir);
     struct campaign *campaign = &invocation->campaign;
+    host_start_early();
     if (campaign_open(arena, request, campaign, err) < 0) return -1;
     invocation->project = project_of(arena, campaign);
     invocation->files = saved_files_of(arena, campaign);

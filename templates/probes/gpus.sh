@@ -53,7 +53,8 @@ list_gpus() { ! gpu_ask has_tool || gpu_ask listing; }
 
 list_gpus_fully() {
     local listing
-    listing=$(list_gpus)
+    gpu_ask has_tool || return 0
+    listing=$(gpu_ask listing)
     [[ -n $listing ]] || return 0
     printf '%s\n' "$listing"
     [[ $listing == *'gave no answer'* ]] || gpu_ask details "$listing"
