@@ -3,6 +3,8 @@ local clusters = require "site.cluster"
 local directives = require "scheduler.directives"
 local replies = require "scheduler.replies"
 local slurm = require "schedulers.slurm"
+local slurm_listings = require "schedulers.slurm.listings"
+local slurm_options = require "schedulers.slurm.options"
 
 local count = replies.count
 
@@ -41,9 +43,9 @@ local function check_directive(text)
   if (extra or text):find("[^%w_.,:/@=+%% -]") then
     return text, "ccc_msub would mangle it; use only letters, digits and _.,:/@=+%-"
   elseif extra then
-    return ('-E "%s"'):format(extra), slurm.taken_among(extra)
+    return ('-E "%s"'):format(extra), slurm_options.taken_among(extra)
   end
-  local problem = slurm.taken(LETTERS[text:match("^%-(%a)")])
+  local problem = slurm_options.taken(LETTERS[text:match("^%-(%a)")])
   if not problem and not text:find("^%-[xwW]$") and not text:find("^%-[AQmMaSL@] +%S+$") then
     problem = 'expected one option and its value, as in "-Q long", or an sbatch option, as in "--constraint=a100"'
   end
@@ -54,8 +56,8 @@ end
 ---@param place Place
 function bridge.complete_site(site, place)
   directives.prepare(site, place,
-    { prefix = "#MSUB", example = "--constraint=a100", check = check_directive, deciding = slurm.deciding })
-  slurm.find_clusters(site)
+    { prefix = "#MSUB", example = "--constraint=a100", check = check_directive, deciding = slurm_options.deciding })
+  slurm_options.find_clusters(site)
 end
 
 ---@param site table
@@ -67,7 +69,7 @@ local function without_overruled(site, job, states_memory)
   for _, line in ipairs(site.directives) do
     local extra = line:match('^%-E "(.*)"$')
     if extra then
-      extra = slurm.without_overruled({ extra }, job, site, states_memory)[1]
+      extra = slurm_options.without_overruled({ extra }, job, site, states_memory)[1]
       kept[#kept + 1] = extra and ('-E "%s"'):format(extra)
     elseif not (states_memory and line:find("^%-M ") or site.account_is_given and line:find("^%-A ")) then
       kept[#kept + 1] = line
@@ -80,7 +82,7 @@ end
 ---@param site table
 ---@return string[]
 function bridge.directives(job, site)
-  local per_node, per_core = slurm.memory_of(job, site, site.memory_request or "core")
+  local per_node, per_core = slurm_options.memory_of(job, site, site.memory_request or "core")
   return directives.lines("#MSUB ", {
     { "-r %s", job.name },
     { "-q %s", site.partition },
@@ -93,8 +95,8 @@ function bridge.directives(job, site)
     { "-M %d", per_core },
     { "-x", job.exclusive },
     { "-T %d", job.time_s },
-    { "-o %s", slurm.log_path(job) },
-    { "-e %s", slurm.log_path(job) },
+    { "-o %s", slurm_options.log_path(job) },
+    { "-e %s", slurm_options.log_path(job) },
     { "-W", true }, -- a centre may make jobs of one name wait for each other
     { '-E "--ntasks-per-node=%d --open-mode=append"', job.tasks_per_node },
     { '-E "--array=0-%d"', job.array_size and job.array_size - 1 },
@@ -108,7 +110,7 @@ end
 ---@param site table
 ---@return string[]
 function bridge.interactive(job, site)
-  local _, per_core = slurm.memory_of(job, site, site.memory_request == "none" and "none" or "core")
+  local _, per_core = slurm_options.memory_of(job, site, site.memory_request == "none" and "none" or "core")
   local options = directives.lines("", {
     { "-p%s", site.partition },
     { "-A%s", site.account },
@@ -121,7 +123,7 @@ function bridge.interactive(job, site)
     { "-x", job.exclusive },
     { "-T%d", job.time_s },
   })
-  return slurm.on_first_node(job, { "ccc_mprun", "-K", table.unpack(options) })
+  return slurm_options.on_first_node(job, { "ccc_mprun", "-K", table.unpack(options) })
 end
 
 ---@param cluster Cluster
@@ -130,7 +132,7 @@ local function read_partition_row(cluster, row)
   local cores, per_core = count(row.CPN), count(row.MPC)
   if cores then
     local partition = clusters.partition(cluster, row.PARTITION)
-    slurm.set_state(partition, row.STATUS)
+    slurm_listings.set_state(partition, row.STATUS)
     clusters.add_nodes(partition, { name = "all", count = count(row.TOTAL) or 0, cpus = cores,
       memory_mib = per_core and per_core * cores, gpus = count(row.GPN) })
   end
@@ -145,7 +147,7 @@ local function read_qos_row(limits, header, line)
   local _, last = header:upper():find("MAXSUB")
   if partition then
     local max_jobs = count(line:sub(1, last):match("%d*$"))
-    limits[partition] = { max_time = slurm.seconds(time), max_jobs = max_jobs ~= 0 and max_jobs or nil }
+    limits[partition] = { max_time = slurm_listings.seconds(time), max_jobs = max_jobs ~= 0 and max_jobs or nil }
   end
 end
 
@@ -154,14 +156,14 @@ end
 function bridge.read_saved(texts)
   local cluster, limits = clusters.new(), {}
   for _, text in ipairs(texts) do
-    slurm.each_row(text, function(row, header, line)
+    slurm_listings.each_row(text, function(row, header, line)
       if header:upper():find("MAXSUB") then
         read_qos_row(limits, header, line)
       else
         read_partition_row(cluster, row)
       end
     end)
-    slurm.read_config(cluster, text)
+    slurm_listings.read_config(cluster, text)
   end
   for _, partition in ipairs(cluster.partitions) do
     local own = limits[partition.name] or limits["*"] or {}
