@@ -36,7 +36,7 @@ refuses() { describe "${@:1:3}" && expect 2 plan one.lua --site lab && says "${@
         '-q main' '-P p1' '-S /bin/bash'
     asks sge "$SGE" 'nodes = 2, tasks = 10' '-pe mpi8 16'
     asks sge "$SGE" 'tasks = 3, gpus = 1, cpus_per_task = 1' '-pe smp 3' '-l gpu=0.333333'
-    asks sge "$SGE gpu_resource = 'gpu/node'" "$WIDE" '-l gpu=1'
+    asks sge "${SGE/\"gpu\"/\"gpu/node\"}" "$WIDE" '-l gpu=1'
     asks sge "$SGE" 'exclusive = true' '-pe mpi8 8'
     asks sge "$SGE exclusive_resource = 'excl'" 'exclusive = true' '-l excl=true'
     lacks "$output" -pe
@@ -76,7 +76,7 @@ refuses() { describe "${@:1:3}" && expect 2 plan one.lua --site lab && says "${@
     refuses sge 'parallel_environments = { smp = "one_node" }' 'nodes = 2' 'resources.nodes' 'parallel_environments'
     refuses sge '' 'gpus = 1, cpus_per_task = 1' 'resources.gpus' gpu_resource
     refuses sge '' 'memory = "1GiB"' 'resources.memory' memory_resource
-    refuses sge "$SGE gpu_resource = 'gpu/job'" "$WIDE" "first node only"
+    refuses sge "${SGE/\"gpu\"/\"gpu/job\"}" "$WIDE" "first node only"
     refuses oar '' 'memory = "1GiB"' 'OAR cannot reserve memory'
     refuses flux '' 'memory = "1GiB"' 'Flux cannot reserve memory'
     refuses pbs '' 'memory = "all"' 'resources.memory' 'exclusive = true'
