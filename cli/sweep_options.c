@@ -51,7 +51,7 @@ const struct cli_option redo_options[] = {
     {0},
 };
 
-struct campaign_request sweep_options_read(struct arena *arena, const struct args *args) {
+static struct campaign_request read_request(struct arena *arena, const struct args *args) {
     struct strings command = {0};
     strings_add(arena, &command, args->command->name);
     strings_add_all(arena, &command, args->words);
@@ -76,7 +76,7 @@ struct campaign_request sweep_options_read(struct arena *arena, const struct arg
 
 int sweep_options_open(struct arena *arena, const struct args *args, enum purpose purpose,
                        struct invocation *invocation, struct error *err) {
-    const struct campaign_request request = sweep_options_read(arena, args);
+    const struct campaign_request request = read_request(arena, args);
     *invocation = (struct invocation){0};
     if (request.each && !same(request.each, "node") && !same(request.each, "gpu"))
         return error_mistake(err, "--each %s: expected node or gpu", request.each);

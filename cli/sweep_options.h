@@ -7,7 +7,6 @@
 
 extern const struct cli_option site_options[], sweep_options[], repeat_options[], redo_options[];
 
-struct campaign_request sweep_options_read(struct arena *arena, const struct args *args);
 /* Writes nothing. Close the invocation even if this fails. */
 int sweep_options_open(struct arena *arena, const struct args *args, enum purpose purpose,
                        struct invocation *invocation, struct error *err);

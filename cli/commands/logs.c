@@ -1,6 +1,6 @@
 #include "cli/store_options.h"
 #include "common/base/files.h"
-#include "common/base/hash.h"
+#include "common/base/text_id.h"
 #include "common/store/describe.h"
 #include "runner/status/point_table.h"
 
@@ -69,8 +69,7 @@ static void print_heading(const struct logs *logs, const struct entry *entry) {
 static bool is_new_job(struct logs *logs, const struct job *job) {
     struct hash hash = hash_start();
     hash_number(&hash, (uintptr_t)job);
-    size_t before = logs->shown_logs.count;
-    return id_map_add(&logs->shown_logs, hash_end(hash)) == before;
+    return id_is_new(&logs->shown_logs, hash_end(hash));
 }
 
 static void print_job_log(struct logs *logs, const struct job *job) {

@@ -54,7 +54,8 @@ local all = {}
 ---@field problem string? why it takes no job
 
 ---Words of a refusal, with the site key to blame. Without a key, the refusal passes by itself.
----@alias Cause { words: string, key: string?, advice: string }
+---A cause that blames `account` or `partitions` needs no advice of its own.
+---@alias Cause { words: string, key: string?, advice: string? }
 
 ---For `site check --run`.
 ---@class CheckHints

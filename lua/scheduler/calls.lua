@@ -4,6 +4,11 @@ local native = require "native"
 
 local calls = {}
 
+local USUAL_ADVICE = {
+  account = 'give one of your projects with account = "PROJECT" or --account',
+  partitions = "correct its name, or remove it",
+}
+
 ---@param text string?
 ---@return integer?
 local function integer(text)
@@ -50,7 +55,7 @@ function calls.read_submit(call)
   local reply = scheduler.read_submit(integer(call.status) or 1, call.output) --[[@as table]]
   for _, cause in ipairs(scheduler.causes or {}) do
     if not reply.cause and call.output:lower():find(cause.words:lower(), 1, true) then
-      reply.cause = cause
+      reply.cause = { key = cause.key, advice = cause.advice or USUAL_ADVICE[cause.key] }
     end
   end
   return reply

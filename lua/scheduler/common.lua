@@ -6,8 +6,6 @@ local schema = require "schema"
 
 local common = {}
 
-local TIMED_OUT = 124
-
 ---The rows of keys that several schedulers have.
 common.gpu_resource = { key = "gpu_resource", kind = schema.matching("a resource's name", "^%a[%w_]*/?%a*$"),
   doc = "the name of the resource that counts GPUs, where each centre chooses it" }
@@ -87,6 +85,16 @@ function common.check_all_memory(need, site, place)
   end
 end
 
+local MIB_IN = { K = 1 / 1024, M = 1, G = 1024, T = 1024 * 1024 }
+
+---@param size string? as a listing gives it: "24102M" or "23.5G"
+---@return integer?
+function common.mib_of(size)
+  local digits, unit = (size or ""):match("^([%d.]+)([KMGT])")
+  local number = tonumber(digits or "")
+  return number and math.floor(number * MIB_IN[unit])
+end
+
 ---The file for the scheduler's own words. A job writes its log itself, so only those are lost without a path.
 ---@param job Job
 ---@param may_share_log boolean the scheduler appends, and writes little
@@ -109,7 +117,7 @@ function common.is_cancelled(status, output, harmless)
       return status == 0
     end
   end
-  return status == 0 or status ~= TIMED_OUT and output:find("%S") ~= nil
+  return status == 0 or status ~= replies.TIMED_OUT and output:find("%S") ~= nil
 end
 
 return common

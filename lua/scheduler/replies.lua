@@ -3,7 +3,7 @@ local native = require "native"
 
 local replies = {}
 
-local TIMED_OUT = 124
+replies.TIMED_OUT = 124 -- the status of `timeout`
 
 ---@param text string
 ---@param phrases string[]?
@@ -50,7 +50,7 @@ function replies.to_submit(status, output, id, phrases)
   if array_too_large or replies.mentions(output, phrases.over_limit) then
     return { outcome = "deferred", array_too_large = array_too_large }
   end
-  local was_killed = status == TIMED_OUT or status > 128 and status < 160
+  local was_killed = status == replies.TIMED_OUT or status > 128 and status < 160
   local may_be_queued = status == 0 or was_killed or replies.mentions(output, phrases.no_answer)
   return { outcome = may_be_queued and "uncertain" or "refused" }
 end

@@ -17,7 +17,7 @@ local flux = {
   job_variables = { "^FLUX_" },
   causes = {
     { words = "bank", key = "account", advice = 'give one of your banks with account = "BANK" or --account' },
-    { words = "invalid queue", key = "partitions", advice = "correct its name, or remove it" },
+    { words = "invalid queue", key = "partitions" },
     { words = "exceeds policy limit", key = "partitions", advice = "lower its figures to those of `flux queue list`" },
   },
 }

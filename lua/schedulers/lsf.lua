@@ -18,8 +18,8 @@ local lsf = {
       doc = "under an LSF before 10.1.0.9, which takes no unit in a request, the unit of `rusage[mem=N]`" },
   },
   causes = {
-    { words = "project", key = "account", advice = 'give one of your projects with account = "PROJECT" or --account' },
-    { words = "no such queue", key = "partitions", advice = "correct its name, or remove it" },
+    { words = "project", key = "account" },
+    { words = "no such queue", key = "partitions" },
     { words = "does not accept exclusive", key = "partitions", advice = "choose a queue that gives whole nodes" },
     { words = "RUNLIMIT", key = "max_time", advice = "lower it to the RUNLIMIT of `bqueues -l`" },
     { words = "bad resource requirement", key = "memory_unit", advice = "an LSF before 10.1.0.9 needs this key" },
@@ -177,13 +177,6 @@ local function rows_in(text, first)
   return rows
 end
 
----@param size string? as in "24102M" or "251.2G"
----@return integer?
-local function mib_of(size)
-  local number, unit = (size or ""):match("^([%d.]+)([MGT])")
-  return tonumber(number or "") and math.floor(tonumber(number) * ({ M = 1, G = 1024, T = 1024 * 1024 })[unit]) or nil
-end
-
 ---@class LsfHost: NodeRow
 ---@field state string
 
@@ -192,7 +185,7 @@ end
 local function hosts_in(told)
   local hosts, memory, gpus, last = {}, {}, {}, nil
   for _, row in ipairs(rows_in(told.machines, "HOST_NAME")) do
-    memory[row.HOST_NAME] = mib_of(row.maxmem)
+    memory[row.HOST_NAME] = common.mib_of(row.maxmem)
   end
   -- bhosts -gpu has a line for each GPU, and names the host on its first.
   for line in replies.lines(told.gpus or "") do

@@ -19,7 +19,7 @@ local oar = {
     common.gpu_resource,
   },
   causes = {
-    { words = "project", key = "account", advice = 'give one of your projects with account = "PROJECT" or --account' },
+    { words = "project", key = "account" },
     { words = "does not exist", key = "partitions", advice = "correct the queue's name, or remove it" },
     { words = "not enough resources", key = "partitions", advice = "lower cores, gpus or nodes to what exists" },
   },

@@ -22,8 +22,8 @@ local pbs = {
       doc = "under PBS, more resources for each node of `-l select`, as in `model=rome`" },
   },
   causes = {
-    { words = "account", key = "account", advice = 'give one of your projects with account = "PROJECT" or --account' },
-    { words = "unknown queue", key = "partitions", advice = "correct its name, or remove it" },
+    { words = "account", key = "account" },
+    { words = "unknown queue", key = "partitions" },
     { words = "violates queue", key = "partitions", advice = "lower its figures to the limits in `qstat -Qf`" },
   },
 }

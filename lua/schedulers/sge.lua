@@ -29,8 +29,8 @@ local sge = {
       doc = "under Grid Engine, the resource that reserves whole nodes" },
   },
   causes = {
-    { words = "project", key = "account", advice = 'give one of your projects with account = "PROJECT" or --account' },
-    { words = "unknown queue", key = "partitions", advice = "correct its name, or remove it" },
+    { words = "project", key = "account" },
+    { words = "unknown queue", key = "partitions" },
     { words = "parallel environment", key = "parallel_environments", advice = "`qconf -spl` lists them" },
   },
 }
@@ -330,14 +330,6 @@ local function environments_in(text)
   return environments
 end
 
----@param size string? as in "23.5G"
----@return integer?
-local function mib_of(size)
-  local number, unit = (size or ""):match("^([%d.]+)([KMGT])$")
-  local mib_in = { K = 1 / 1024, M = 1, G = 1024, T = 1024 * 1024 }
-  return tonumber(number or "") and math.floor(tonumber(number) * mib_in[unit]) or nil
-end
-
 ---@class SgeInstance a queue on one host
 ---@field queue string
 ---@field host string
@@ -357,14 +349,14 @@ local function instances_in(text, site)
       totals[name] = value
     end
     gpus[fields.hostname] = count(totals[split_resource(site.gpu_resource or "")])
-    memory[fields.hostname] = mib_of(totals[split_resource(site.memory_resource or "")])
+    memory[fields.hostname] = common.mib_of(totals[split_resource(site.memory_resource or "")])
   end
   for host, record in text:gmatch("<host name='([^']*)'>(.-)</host>") do
     for queue, values in record:gmatch("<queue name='([^']*)'>(.-)</queue>") do
       instances[#instances + 1] = {
         queue = queue, host = host, slots = count(values:match("name='slots'>(%d+)")), gpus = gpus[host] or 0,
         state = values:match("name='state_string'>([^<]*)") or "",
-        memory_mib = memory[host] or mib_of(record:match("name='mem_total'>([^<]*)")),
+        memory_mib = memory[host] or common.mib_of(record:match("name='mem_total'>([^<]*)")),
       }
     end
   end

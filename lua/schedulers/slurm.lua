@@ -20,9 +20,8 @@ return {
         .. "or `none` where the centre forbids both" },
   },
   causes = {
-    { words = "invalid account", key = "account",
-      advice = 'give one of your projects with account = "PROJECT" or --account' },
-    { words = "invalid partition", key = "partitions", advice = "correct its name, or remove it" },
+    { words = "invalid account", key = "account" },
+    { words = "invalid partition", key = "partitions" },
     { words = "invalid qos", key = "qos", advice = "correct qos, or remove it" },
     { words = "drained or reserved", advice = "that should pass, so try again later" },
   },

@@ -17,7 +17,6 @@ static void take_gpus(struct arena *arena, struct gpu_visible visible, struct ma
     if (minor.length)
         machine->cuda_arch = arena_printf(arena, "sm_%.*s%.*s", TEXT_ARGS(major), TEXT_ARGS(minor));
     if (visible.memory_mib > 0) machine->gpu_memory_bytes = (uint64_t)visible.memory_mib << 20;
-    if (gpu_is_busy(visible.first)) machine->gpu_busy_mib = (uint64_t)visible.first->used_mib;
 }
 
 int machine_probe(struct arena *arena, struct host *host, struct machine *machine, struct error *err) {

@@ -10,7 +10,6 @@ struct machine {
     uint64_t memory_bytes;
     uint64_t gpus;             /* those that the maker's variable leaves */
     uint64_t gpu_memory_bytes; /* of the first of them, as are the rest */
-    uint64_t gpu_busy_mib;     /* what is in use, if that is enough to call it busy */
     const char *cuda_arch;
 };
 

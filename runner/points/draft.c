@@ -1,5 +1,6 @@
 #include "runner/points/draft.h"
 
+#include "runner/points/at_most.h"
 #include "runner/points/packing.h"
 
 struct drafter {
@@ -8,10 +9,6 @@ struct drafter {
     struct packing packing;
     struct draft draft;
 };
-
-static uint64_t at_most(uint64_t value, uint64_t limit) {
-    return value < limit ? value : limit;
-}
 
 static size_t add_script(struct drafter *drafter, const char *name, struct resources allocation) {
     struct draft *draft = &drafter->draft;
@@ -135,7 +132,6 @@ struct draft draft_jobs(struct arena *arena, const struct draft_request *request
     struct pack builds = missing_steps(&drafter, &request->builds, pack_count);
     struct pack preparations = missing_steps(&drafter, &request->preparations, pack_count);
     draft->build_count = builds.row_count;
-    draft->preparation_count = preparations.row_count;
     for (size_t i = 0; i < preparations.row_count; i++)
         draft->preparing_s +=
             campaign->resources[campaign->preparations[preparations.rows[i]].resources].time_s;

@@ -27,8 +27,8 @@ struct draft {
     struct script *scripts;
     struct resources *allocations; /* for each script; `time_s` is the job's limit */
     size_t script_count;
-    size_t job_count, point_count, build_count, preparation_count;
-    uint64_t preparing_s; /* the time limits of those preparations, added up */
+    size_t job_count, point_count, build_count;
+    uint64_t preparing_s; /* the time limits of the preparations that it makes, added up */
     enum { BUILD_IN_JOBS, BUILD_JOB_FIRST, BUILD_ON_LOGIN } building; /* the last two make script 0 */
     struct strings after; /* the ids of the jobs that are already building or preparing */
 };

@@ -1,14 +1,11 @@
 #include "runner/points/packing.h"
 
+#include "runner/points/at_most.h"
 #include "runner/points/numbering.h"
 
 /* Repeats in one job share its node, and say nothing of how nodes differ. So each repeat has jobs of its own,
  * up to this many, and the combinations stand side by side in them. */
 enum { INDEPENDENT_REPEATS = 10 };
-
-static uint64_t at_most(uint64_t value, uint64_t limit) {
-    return value < limit ? value : limit;
-}
 
 /* A point that is longer than `job_time` is a kind of its own, so that short jobs never ask for its time. */
 static uint32_t *kinds_of_resources(struct arena *arena, const struct campaign *campaign,

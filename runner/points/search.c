@@ -1,6 +1,8 @@
 /* Looks for the best combination in rounds, and then measures the finalists again. */
+#include "common/base/text_id.h"
 #include "common/stats/median.h"
 #include "common/store/describe.h"
+#include "runner/points/at_most.h"
 #include "runner/points/gaussian_process.h"
 #include "runner/points/numbering.h"
 #include "runner/points/point_source.h"
@@ -46,12 +48,7 @@ static enum advance list_points(struct point_source *source, struct error *err) 
 }
 
 static bool is_new(struct id_map *seen, uint64_t number) {
-    size_t before = seen->count;
-    return id_map_add(seen, mix_bits(number, 0)) == before;
-}
-
-static size_t at_most(size_t value, size_t limit) {
-    return value < limit ? value : limit;
+    return id_is_new(seen, mix_bits(number, 0));
 }
 
 static int start(struct point_source *source, struct error *err) {
