@@ -24,6 +24,7 @@ fails() {
     fails 2 'repeats = 2 run = "true"' "'}' expected near"
     fails 2 'params = { solver = { cg } }, run = "true"' 'unknown name cg; for a string, write "cg"'
     fails 2 'run = [[ [[ -f x ]] ]]' "the shell's ]] ends a Lua [[ string"
+    fails 2 'run = "true", run = "false"' 'is written twice in one table'
     fails 2 'params = { N = 1 }, run = "true"' 'expected a name of a-z, 0-9 and _'
     fails 2 'resources = { time = 90 }, run = "true"' 'expected a positive duration'
     fails 2 'resources = { nodes = 2 }, run = "true"' 'asks for 2 nodes, but local has at most 1'
@@ -38,6 +39,14 @@ fails() {
     fails 1 'run = "echo hello world", results = "stdout"' 'no table was found'
     fails 1 'run = "echo t 9.5e-05", extract = { t = "t ([0-9.]+)" }' 'does not take the whole of a number'
     fails 1 'run = "echo a,b; echo 1,2; echo 3", results = "stdout"' 'a ragged row'
+}
+
+@test "a build that looks for a source in its own folder is told where the source is" {
+    touch main.c
+    fails 1 'sources = "main.c", build = "$CC -c main.c", run = "true"' 'a build starts in an empty folder'
+    says 'write "$SRC/main.c"'
+    fails 1 'sources = "main.c", build = "$CC -c other.c", run = "true"' 'the build failed'
+    never_says 'empty folder'
 }
 
 @test "a fixed pattern gives the row, and runs nothing again" {

@@ -37,6 +37,18 @@ shorten_paths() {
     done 2>/dev/null
 }
 
+# point_to_source FOLDER MESSAGE: advice for a build that has looked for one of its sources in its own folder.
+point_to_source() {
+    local word words
+    [[ ${2,,} == *'no such file'* ]] || return 0
+    IFS=$' :\'"' read -r -a words <<<"$2"
+    for word in "${words[@]}"; do
+        [[ -f $1.src/$word && ! -e $1/$word ]] || continue
+        echo " (a build starts in an empty folder; write \"\$SRC/$word\")"
+        return
+    done
+}
+
 # new_product LINK MAKER ARGUMENT...: the maker fills qs_product, and sets qs_exit and qs_reason.
 new_product() {
     local log=$qs_work/${1##*/}.$qs_slot.log kind=${2#make_} step='the build' folder=$1.$BASHPID.$RANDOM$RANDOM
@@ -56,6 +68,7 @@ new_product() {
     else
         [[ $qs_exit == timeout ]] || step+=' failed with'
         qs_reason="$step $qs_reason$(telling_line <(shorten_paths "$folder" <"$log"))"
+        qs_reason+=$(point_to_source "$folder" "$qs_reason")
         qs_failure="$kind $qs_reason"
         echo "$qs_reason" >"$qs_work/${1##*/}.failed"
         if claim_failure_place "$folder"; then
