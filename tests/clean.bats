@@ -113,6 +113,22 @@ END
     states_are 'done done'
 }
 
+@test "it leaves the sources that a submitter publishes again while it removes their old copy" {
+    counting_sweep 1 "$BUILDS" "$USES_BUILD"
+    expect 0 run count.lua --site local
+    echo 2 >input
+    expect 0 run count.lua --site local
+    echo 1 >input
+    wrap rm <<END
+[[ \$1 != -rf || -e '$PWD/once' ]] || (cd '$PWD' && touch once && '$QSWEEP' render count.lua --site local --repeats 2 >script)
+real "\$@"
+END
+    expect 0 clean
+    equals "$(snapshots)" 2
+    bash "$(<script)"
+    states_are 'done done'
+}
+
 @test "submitters beside it lose no point" {
     counting_sweep 1 "$BUILDS" "$USES_BUILD"
     expect 0 run count.lua --site local

@@ -34,11 +34,14 @@ list_disposable() {
 
 store_has_news() { [[ -e $1 ]] || has_open_shell; }
 
-# set_aside FOLDER NAME...: moves the names by which jobs find things in FOLDER into its hidden folder $aside.
+# True if jobs find something by the name $1, so that a job or a submitter may make it anew.
+is_published() { [[ $1 == src/[!.]* || (-L $1 && ($1 == build/[!.]* || $1 == prepared/[!.]*)) ]]; }
+
+# set_aside FOLDER NAME...: moves the names that are in FOLDER into its hidden folder $aside.
 set_aside() {
     local name published=()
     for name in "${@:2}"; do
-        [[ $name == "$1"/[!.]* && (-L $name || $1 == src) ]] && published+=("$name")
+        [[ $name != "$1"/* ]] || published+=("$name")
     done
     ((${#published[@]})) || return 0
     mkdir "$1/$aside" || return
@@ -61,12 +64,18 @@ put_back() {
 # dispose STORE NEXT_PLAN NAME...: status 3, with nothing removed, if a plan or a shell has come that may need them.
 # Whoever comes after the second look finds the names gone, and makes them anew.
 dispose() {
-    local aside=.staged-$$-$RANDOM next=$2 folder
+    local aside=.staged-$$-$RANDOM next=$2 folder name found=() others=()
     cd -- "$1" && shift 2 || return
     shopt -s nullglob
     ! store_has_news "$next" || return 3
-    { set_aside build "$@" && set_aside prepared "$@" && set_aside src "$@"; } || { put_back && return 1; }
+    for name; do
+        if is_published "$name"; then found+=("$name"); else others+=("$name"); fi
+    done
+    for folder in build prepared src; do
+        set_aside "$folder" "${found[@]}" || { put_back && return 1; }
+    done
     ! store_has_news "$next" || { put_back && return 3; }
+    set -- "${others[@]}" # anything under a name that was set aside is new, and stays
     for folder in build prepared src; do
         [[ ! -d $folder/$aside ]] || mv -T "$folder/$aside" "$folder/.trash$aside"
         set -- "$@" "$folder/.trash$aside"
