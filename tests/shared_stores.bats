@@ -61,6 +61,7 @@ as() { setpriv --reuid "$1" --regid 61000 --clear-groups env HOME=/nonexistent P
 
 @test "a store of format 1 with a job still in the queue gets nothing submitted, and keeps its rows" {
     cp -R "$ROOT/tests/fixtures/store-1/." .
+    sed -i "s/^home_inode\t.*/home_inode\t$(stat -c %i stored/old/lab)/" stored/old/lab/*/plan # or it would be a copy
     rm stored/old/lab/1/job-1.1.1.csv
     expect 1 aggregate stored
     local rows=$output
