@@ -5,7 +5,7 @@
 
 #include "common/table/destination.h"
 
-enum { SAMPLES = 24, WIDE_STEP = 16 };
+enum { SAMPLES = 24, CELL_STEP = 16, TAGS_STEP = 32, LINE_STEP = 96, CELLS_OF_A_LINE = 6 };
 #define NO_CELL SIZE_MAX
 
 /* Cells that are neighbours both in the part and in the output, and the commas that go before them. */
@@ -58,11 +58,14 @@ static bool plan_rows(const struct combination *combination, struct scribe *scri
     return true;
 }
 
-/* May read and write a step past the end, which rows and blocks have room for. */
-static inline char *copy_wide(char *to, const char *from, size_t length) {
+_Static_assert((int)LINE_STEP <= (int)WINDOW_SLACK, "a line is read a step past its end");
+
+/* May read and write a step past the end, which rows and blocks have room for. A step that is longer than
+ * most texts spares the processor a guess at the number of steps. */
+static inline char *copy_in_steps(char *to, const char *from, size_t length, size_t step) {
     size_t done = 0;
-    do memcpy(to + done, from + done, WIDE_STEP);
-    while ((done += WIDE_STEP) < length);
+    do memcpy(to + done, from + done, step);
+    while ((done += step) < length);
     return to + length;
 }
 
@@ -75,13 +78,15 @@ static inline char *add_commas(char *to, size_t count) {
 static inline char *copy_run(char *to, const struct table_row *row, const struct run *run) {
     if (row->cells) {
         for (size_t i = run->first; i < run->end; i++) {
-            to = copy_wide(to, row->cells[i].data, row->cells[i].length);
+            to = copy_in_steps(to, row->cells[i].data, row->cells[i].length, CELL_STEP);
             *to++ = ',';
         }
         return to - 1;
     }
-    size_t start = row->starts[run->first];
-    char *end = copy_wide(to, row->data + start, row->starts[run->end] - start - 1);
+    size_t start = row->starts[run->first], length = row->starts[run->end] - start - 1;
+    char *end = run->end - run->first < CELLS_OF_A_LINE
+                    ? copy_in_steps(to, row->data + start, length, CELL_STEP)
+                    : copy_in_steps(to, row->data + start, length, LINE_STEP);
     if (run->end - run->first > 1 && row->data[row->starts[run->first + 1] - 1] != ',')
         for (size_t i = run->first + 1; i < run->end; i++) to[row->starts[i] - start - 1] = ',';
     return end;
@@ -91,9 +96,9 @@ static inline void add_row(const struct combination *combination, const struct s
                            const struct table_row *row) {
     const struct row_style *style = combination->style;
     struct buffer *out = &scribe->block->rows;
-    size_t room = scribe->tags.length + row->length + combination->results.count + 4 * WIDE_STEP;
+    size_t room = scribe->tags.length + row->length + combination->results.count + 2 * LINE_STEP;
     char *to = out->capacity - out->length > room ? out->data + out->length : buffer_reserve(out, room);
-    to = copy_wide(to, scribe->tags.data, scribe->tags.length);
+    to = copy_in_steps(to, scribe->tags.data, scribe->tags.length, TAGS_STEP);
     if (row_style_copies(style, row)) {
         for (const struct run *run = scribe->runs; run < scribe->runs + scribe->run_count; run++)
             to = copy_run(add_commas(to, run->commas), row, run);
@@ -130,7 +135,7 @@ static bool write_part(struct walk *walk, size_t worker, size_t batch, struct cu
     scribe->tags.length = 0;
     for (size_t i = 0; i < combination->tag_count; i++)
         row_style_add_cell(combination->style, i, cursor->tags[i], &scribe->tags);
-    buffer_reserve(&scribe->tags, WIDE_STEP);
+    buffer_reserve(&scribe->tags, TAGS_STEP);
     for (struct table_row row; cursor_next(cursor, &row);) {
         add_row(combination, scribe, &row);
         if (scribe->block->rows.length < BLOCK_SIZE) continue;

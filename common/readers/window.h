@@ -6,7 +6,7 @@
 
 #define UNKNOWN_LENGTH UINT64_MAX
 enum {
-    WINDOW_SLACK = 64, /* readable bytes after the view, so that cells can be moved in wide steps */
+    WINDOW_SLACK = 96, /* readable bytes after the view, so that cells can be moved in wide steps */
     LONGEST_LINE_MIB = 4,
 };
 

@@ -98,7 +98,7 @@ static int open_draft(struct arena *arena, const char *path, struct destination 
 
 int destination_open(struct arena *arena, const char *path, struct destination *destination,
                      struct error *err) {
-    *destination = (struct destination){.name = "stdout", .descriptor = STDOUT_FILENO};
+    *destination = (struct destination){.name = "stdout", .descriptor = STDOUT_FILENO, .held.arena = arena};
     if (means_stdout(path)) {
         fflush(stdout);
         return 0;
@@ -109,11 +109,53 @@ int destination_open(struct arena *arena, const char *path, struct destination *
     return destination->descriptor < 0 ? error_system(err, "write", path) : 0;
 }
 
+/* A file system writes faster into space that was set aside in large pieces. Not all can do that. */
+static void reserve_space(struct destination *destination, size_t length) {
+    enum { FIRST_RESERVE = 4 << 20, LARGEST_RESERVE = 32 << 20 };
+    uint64_t end = destination->written + length;
+    if (end < FIRST_RESERVE || end <= destination->reserved) return;
+    destination->reserved = end + (end < LARGEST_RESERVE ? end : LARGEST_RESERVE);
+    if (fallocate(destination->descriptor, FALLOC_FL_KEEP_SIZE, (off_t)destination->written,
+                  (off_t)(destination->reserved - destination->written)) != 0)
+        destination->reserved = UINT64_MAX;
+}
+
+static void write_bytes(struct destination *destination, struct text bytes) {
+    if (destination->failure) return;
+    if (destination->draft) reserve_space(destination, bytes.length);
+    if (write_all(destination->descriptor, bytes) < 0) destination->failure = errno;
+    destination->written += bytes.length;
+}
+
+/* It also writes faster in whole steps, so a draft holds back what is left over. */
 void destination_write(struct destination *destination, struct text bytes) {
-    if (!destination->failure && write_all(destination->descriptor, bytes) < 0) destination->failure = errno;
+    enum { STEP = 64 * 1024 };
+    struct buffer *held = &destination->held;
+    if (!destination->draft) {
+        write_bytes(destination, bytes);
+        return;
+    }
+    size_t filling = held->length ? STEP - held->length : 0;
+    if (filling > bytes.length) filling = bytes.length;
+    buffer_append(held, bytes.data, filling);
+    if (held->length == STEP) {
+        write_bytes(destination, buffer_text(held));
+        held->length = 0;
+    }
+    size_t whole = (bytes.length - filling) / STEP * STEP;
+    write_bytes(destination, (struct text){bytes.data + filling, whole});
+    buffer_append(held, bytes.data + filling + whole, bytes.length - filling - whole);
+}
+
+static void finish_draft(struct destination *destination) {
+    write_bytes(destination, buffer_text(&destination->held));
+    if (destination->reserved && !destination->failure &&
+        ftruncate(destination->descriptor, (off_t)destination->written) != 0)
+        destination->failure = errno;
 }
 
 int destination_close(struct destination *destination, struct error *err) {
+    if (destination->draft) finish_draft(destination);
     int failure = destination->failure;
     if (destination->descriptor != STDOUT_FILENO && close(destination->descriptor) != 0 && !failure)
         failure = errno;

@@ -9,6 +9,8 @@ struct destination {
     const char *path, *draft; /* both NULL for stdout, a pipe or a device, which are written directly */
     int descriptor;
     int failure; /* the errno of the first write that failed */
+    struct buffer held;
+    uint64_t written, reserved; /* in bytes */
 };
 
 /* NULL and "-" mean stdout. Only one may be open at a time. */

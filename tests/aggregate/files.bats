@@ -100,6 +100,14 @@ two_hosts() {
     done
 }
 
+@test "a large table is whole in a file, and takes no more space than it needs" {
+    { echo n,t && seq -f '%.0f,0.5' 700000; } >in.csv
+    qsweep aggregate in.csv -o out.csv
+    qsweep aggregate in.csv | cmp - out.csv
+    equals "$(tail -n 1 out.csv)" in.csv,700000,0.5
+    (($(du -k out.csv | cut -f 1) <= $(du -k --apparent-size out.csv | cut -f 1) + 1024))
+}
+
 odd_cells() { put in.csv 'k,t\n"=1+1",-1.50\n"a|b <i>",007\n"é ""q""\n\x1b[m",\n'; }
 
 @test "jsonl has numbers as numbers and all else as text" {
