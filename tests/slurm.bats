@@ -133,6 +133,8 @@ END
     says 'submitted 1 point in 1 job' '2 unknown, and not submitted again: this store is a copy' \
         "writes only to $PWD/runs/count/held"
     never_says 'in the queue already'
+    expect 1 status copy
+    says '2 unknown' "writes only to $PWD/runs/count/held"
     expect 1 cancel copy
     says 'cancelled 1 job' "cannot cancel: the live jobs of $PWD/runs/count/held"
     equals "$(squeue -ho %i)" "$original"

@@ -388,7 +388,8 @@ int summary_writer_close(struct summary_writer *writer, struct error *err) {
 
 const char *summary_writer_metric_name(struct arena *arena, const struct summary_writer *writer,
                                        const struct summary_metric *metric) {
-    if (!writer->is_for_reading || !*metric->unit || strchr(metric->name, '[') || strchr(metric->name, '('))
+    if (!writer->is_for_reading || !*metric->unit || strchr(metric->name, '[') || strchr(metric->name, '(') ||
+        same(metric->name, metric->unit))
         return metric->name;
     return arena_printf(arena, "%s (%s)", metric->name, metric->unit);
 }

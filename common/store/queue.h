@@ -31,9 +31,11 @@ struct queue {
     size_t entry_count;
     size_t live_count;         /* of all the user's jobs, each array task counting as one */
     struct strings submitting; /* the names of plans whose submitter is still at work */
-    bool is_stale;             /* files have been written since, so a pending job may have started */
-    int64_t now;               /* just before the question */
-    int64_t watched_s;         /* since this command saw a job vanish from the queue; -1 if it has not */
+    struct strings
+        of_original;   /* in a copy of a store, the names of the plans that were made in the original */
+    bool is_stale;     /* files have been written since, so a pending job may have started */
+    int64_t now;       /* just before the question */
+    int64_t watched_s; /* since this command saw a job vanish from the queue; -1 if it has not */
     /* The answers about a store's plans that are another user's, or on another cluster or scheduler: */
     struct other_queue *others;
     size_t other_count;

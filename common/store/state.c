@@ -66,6 +66,15 @@ static struct verdict state_off_queue(struct arena *arena, const struct queue *q
     return ended_without(arena, entry);
 }
 
+static struct verdict state_in_a_copy(struct arena *arena, const struct plan *plan) {
+    if (!arena) return verdict(STATE_UNKNOWN, "");
+    return verdict(STATE_UNKNOWN,
+                   arena_printf(arena,
+                                "this store is a copy, and the live job writes only to %s. When that "
+                                "job has ended, copy the store again, or run the points here",
+                                plan->home_path));
+}
+
 struct verdict state_of(struct arena *arena, const struct ledger *ledger, const struct entry *entry) {
     if (entry->done) return verdict(STATE_DONE, "");
     const struct job *job = entry->job;
@@ -74,6 +83,8 @@ struct verdict state_of(struct arena *arena, const struct ledger *ledger, const 
     if (entry->attempt && !entry->interrupted) return verdict(STATE_FAILED, entry->failure);
     const struct attempt *last = job_last_attempt(job);
     if (job->queued && job->queued->is_stuck) return verdict(STATE_FAILED, job->queued->reason);
+    if (job_is_live(job) && strings_find(ledger->queue->of_original, job->plan->name) >= 0)
+        return state_in_a_copy(arena, job->plan);
     if (job->queued && job->queued->phase == PHASE_PENDING && !(last && ledger->queue->is_stale))
         return verdict(STATE_QUEUED, job->queued->reason);
     if (last && last->stop_reason && !attempt_stopped_as(last, STOP_INTERRUPTED)) {

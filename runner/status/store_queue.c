@@ -128,6 +128,8 @@ int store_queue_ask(struct arena *arena, struct asker *asker, const struct store
         return -1;
     queue->submitting = submitting;
     for (const struct plan *plan = store->plans; plan != store->plans + store->plan_count; plan++)
+        if (!place_is_home_of(asker->place, plan)) strings_add(arena, &queue->of_original, plan->name);
+    for (const struct plan *plan = store->plans; plan != store->plans + store->plan_count; plan++)
         if (plan->script_count && queue_for(queue, plan) == queue &&
             add_other(arena, asker, plan, own, queue, err) < 0)
             return -1;

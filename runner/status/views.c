@@ -109,13 +109,8 @@ void views_close(struct views *views) {
     for (size_t i = 0; i < views->host_count; i++) host_close(views->hosts[i]);
 }
 
-/* A move within a file system keeps the inode, and a copy does not. */
 static const char *absence_of(struct arena *arena, const struct view *view, const struct plan *plan) {
-    const struct store_place *place = &view->place;
-    if (view->absence) return view->absence;
-    bool same_host = same(plan->home_host, place->home_host);
-    if (same(plan->home_inode, place->home_inode) || (same_host && same(plan->home_path, place->home_path)))
-        return NULL;
+    if (view->absence || place_is_home_of(&view->place, plan)) return view->absence;
     return arena_printf(arena, "this is a copy of %s:%s, so no scheduler is asked", plan->home_host,
                         plan->home_path);
 }

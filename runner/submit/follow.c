@@ -3,7 +3,6 @@
 #include "common/base/shell.h"
 #include "runner/scheduler/operations.h"
 #include "runner/status/views.h"
-#include "runner/submit/copied_store.h"
 #include "runner/submit/progress.h"
 
 #include <inttypes.h>
@@ -121,7 +120,6 @@ static void await_poll(struct follower *follower, const struct round *round) {
         struct sweep_status glance;
         double start = monotonic_seconds();
         if (sweep_status_glance(&scratch, invocation, &round->standing.queue, &glance, &err) == 0) {
-            count_originals_jobs_as_unknown(&scratch, invocation, &glance);
             show(follower, &glance);
             over = !unsettled(&glance) && !glance.open_jobs && !round->left &&
                    follower->early_polls < MOST_EARLY_POLLS;

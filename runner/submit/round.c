@@ -4,7 +4,6 @@
 #include "common/base/text_id.h"
 #include "runner/host/mirror.h"
 #include "runner/scheduler/operations.h"
-#include "runner/submit/copied_store.h"
 #include "runner/submit/handover.h"
 #include "runner/submit/publish.h"
 #include "runner/submit/withdraw.h"
@@ -189,7 +188,6 @@ static int try_round(struct arena *arena, struct invocation *invocation, struct 
                      struct error *err) {
     struct sweep_status *standing = &round->standing;
     if (sweep_status_take(arena, invocation, standing, err) < 0) return -1;
-    count_originals_jobs_as_unknown(arena, invocation, standing);
     round->left = standing->to_do.row_count;
     if (standing->queue.silence && !sweep_is_settled(invocation, standing)) return 0;
     if (round->left && tidy_earlier_failures(arena, invocation, standing, err) < 0) return -1;

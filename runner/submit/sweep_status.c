@@ -89,7 +89,7 @@ static void count_states(struct arena *arena, const struct invocation *invocatio
             *ARENA_PUSH(arena, standing->to_do.rows, standing->to_do.row_count) = row;
         if (verdict.state == STATE_UNKNOWN ? standing->counts[STATE_UNKNOWN] == 1
                                            : verdict.state == STATE_QUEUED && !*standing->waiting)
-            standing->waiting = verdict.reason;
+            standing->waiting = state_of(arena, &standing->ledger, entry).reason;
         count_job(standing, entry->job);
     }
     for (const struct job *job = standing->ledger.jobs;
