@@ -112,6 +112,7 @@ static struct group_slot *find_slot(const struct groups *groups, uint32_t hash, 
         if (!slot->number) return slot;
         if (slot->hash != hash) continue;
         const struct group *group = groups->list[slot->number - 1];
+        __builtin_prefetch(group->values);
         if (text_equal((struct text){group->key, group->key_length}, key)) return slot;
     }
 }

@@ -5,12 +5,24 @@
 
 #include <stdlib.h>
 
+static bool is_level(const struct levels *levels, uint32_t position, struct text value) {
+    return position < levels->values.count && text_is(value, levels->values.items[position]);
+}
+
+/* Most columns have few values, which a weak hash finds sooner than their ids. */
+static uint32_t find_level(struct levels *levels, struct text value) {
+    uint32_t hash = 0;
+    for (size_t i = 0; i < value.length; i++) hash = hash * 31 + (unsigned char)value.data[i];
+    uint32_t *recent = &levels->recent[hash % RECENT_LEVELS];
+    if (!is_level(levels, *recent, value)) *recent = id_map_add(&levels->ids, text_id(value));
+    return *recent;
+}
+
 uint32_t levels_add(struct arena *arena, struct levels *levels, struct text value) {
     if (levels->values.count && text_equal(value, levels->last)) return levels->last_position;
     /* A sweep goes through its values in the same order again and again. */
     uint32_t position = levels->last_position + 1;
-    if (position >= levels->values.count || !text_is(value, levels->values.items[position]))
-        position = id_map_add(&levels->ids, text_id(value));
+    if (!is_level(levels, position, value)) position = find_level(levels, value);
     levels->last_position = position;
     if (position == levels->values.count) strings_add(arena, &levels->values, text_string(arena, value));
     levels->last = (struct text){levels->values.items[position], value.length};

@@ -5,12 +5,15 @@
 #include "common/base/id_map.h"
 #include "common/base/text.h"
 
+enum { RECENT_LEVELS = 1021 };
+
 /* Starts as {.ids = {arena}}. */
 struct levels {
     struct id_map ids;
     struct strings values;
     struct text last;
     uint32_t last_position;
+    uint32_t recent[RECENT_LEVELS];
 };
 
 /* The value's position, counting up from 0 in order of first appearance. The value is copied to `arena`. */

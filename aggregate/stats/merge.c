@@ -266,8 +266,9 @@ static size_t chain_values(struct merger *merger, const uint32_t *members, size_
             if (!merger->metric_values[metric]) {
                 is_sorted &= !count || merger->group_metrics[count - 1] < metric;
                 merger->group_metrics[count++] = metric;
+            } else {
+                member->values[j].more = merger->metric_values[metric];
             }
-            member->values[j].more = merger->metric_values[metric];
             merger->metric_values[metric] = &member->values[j];
         }
     }
@@ -326,10 +327,8 @@ static void sort_levels(struct ranking ranking, uint32_t *levels, const uint32_t
 
 /* In sorted order the members lie all over memory, so those of later groups are fetched meanwhile. */
 static void prefetch_members(const struct merger *merger, const uint32_t *order, size_t place) {
-    enum { AHEAD = 8 };
-    if (place + AHEAD + AHEAD >= merger->member_count) return;
-    __builtin_prefetch(&merger->members[order[place + AHEAD + AHEAD]]);
-    __builtin_prefetch(merger->members[order[place + AHEAD]].values);
+    enum { AHEAD = 16 };
+    if (place + AHEAD < merger->member_count) __builtin_prefetch(&merger->members[order[place + AHEAD]]);
 }
 
 static void form_groups(struct merger *merger, struct ranking ranking) {

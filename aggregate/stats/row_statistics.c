@@ -131,8 +131,8 @@ static void fill_row(struct filler *filler, struct workspace *space, size_t posi
     struct summary_row *row = &filler->summary->rows[position];
     /* The lists lie all over memory, so those of later rows are fetched meanwhile. */
     if (position + 8 < filler->summary->row_count) {
-        __builtin_prefetch(filler->row_values[position + 8]);
-        values_prefetch(filler->row_values[position + 4]);
+        values_prefetch_start(filler->row_values[position + 8]);
+        values_prefetch_rest(filler->row_values[position + 4]);
     }
     space->runs.length = 0;
     values_list_runs(filler->row_values[position], &space->runs);

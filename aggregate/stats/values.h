@@ -32,9 +32,17 @@ static inline double *values_add(struct slab *slab, struct values *values, doubl
 }
 /* Appends a struct value_run for each piece of the list and of `more`. Each list's are in the order added. */
 void values_list_runs(const struct values *values, struct buffer *runs);
-static inline void values_prefetch(const struct values *values) {
+/* The list itself, and the first chunk, which mostly lies behind it. */
+static inline void values_prefetch_start(const struct values *values) {
+    __builtin_prefetch(values);
+    __builtin_prefetch((const char *)values + 64);
+    __builtin_prefetch((const char *)values + 128);
+}
+/* Then what it points to. */
+static inline void values_prefetch_rest(const struct values *values) {
+    __builtin_prefetch(values->next);
     __builtin_prefetch(values->end);
-    __builtin_prefetch(values->more);
+    if (values->more) values_prefetch_start(values->more);
 }
 void values_multiply(const struct values *values, double factor);
 

@@ -276,9 +276,12 @@ static struct text write_decimal(bool negative, uint64_t digits, int decimals, c
     const uint64_t eight = 100000000;
     char *all = space + NUMBER_SIZE - PLACES;
     digits = open_gap(digits, decimals);
-    uint32_t filled = write_eight(eight_digits(digits / eight / eight), all) |
-                      write_eight(eight_digits(digits / eight % eight), all + 8) << 8 |
-                      write_eight(eight_digits(digits % eight), all + 16) << 16;
+    uint32_t filled = write_eight(eight_digits(digits % eight), all + 16) << 16;
+    if (digits < eight)
+        memset(all, '0', 16);
+    else
+        filled |= write_eight(eight_digits(digits / eight / eight), all) |
+                  write_eight(eight_digits(digits / eight % eight), all + 8) << 8;
     int point = PLACES - 1 - decimals;
     filled |= 1U << (point - 1);
     char *first = all + __builtin_ctz(filled), *end = all + 32 - __builtin_clz(filled);
@@ -289,6 +292,15 @@ static struct text write_decimal(bool negative, uint64_t digits, int decimals, c
 
 struct text number_format_fixed(uint64_t digits, int decimals, char space[NUMBER_SIZE]) {
     return write_decimal(false, digits, decimals, space);
+}
+
+/* Most measurements were printed with few digits. A division rounds as strtod does, so it checks them. */
+static inline bool find_few_digits(double size, uint64_t *digits, int *decimals) {
+    if (!(size < 1e6)) return false;
+    *decimals = 1 + (size < 1e5) + (size < 1e4) + (size < 1e3) + (size < 1e2) + (size < 10);
+    int64_t nearest = (int64_t)(size * powers_of_ten[*decimals] + 0.5);
+    *digits = (uint64_t)nearest;
+    return size >= 1e-5 && (double)nearest / powers_of_ten[*decimals] == size;
 }
 
 /* A double is mantissa / 2^shift. In the usual range, its decimal digits and their error are exact in
@@ -322,7 +334,8 @@ struct text number_format(double value, char space[NUMBER_SIZE]) {
         return write_decimal(value < 0, (uint64_t)size, 0, space);
     uint64_t digits;
     int decimals;
-    if (find_digits(size, &digits, &decimals)) return write_decimal(value < 0, digits, decimals, space);
+    if (find_few_digits(size, &digits, &decimals) || find_digits(size, &digits, &decimals))
+        return write_decimal(value < 0, digits, decimals, space);
     for (int precision = 15;; precision++) {
         snprintf(space, NUMBER_SIZE, "%.*g", precision, value);
         if (precision == 17 || strtod(space, NULL) == value) return text_of(space);
