@@ -1,6 +1,7 @@
 #include "common/readers/text/text_reader.h"
 
 #include "common/readers/advice.h"
+#include "common/readers/text/other_table.h"
 #include "common/table/number.h"
 
 #include <ctype.h>
@@ -8,7 +9,7 @@
 
 enum { FARTHEST_TITLE = 100 }; /* lines above its header */
 
-static void skip_line(struct text_reader *reader, const struct clean_line *line, const char *why) {
+void text_reader_skip_line(struct text_reader *reader, const struct clean_line *line, const char *why) {
     struct progress *at = &reader->at;
     reader_remark(&reader->base, REMARK_SKIPPED, line->number, 1);
     reader_explain(&reader->base, line->number, "skipped", why);
@@ -32,7 +33,7 @@ static bool is_set_aside(struct text_reader *reader, const struct clean_line *li
         reader_explain(&reader->base, line->number, "context", "it matches a context's pattern");
         reader->at.around.had_gap = true;
     } else if (patterns_match_line(&reader->skip, line)) {
-        skip_line(reader, line, "it matches skip");
+        text_reader_skip_line(reader, line, "it matches skip");
         reader->at.around.after_skipped = false;
     } else {
         return false;
@@ -58,7 +59,7 @@ void text_reader_rewind(struct text_reader *reader) {
             reader_remark(&reader->base, REMARK_SKIPPED, line.number, 1);
             reader_explain(&reader->base, line.number, "header", "its names span those below");
         } else if (!is_set_aside(reader, &line)) {
-            skip_line(reader, &line, "it stands above the header");
+            text_reader_skip_line(reader, &line, "it stands above the header");
             titles_add_line(&reader->titles, &line);
         }
     }
@@ -92,94 +93,6 @@ static enum table_step take_header_again(struct text_reader *reader, const struc
                  advise_layout(setup, "skip", pattern_for_kind(title).text).text);
     arena_free(&scratch);
     return TABLE_FAULT;
-}
-
-/* Below another table, true for a line at which the rows of this one may go on. */
-static bool may_resume(struct text_reader *reader, struct clean_line *line) {
-    const struct text_table *table = &reader->table;
-    struct progress *at = &reader->at;
-    struct cut cut;
-    enum fit fit = text_table_cut(table, &reader->cutter, line, &cut);
-    bool is_exact = table->layout.separator == ALIGNED ? fit == FIT_PLACED || (fit && !table->layout.is_wide)
-                                                       : fit && cut.profile.spaced == table->model.spaced;
-    bool is_like_row = is_exact && cut.profile.number_bits == table->model.number_bits &&
-                       !cut.profile.sentence && !comment_length(line->text) &&
-                       (table->model.starts_with_digit || table->model.numbers > 1 || fit == FIT_PLACED);
-    if (at->other.count != table->model.count) return is_like_row;
-    /* Its own rows are alike, so it takes a break in them. */
-    bool is_indented = line->text.length > 2 && memcmp(line->text.data, "  ", 2) == 0;
-    at->other_has_ended |= at->other_rows && (at->around.after_blank || !fit);
-    at->around.after_blank = false;
-    if (cut.profile.numbers && !at->other_rows++) {
-        at->other_is_indented = is_indented;
-        at->other_has_ended = !is_like_row;
-    }
-    return is_like_row &&
-           (at->other_has_ended || (is_indented && !at->other_is_indented && !table->layout.is_wide));
-}
-
-/* For a line below the table, until its header comes again. */
-static enum table_step pass_outside(struct text_reader *reader, struct clean_line *line) {
-    if (reader->at.region == IN_OTHER_TABLE && may_resume(reader, line)) {
-        struct line_place header = reader->at.other.header;
-        reader->at.region = IN_REFUSED;
-        struct advice stop = pattern_for_line(line_at(&reader->cutter, header).text);
-        return reader_doubt(
-            &reader->base, line->number,
-            "this line may be a row, but it stands below the header of another table, in line %" PRIu64
-            "; if the table ends there, add %s",
-            header.number, advise_layout(reader->base.setup, "stop", stop.text).text);
-    }
-    if (reader->at.region == IN_REFUSED)
-        reader_explain(&reader->base, line->number, "left out", "it stands below a line that is in doubt");
-    else
-        skip_line(reader, line,
-                  reader->at.region == PAST_STOP ? "it stands below stop"
-                                                 : "it stands below another table's header");
-    titles_add_line(&reader->titles, line);
-    return TABLE_END;
-}
-
-/* A table that start or the metrics rule out is skipped. Any other is a second candidate. */
-static enum table_step meet_other_table(struct text_reader *reader, const struct layout *other,
-                                        struct clean_line *line) {
-    struct clean_line header = line_at(&reader->cutter, other->header);
-    const struct finder_hints *hints = &reader->hints;
-    bool is_ruled_out = (hints->start || hints->expected.count) && !finder_hints_allow(hints, &header);
-    bool could_be_rows = other->count == reader->table.model.count && !other->after_blank && !hints->start;
-    reader->at.other = *other;
-    reader->at.other_rows = 0;
-    reader->at.other_has_ended = false;
-    reader->at.region = is_ruled_out && !could_be_rows ? IN_OTHER_TABLE : IN_REFUSED;
-    if (reader->at.region == IN_OTHER_TABLE) {
-        cutter_reload(&reader->cutter, line);
-        return pass_outside(reader, line);
-    }
-    return text_reader_ask_for_start(reader, "a second table, with other columns or units, starts here",
-                                     other->header);
-}
-
-/* Feeds the finder a line that is no row, or the first one after such lines. */
-static bool starts_other_table(struct text_reader *reader, struct clean_line *line, bool fits,
-                               struct layout *other) {
-    struct progress *at = &reader->at;
-    if (!at->finder_is_fed) finder_start(reader->finder, (struct finder_hints){.among_logs = true});
-    at->finder_is_fed = true;
-    if (!finder_feed(reader->finder, line, other) &&
-        !(fits && finder_has_just_met(reader->finder, line, other)))
-        return false;
-    if (!fits) return true;
-    const struct layout *own = &reader->table.layout;
-    bool is_remark = other->is_comment && !own->is_comment && !other->is_wide;
-    bool is_one_column = other->count == 1;
-    struct text header = line_at(&reader->cutter, other->header).text;
-    if (is_one_column) return own->count == 1 && !memchr(header.data, ' ', header.length);
-    struct text first_name = text_cut(&(struct text){header.data, header.length}, other->separator);
-    if (other->separator != ALIGNED && memchr(first_name.data, ':', first_name.length)) return false;
-    bool is_prose = other->separator == ALIGNED
-                        ? own->is_wide && !other->is_wide && !other->after_blank
-                        : memmem(header.data, header.length, ", ", 2) && !reader->table.header.spaced;
-    return other->separator == own->separator && !is_remark && !is_prose && at->around.rows;
 }
 
 static enum table_step word_ragged(struct text_reader *reader, const struct clean_line *line,
@@ -221,48 +134,6 @@ static enum table_step word_doubt(struct text_reader *reader, const struct clean
                         advise_layout(setup, "skip", pattern_for_kind(line->text).text).text,
                         can_be_row ? ", and if it is one, " : "",
                         can_be_row ? advise_layout(setup, "separator", name).text : "");
-}
-
-static bool open_follower(struct text_reader *reader) {
-    struct error err = {0};
-    if (!reader->follower) {
-        struct buffer buffer = {.arena = reader->arena};
-        reader->follower_setup = (struct reader_setup){.reading = reader->base.setup->reading,
-                                                       .is_point = true,
-                                                       .among_logs = reader->base.setup->among_logs,
-                                                       .notes = {.fault = buffer, .formula_fault = buffer}};
-        reader->follower =
-            (struct text_reader *)text_reader_new(reader->arena, &reader->follower_setup, &err);
-        error_clear(&err); /* the same settings have been accepted once */
-        if (!reader->follower) return false;
-        reader->follower->is_follower = reader->follower->looks_past_json = true;
-    }
-    totals_clear(&reader->totals, reader->base.columns.count);
-    reader->follower->base.line = 0;
-    return text_reader_open(&reader->follower->base, reader->cutter.splitter.window.source) &&
-           reader->follower->base.columns.count == reader->base.columns.count;
-}
-
-/* The row's `total_label`. It has only the table's columns. */
-static uint16_t label_if_total(struct text_reader *reader, const struct table_row *row, uint64_t line,
-                               bool is_last) {
-    enum summary_kind kind;
-    long label = reader->is_follower ? -1 : summary_label(row, is_last, &kind);
-    if (label < 0 || text_reader_needs_whole(reader)) return 0;
-    if (!reader->follower_is_open && !(reader->follower_is_open = open_follower(reader))) return 0;
-    struct text_reader *follower = reader->follower;
-    for (struct table_row above; follower->base.line < line;) {
-        uint64_t blocks = follower->at.blocks;
-        enum table_step step = text_reader_next(&follower->base, &above);
-        if (step == TABLE_END || follower->base.line > line) break;
-        if (follower->at.blocks != blocks) totals_clear(&reader->totals, row->count);
-        if (step == TABLE_ROW && follower->base.line < line)
-            totals_add(&reader->totals, &above, (size_t)label);
-        if (step == TABLE_FAULT && follower->at.line > line) break;
-    }
-    if (totals_match(&reader->totals, row, (size_t)label, kind)) return (uint16_t)(label + 1);
-    if (kind != SUMMARY_TOTAL) totals_add(&reader->totals, row, (size_t)label);
-    return 0;
 }
 
 static void narrow_to_columns(struct text_reader *reader, struct table_row *row) {
@@ -370,15 +241,15 @@ static enum table_step read_content(struct text_reader *reader, struct clean_lin
     struct layout other = {.header = {line->offset, line->number},
                            .count = cut.profile.count,
                            .after_blank = at->around.after_blank};
-    if (ruling.judgement == IS_OTHER_HEADER) return meet_other_table(reader, &other, line);
+    if (ruling.judgement == IS_OTHER_HEADER) return other_table_enter(reader, &other, line);
     bool is_row = ruling.judgement == IS_ROW || ruling.judgement == IS_SHORT_ROW;
     if (!is_row || (at->finder_is_fed && at->around.after_skipped)) {
-        if (starts_other_table(reader, line, fit, &other)) return meet_other_table(reader, &other, line);
+        if (other_table_starts(reader, line, fit, &other)) return other_table_enter(reader, &other, line);
         cutter_reload(&reader->cutter, line);
         if (ruling.judgement != IS_NO_ROW) text_table_cut(table, &reader->cutter, line, &cut);
     }
     if (ruling.judgement == IS_NO_ROW) {
-        skip_line(reader, line, ruling.why);
+        text_reader_skip_line(reader, line, ruling.why);
         titles_add_line(&reader->titles, line);
         return TABLE_END;
     }
@@ -386,7 +257,7 @@ static enum table_step read_content(struct text_reader *reader, struct clean_lin
     *row = cut.row;
     if (fit || is_row) narrow_to_columns(reader, row);
     bool is_last = at->last_was_total || window_ends_near(&reader->cutter.splitter.window, cut.next);
-    row->total_label = fit ? label_if_total(reader, row, line->number, is_last) : 0;
+    row->total_label = fit ? text_reader_total_label(reader, row, line->number, is_last) : 0;
     at->last_was_total = row->total_label;
     if (!is_row && !row->total_label) return word_doubt(reader, line, fit, ruling.why);
     if (ruling.judgement == IS_SHORT_ROW) reader_remark(&reader->base, REMARK_SHORT_ROWS, line->number, 1);
@@ -399,17 +270,13 @@ static enum table_step read_line(struct text_reader *reader, struct clean_line *
     struct layout ignored;
     if (same_words(line->text, buffer_text(&table->header_text))) return take_header_again(reader, line);
     if (!reader->heeds_numbers && at->region == IN_TABLE && repeats_know(&reader->repeats, line)) {
-        skip_line(reader, line, "");
+        text_reader_skip_line(reader, line, "");
         titles_add_line(&reader->titles, line);
         return TABLE_END;
     }
     if (at->region != IN_REFUSED && patterns_match_line(&reader->stop, line)) at->region = PAST_STOP;
     if (is_set_aside(reader, line)) {
-        if (at->around.after_blank && (line_is_empty(line->text) || line_is_ruled(line->text))) {
-            if (!at->finder_is_fed) finder_start(reader->finder, (struct finder_hints){.among_logs = true});
-            at->finder_is_fed = true;
-            finder_feed(reader->finder, line, &ignored);
-        }
+        if (line_is_empty(line->text) || line_is_ruled(line->text)) other_table_feed(reader, line, &ignored);
         return TABLE_END;
     }
     bool is_units = same_words(line->text, buffer_text(&table->units_text));
@@ -425,7 +292,7 @@ static enum table_step read_line(struct text_reader *reader, struct clean_line *
         return text_reader_ask_for_start(reader, "a second table, with other columns, matches start too",
                                          (struct line_place){line->offset, line->number});
     }
-    return at->region == IN_TABLE ? read_content(reader, line, row) : pass_outside(reader, line);
+    return at->region == IN_TABLE ? read_content(reader, line, row) : other_table_pass_line(reader, line);
 }
 
 enum table_step text_reader_judge_next(struct text_reader *reader, struct table_row *row) {

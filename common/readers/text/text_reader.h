@@ -81,6 +81,11 @@ enum table_step text_reader_next(struct table_reader *base, struct table_row *ro
 enum table_step text_reader_judge_next(struct text_reader *reader, struct table_row *row);
 /* Goes to the first row, and counts the lines above it. */
 void text_reader_rewind(struct text_reader *reader);
+/* Counts a line that is no row, and tells --explain why. */
+void text_reader_skip_line(struct text_reader *reader, const struct clean_line *line, const char *why);
+/* The `total_label` of a row that has only the table's columns. */
+uint16_t text_reader_total_label(struct text_reader *reader, const struct table_row *row, uint64_t line,
+                                 bool is_last);
 /* Lets the rows from here on take the fast path, where the table allows it. */
 void text_reader_allow_plain_rows(struct text_reader *reader);
 /* True if the header is the first line of a file, and every record has as many cells. Moves the window. */
