@@ -119,3 +119,11 @@ struct profile profile_of(const struct table_row *row, struct text line, char se
     }
     return profile;
 }
+
+void profile_count_as_numbers(struct profile *profile, uint64_t bits) {
+    bits &= profile->word_bits;
+    profile->word_bits ^= bits;
+    profile->number_bits |= bits;
+    profile->words -= (size_t)__builtin_popcountll(bits);
+    profile->numbers += (size_t)__builtin_popcountll(bits);
+}

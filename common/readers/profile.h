@@ -31,6 +31,8 @@ struct profile {
 
 uint32_t raw_width_of(struct text line, char separator);
 struct profile profile_of(const struct table_row *row, struct text line, char separator);
+/* For cells that were taken for words. */
+void profile_count_as_numbers(struct profile *profile, uint64_t bits);
 
 /* A number, with no unit or with a well-known one, or a size such as 4K. */
 bool cell_is_number(struct text cell);

@@ -24,7 +24,8 @@ static bool is_one_of(struct text text, const short_word *words, size_t count) {
 }
 
 bool cell_is_missing(struct text cell) {
-    static const short_word words[] = {"n/a", "na", "nan", "-nan", "null", "none", "-", "--", "#n/a"};
+    static const short_word words[] = {"n/a",  "na", "nan", "-nan", "null",
+                                       "none", "-",  "--",  "#n/a", "not run"};
     static const char *const from_nvidia_smi[] = {"[N/A]",       "[Not ",         "[Unknown", "[Insufficient",
                                                   "[Requested ", "[GPU requires", "[GPU is "};
     if (cell.length == 0) return true;

@@ -50,7 +50,7 @@ void words_split(struct words *words, struct text line, size_t ignored) {
         }
         struct span word = {.text = {at, (size_t)(end_of_word(at, end) - at)}, .left = place};
         for (; at < word.text.data + word.text.length; at++) place += (*at & 0xc0) != 0x80;
-        word.right = place;
+        word.right = word.first_right = place;
         words->has_wide_gap |= last_right && word.left > last_right + 1;
         last_right = place;
         if (word.text.length == 1 && (*word.text.data == ':' || *word.text.data == '=')) {
@@ -123,10 +123,26 @@ static bool is_under(const struct aligned_columns *columns, size_t column, const
            (overlaps(word, &columns->names.items[column]) || overlaps(word, model_at(columns, column)));
 }
 
+static bool is_below_number(const struct span *model, const struct span *cell) {
+    return model->is_number && cell->is_number &&
+           (cell->left == model->left || cell->first_right == model->first_right);
+}
+
+uint64_t aligned_numbers_in_line(const struct aligned_columns *columns, const struct words *line) {
+    const struct span *word = line->spans.items, *end = word + line->spans.count;
+    uint64_t bits = 0;
+    for (size_t column = 0; column < columns->names.count && column < 64; column++) {
+        const struct span *model = model_at(columns, column);
+        while (word < end && word->right <= model->left) word++;
+        if (word < end && is_below_number(model, word)) bits |= (uint64_t)1 << column;
+    }
+    return bits;
+}
+
 static bool is_in_line(const struct aligned_columns *columns, size_t column, const struct span *cell) {
     const struct span *name = &columns->names.items[column], *model = model_at(columns, column);
     return cell->left == name->left || cell->right == name->right || cell->left == model->left ||
-           cell->right == model->right || !name->text.length;
+           cell->right == model->right || is_below_number(model, cell) || !name->text.length;
 }
 
 /* Takes the words of one cell: those under the column, and those that only continue them. */
@@ -185,6 +201,30 @@ void aligned_columns_of_row(struct aligned_columns *columns, const struct words 
     columns->model.count = 0;
     for (size_t i = 0; i < COUNT_OF(ways); i++)
         if (cut_by_count(wanted, &row->spans, ways[i], &columns->names)) return;
+}
+
+/* How many columns lie between the first name that repeats, at `first`, and its repeat; 0 if none does. */
+static size_t period_of(const struct spans *names, size_t *first) {
+    for (*first = 0; *first < names->count && *first < 64; ++*first)
+        for (size_t i = *first + 1; i < names->count; i++)
+            if (text_equal(names->items[i].text, names->items[*first].text)) return i - *first;
+    return 0;
+}
+
+bool aligned_span_names(const struct spans *names, const struct words *upper, struct spans *cells) {
+    size_t first, period = period_of(names, &first);
+    cells->count = 0;
+    for (size_t i = 0; i < names->count; i++) spans_add(cells, (struct span){.text = text_of("")});
+    group(cells, &upper->spans, is_same_phrase);
+    size_t runs = cells->count - names->count;
+    if (runs < 2 || first + runs * period != names->count) return false;
+    for (size_t i = 0; i < runs; i++) {
+        const struct span *run = &names->items[first + i * period], *name = &cells->items[names->count + i];
+        if (!overlaps(name, &(struct span){.left = run->left, .right = run[period - 1].right})) return false;
+        cells->items[first + i * period] = *name;
+    }
+    cells->count = names->count;
+    return true;
 }
 
 /* Each stretch of the rule gets the words above it. */

@@ -55,7 +55,7 @@ void finder_add_to_run(struct finder *finder, const struct clean_line *line, cha
                             .profile = *row};
     run->rows++;
     run->last_content = finder->content;
-    run->ends_in_blank = false;
+    run->ends_in_blank = run->ends_in_rule = false;
     if (worth_of(finder, run) > worth_of(finder, &finder->longest_run)) finder->longest_run = *run;
 }
 
@@ -103,6 +103,8 @@ bool finder_feed(struct finder *finder, struct clean_line *line, struct layout *
             buffer_append(&heading->rule_text, line->text.data, line->text.length);
         }
         finder->after_blank = finder->run.ends_in_blank = true;
+        finder->run.ends_in_rule = is_ruled;
+        finder->above.number = 0;
         return false;
     }
     if (line_is_from_profiler(line->text) && !finder->hints.start) return false;
@@ -110,6 +112,7 @@ bool finder_feed(struct finder *finder, struct clean_line *line, struct layout *
     enum verdict verdict = finder_feed_delimited(finder, line, layout);
     bool is_found = verdict == FIRST_ROW || finder_feed_aligned(finder, line, verdict == DELIMITED, layout);
     finder->after_blank = false;
+    finder->above = place_of(line);
     return is_found;
 }
 

@@ -44,12 +44,18 @@ static void add_heading(struct finder *finder, const struct clean_line *line, co
     bool is_sentence = is_dated || is_marked || words->has_colon || words->has_equals ||
                        ends_with(last, "..") ||
                        (reads_like_prose(words) && last.length && strchr(".!", last.data[last.length - 1]));
-    if (!finder->hints.start && (is_sentence || (has_failure && finder->heading_count))) return;
+    is_sentence &= !finder->hints.start;
+    if ((is_sentence && !words->has_wide_gap) ||
+        (has_failure && finder->heading_count && !finder->hints.start))
+        return;
     struct heading heading = {.place = place_of(line),
+                              .upper = finder->above,
                               .content = finder->content,
                               .last_content = finder->content,
                               .after_blank = finder->after_blank,
-                              .is_prose = reads_like_prose(words) && !is_told(finder),
+                              .is_prose = is_sentence || (reads_like_prose(words) && !is_told(finder)),
+                              .is_sentence = is_sentence,
+                              .has_colon = words->has_colon,
                               .is_comment = comment_length(line->text)};
     /* Log lines between a header and its rows must not push it out. */
     size_t leaving = MOST_HEADINGS - 1;
@@ -71,8 +77,10 @@ static int pairing(struct finder *finder, const struct heading *heading, const s
     if (!is_told(finder) && distance > (heading->is_prose ? 2 : FAR)) return 0;
     struct text text = buffer_text(&heading->text);
     words_split(&finder->header_words, text, comment_length(text));
-    bool is_like_setting = finder->header_words.spans.count == 2 && memchr(text.data, '\t', text.length);
-    if (is_like_setting && distance > 1 && !is_told(finder)) return 0;
+    /* Two words are often a setting and its value, and some later setting is in line with them. */
+    if (finder->header_words.spans.count == 2 &&
+        distance > (memchr(text.data, '\t', text.length) ? 1 : NEAR) && !is_told(finder))
+        return 0;
     if (heading->rule.number) words_split(&finder->rule_words, buffer_text(&heading->rule_text), 0);
     struct spans *cells = &finder->cutter->spans;
     enum fit fit = aligned_find_columns(&finder->columns, &finder->header_words,
@@ -87,6 +95,8 @@ static int pairing(struct finder *finder, const struct heading *heading, const s
         (fit == FIT_PLACED || fit == FIT_GAPPED) && (row->has_wide_gap || finder->header_words.has_wide_gap);
     if (!numbers || filled < 2 || (fit == FIT_GAPPED && (!*is_wide || 2 * filled < cells->count))) return 0;
     if (row->has_colon && numbers < 2 && !finder->hints.start) return 0;
+    if (heading->is_sentence)
+        return *is_wide && numbers > 1 && distance == 1 && !(heading->has_colon && row->has_colon) ? 5 : 0;
     if (*is_wide) return heading->is_prose ? 2 : 4;
     if (row->has_colon && 2 * numbers < filled) return 0;
     bool both_have_gaps = row->has_wide_gap && finder->header_words.has_wide_gap;
@@ -137,6 +147,7 @@ static bool pair_aligned(struct finder *finder, const struct clean_line *line, c
     pairing(finder, best, row, &is_wide);
     *layout = (struct layout){.separator = ALIGNED,
                               .header = best->place,
+                              .upper = best->upper,
                               .units = best->units,
                               .rule = best->rule,
                               .model = place_of(line),

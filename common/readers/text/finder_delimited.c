@@ -1,12 +1,15 @@
 /* Pairs lines that have separators with the names above them. */
 #include "common/readers/text/finder_state.h"
 
+#include "common/base/text_id.h"
+
 static struct name_line *last_of(struct chain *chain) {
     return &chain->lines[(chain->length < KEPT_OF_CHAIN ? chain->length : KEPT_OF_CHAIN) - 1];
 }
 
 static void add_names(struct finder *finder, const struct clean_line *line, char separator, bool is_comment,
-                      const struct profile *names) {
+                      const struct cut *cut) {
+    const struct profile *names = &cut->profile;
     struct chain *chain = finder->chains, *end = chain + finder->chain_count;
     while (chain < end &&
            !(chain->separator == separator && chain->is_comment == is_comment &&
@@ -36,7 +39,11 @@ static void add_names(struct finder *finder, const struct clean_line *line, char
     }
     if (chain->length >= KEPT_OF_CHAIN) chain->lines[KEPT_OF_CHAIN - 2] = chain->lines[KEPT_OF_CHAIN - 1];
     chain->length++;
-    *last_of(chain) = (struct name_line){place_of(line), *names, finder->content, finder->after_blank};
+    *last_of(chain) = (struct name_line){.place = place_of(line),
+                                         .profile = *names,
+                                         .first_name = text_id(row_cell(&cut->row, names->lead)),
+                                         .content = finder->content,
+                                         .after_blank = finder->after_blank};
 }
 
 static bool is_units_row(const struct profile *header, const struct profile *line,
@@ -53,6 +60,7 @@ static void choose_header(const struct finder *finder, const struct chain *chain
                           struct layout *layout) {
     const struct name_line *first = chain->lines;
     size_t count = chain->length < KEPT_OF_CHAIN ? chain->length : KEPT_OF_CHAIN;
+    while (count > 1 && first[count - 1].profile.absent) count--;
     if (count > 1 && is_units_row(&first->profile, &first[count - 1].profile, row))
         layout->units = first[--count].place;
     const struct name_line *last = &first[count - 1], *header = first;
@@ -60,7 +68,7 @@ static void choose_header(const struct finder *finder, const struct chain *chain
     bool spans = first->profile.repeats ||
                  profile_filled(&first->profile) + first->profile.lead < first->profile.width;
     bool is_set_apart = last->after_blank && (!finder->after_blank || layout->units.number);
-    if (last_heads && count == 2 && spans && row->numbers > 1) {
+    if (last_heads && count == 2 && ((spans && row->numbers > 1) || first->first_name == last->first_name)) {
         layout->upper = first->place;
         header = last;
     } else if (last_heads && !is_told(finder) && is_set_apart) {
@@ -95,7 +103,8 @@ static int affinity(const struct finder *finder, struct chain *chain, const stru
     return 2 + (names->spaced == row->spaced);
 }
 
-/* Names such as 1, 2, 4, as a pivot has, come after a word that stands above a number. */
+/* A line with a word above a number is a header with numbers for names if it is the first line and they come
+ * last, as in a pivot, or if a rule stands below it. */
 static bool has_numbers_for_names(const struct finder *finder, char separator, const struct profile *row) {
     const struct run *run = &finder->run;
     const struct profile *first = &run->profile;
@@ -103,7 +112,7 @@ static bool has_numbers_for_names(const struct finder *finder, char separator, c
     return run->rows == 1 && run->last_content + 1 == finder->content && run->layout.separator == separator &&
            first->count == row->count && !first->sentence && !first->labelled && !first->spaced &&
            !finder->hints.column_count && (first->word_bits & row->number_bits) &&
-           first->word_bits < first_number && run->last_content == 1;
+           (run->ends_in_rule || (first->word_bits < first_number && run->last_content == 1));
 }
 
 static bool pair_delimited(struct finder *finder, const struct clean_line *line, char separator,
@@ -173,7 +182,7 @@ enum verdict finder_feed_delimited(struct finder *finder, struct clean_line *lin
         if (is_long_record) count = i + 1;
         if (!is_start && !profile->quoted && profile->has_columns_inside) continue;
         if (is_start || profile_is_names(profile)) {
-            add_names(finder, line, separators[i], comment, profile);
+            add_names(finder, line, separators[i], comment, &cut);
         } else if (!comment && profile->numbers + profile->labelled) {
             if (profile->numbers && pair_delimited(finder, line, separators[i], profile, layout))
                 return FIRST_ROW;

@@ -16,7 +16,8 @@ enum {
 struct name_line {
     struct line_place place;
     struct profile profile;
-    uint64_t content; /* its number among the lines with content */
+    uint64_t first_name; /* its id */
+    uint64_t content;    /* its number among the lines with content */
     bool after_blank;
 };
 
@@ -31,9 +32,11 @@ struct chain {
 /* A line of names between blanks. */
 struct heading {
     struct buffer text, rule_text;
-    struct line_place place, rule, units;
+    struct line_place place, upper, rule, units;
     uint64_t content, last_content; /* the latter counts its units too */
     bool after_blank, is_prose, is_comment;
+    bool is_sentence; /* like one, but for its wide gaps; only a row in line right below makes it a header */
+    bool has_colon;
 };
 
 /* Lines of numbers with one shape and no header. */
@@ -41,7 +44,7 @@ struct run {
     struct layout layout;
     struct profile profile;
     uint64_t rows, last_content;
-    bool ends_in_blank;
+    bool ends_in_blank, ends_in_rule;
 };
 
 struct finder {
@@ -55,6 +58,7 @@ struct finder {
     struct finder_hints hints;
     size_t chain_count, heading_count;
     uint64_t content, record_end;
+    struct line_place above; /* the last line, if it had content */
     bool after_blank, in_json;
     struct run run, longest_run;
     struct layout weak, ragged, one_column;

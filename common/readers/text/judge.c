@@ -224,6 +224,8 @@ static struct ruling judge_delimited_misfit(const struct evidence *evidence, str
 static struct ruling judge_aligned_misfit(const struct evidence *evidence) {
     const struct profile *line = evidence->line, *model = evidence->model;
     const char *why = "it does not have the table's columns";
+    if (evidence->cut->in_line > 1 && 2 * evidence->cut->in_line > model->numbers)
+        return rule(IS_RAGGED, NULL);
     if (evidence->is_sentence || !line->numbers) return rule(IS_NO_ROW, why);
     if (!line->words || (evidence->in_place && !evidence->misplaced && 2 * line->numbers >= line->count))
         return rule(IS_RAGGED, NULL);

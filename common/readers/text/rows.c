@@ -55,7 +55,7 @@ void text_reader_rewind(struct text_reader *reader) {
         bool is_far = line.number + FARTHEST_TITLE < header && !reader->heeds_numbers;
         if (is_far && line.text.length && isalpha((unsigned char)line.text.data[0])) {
             reader_remark(&reader->base, REMARK_SKIPPED, line.number, 1);
-        } else if (line.number == table->layout.upper.number) {
+        } else if (line.number == table->layout.upper.number && table->upper_text.length) {
             reader_remark(&reader->base, REMARK_SKIPPED, line.number, 1);
             reader_explain(&reader->base, line.number, "header", "its names span those below");
         } else if (!is_set_aside(reader, &line)) {

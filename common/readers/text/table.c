@@ -136,6 +136,12 @@ static enum fit cut_aligned(const struct text_table *table, struct cutter *cutte
     cut->row.unended = !line->ended;
     cut->profile = profile_of(&cut->row, line->text, ALIGNED);
     cut->profile.sentence |= words->has_colon || words->has_equals;
+    bool needs_places = !fit || cut->profile.word_bits & table->model.number_bits;
+    uint64_t in_line = needs_places ? aligned_numbers_in_line(&table->columns, words) : 0;
+    cut->in_line = (size_t)__builtin_popcountll(in_line);
+    /* Their places show that these are numbers, even with a unit that is not known. */
+    if (cut->in_line > 1 && (fit == FIT_PLACED || fit == FIT_GAPPED))
+        profile_count_as_numbers(&cut->profile, in_line);
     return cut->split == SPLIT_ROW ? fit : FIT_NONE;
 }
 
@@ -203,7 +209,10 @@ static bool take_beside_header(struct text_table *table, struct cutter *cutter, 
     struct cut cut;
     if (table->layout.separator == ALIGNED) {
         words_split(&cutter->words, buffer_text(text), comment_length(buffer_text(text)));
-        if (aligned_cut(&table->columns, &cutter->words, &cutter->spans) == FIT_NONE) return false;
+        bool fits = cells == &table->uppers
+                        ? aligned_span_names(&table->columns.names, &cutter->words, &cutter->spans)
+                        : aligned_cut(&table->columns, &cutter->words, &cutter->spans) != FIT_NONE;
+        if (!fits) return false;
         cut.row = spans_as_row(&cutter->spans, cutter->splitter.space->cells);
     } else {
         cutter_cut_copy(cutter, past_comment(buffer_text(text)), table->layout.separator, &cut);
@@ -283,8 +292,9 @@ bool text_table_take(struct text_table *table, struct cutter *cutter, struct tab
 
     struct arena scratch = {0};
     struct table_row names = built_row_finish(&table->names);
-    if (take_beside_header(table, cutter, layout->upper, &table->upper_text, &table->uppers) &&
-        !given.count) {
+    if (!take_beside_header(table, cutter, layout->upper, &table->upper_text, &table->uppers)) {
+        table->upper_text.length = 0;
+    } else if (!given.count) {
         struct table_row uppers = built_row_finish(&table->uppers);
         names.cells = join_upper_names(&scratch, &uppers, &names);
     }

@@ -1,0 +1,59 @@
+#!/usr/bin/env bats
+# Output in the forms of well-known benchmarks and tools, which needs no setting.
+load ../aggregate/results
+
+@test "a console table with counters keeps each cell of a complexity row in its column" {
+    cat >in.csv <<'END'
+----------------------------------------------------------------------
+Benchmark            Time             CPU   Iterations UserCounters...
+----------------------------------------------------------------------
+BM_sort/8          624 ns          623 ns      1115769 items=16.0M/s bytes=2G/s
+BM_sort/64       27693 ns        27692 ns        25216
+BM_sort_BigO      2.39 N^2        2.31 N^2
+BM_sort_RMS          1 %             2 %
+END
+    expect 0 aggregate in.csv
+    has_rows 'Time CPU Iterations UserCounters...' '624 ns,623 ns,1115769,items=16.0M/s bytes=2G/s' \
+        '27693 ns,27692 ns,25216,' '2.39 N^2,2.31 N^2,,' '1 %,2 %,,'
+    sed -i 1,3d in.csv
+    expect 0 aggregate in.csv --columns name,t,cpu,n,a,b --skip BM_sort/64
+    has_rows 't cpu n' '624 ns,623 ns,1115769' '2.39 N^2,2.31 N^2,' '1 %,2 %,'
+}
+
+@test "a line whose numbers stand below those of the rows is not skipped for a word too many" {
+    reads_as 1 'Name     Time      CPU\na      624 ns   623 ns\nb       12 ns    11 ns   with cold caches\n' \
+        Name,Time,CPU 'a,624 ns,623 ns'
+    says 'line 3: a ragged row'
+}
+
+@test "rows that were not run, below two rows of names, are rows" {
+    reads_as 0 'Report (sec.) , \nKernel , CUDA\nKernel , cub\ncopy , Not run\nadd , Not run\ndot , Not run\nscan , 0.5\n' \
+        Kernel,cub 'copy,Not run' 'add,Not run' 'dot,Not run' scan,0.5
+    reads_as 0 'Kernel , Seq , CUDA\nKernel , default , default\ncopy , 1.5 , Not run\n' \
+        'Kernel,Seq default,CUDA default' 'copy,1.5,Not run'
+}
+
+@test "aligned names that repeat get the name above them in front" {
+    local block='#          out-of-place      in-place\n# size     time    bw     time    bw\n#  (B)     (us) (GB/s)    (us) (GB/s)\n'
+    reads_as 0 "$block     8     12.5   0.1     11.5   0.2\n$block     8     13.5   0.3     10.5   0.4\n" \
+        'size,out-of-place time,out-of-place bw,in-place time,in-place bw' 8,12.5,0.1,11.5,0.2 8,13.5,0.3,10.5,0.4
+    reads_as 0 'Results of the run\nsize   time   bw   time   bw\n   8   12.5  0.1   11.5  0.2\n' \
+        size,time,bw,time_2,bw_2 8,12.5,0.1,11.5,0.2
+}
+
+@test "a header that starts with a time or a label is the header, and the title above it is not" {
+    reads_as 0 'Linux 5.4\n\n06:42:09     CPU     user    idle\n06:42:39     all    99.85    0.15\n' \
+        06:42:09,CPU,user,idle 06:42:39,all,99.85,0.15
+    reads_as 0 'Linux \t11/30/2021 \t_x86_64_\n\nDevice:     r/s     w/s\nsda        0.13    0.11\n' Device:,r/s,w/s sda,0.13,0.11
+}
+
+@test "a boxed table may have a title, and a number among its names" {
+    local rule='+------+-----+-----+-------+\n'
+    reads_as 0 "$rule|       Network tests      |\n$rule| Name | Avg | 99% | Units |\n$rule| ring | 1.5 | 2.5 |  usec |\n$rule" \
+        Name,Avg,99%,Units ring,1.5,2.5,usec
+}
+
+@test "settings that a log echoes are no table, even if a later one is in line with them" {
+    reads_as 0 "units     lj\nstyle     atomic\n$(printf 'region box 0 %d by lattice units in a box\\n' 1 2 3 4 5)run       100\n
+Step   Temp   Press\n   0    1.5     2.5\n" Step,Temp,Press 0,1.5,2.5
+}
