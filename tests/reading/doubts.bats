@@ -190,7 +190,7 @@ settled_by() {
 @test "rows that go on below another table are not dropped in silence" {
     put in.csv 'Step Temp\n   0  1.5\n----\nFx Fy\n----\n1.0 2.0\n1.5 2.5\n  10  2.5\n'
     expect 1 aggregate in.csv --start ^Step
-    says 'line 8: this line may be a row' "--stop '^Fx +Fy'"
+    says 'line 8: this line may be a row' "--stop '^Fx +Fy$'"
 }
 
 @test "settings and log lines round a header are neither its table nor its first row" {
@@ -202,4 +202,119 @@ Beginning write throughput phase: Mon Feb  1 10:20:30 2021\nwrite     80.5      
 
 @test "a sentence with as many words as there are columns is no row, even if one word is failed" {
     reads_as 0 'Case N P Time\nWR1 384 2 46.37\n0 checks have failed\n' Case,N,P,Time WR1,384,2,46.37
+}
+
+# paste_offer N: runs again with the Nth run of options that the first doubt on stderr has offered.
+paste_offer() {
+    local offer
+    offer=$(grep -m 1 ': line [0-9]*: ' <<<"$stderr" | grep -oE "(--[a-z]+ ('[^']*'|c1[c0-9,]*) ?)+" | sed -n "$1p")
+    [[ $offer ]] && eval "expect 0 aggregate in.csv $offer"
+}
+
+@test "the tables of a log are offered, the largest first, and the settings that it echoes are not" {
+    put in.csv 'units    lj\nstyle    atomic\nthermo   50\nLattice spacing is set\nCreated the box\nCreated the atoms\nrun      100\n
+Step   Temp\n   0    1.5\n  10    2.5\nLoop time of 0.8 on 1 procs\n\nSection |  min |  max\nPair    |  0.5 |  0.7\nComm    |  0.1 |  0.2\nIO      |  0.3 |  0.4\n'
+    expect 1 aggregate in.csv
+    local said=$stderr
+    never_says '^units'
+    paste_offer 1
+    has_rows 'Section max' Pair,0.7 Comm,0.2 IO,0.4
+    stderr=$said paste_offer 2
+    has_rows 'Step Temp' 0,1.5 10,2.5
+}
+
+@test "an offer has all that its table needs, such as a stop or a context for each way in which titles differ" {
+    put in.csv 'Stats     Avg    Max   Stdev\nLatency   5.5    9.5     1.5\nRate      2.5    3.5     0.5\nDistribution\n50%  1.5\n75%  2.5\n99%  3.5\n'
+    expect 1 aggregate in.csv
+    paste_offer 1
+    has_rows 'Stats Max' Latency,9.5 Rate,3.5
+    printf '# Benchmarking %s\n# #processes = %d\n #bytes   bw\n   1024    %d\n\n' Ring 2 1 Ring 4 2 Bcast 2 3 Bcast 4 4 >in.csv
+    expect 1 aggregate in.csv
+    paste_offer 1
+    has_rows 'benchmarking processes bw' Ring,2,1 Ring,4,2 Bcast,2,3 Bcast,4,4
+}
+
+@test "the context that is offered fits every title, not only the first two" {
+    printf '%s rate\nsize   bw\n1024    %d\n\n' 'Host to Device' 1 'Device to Device' 2 'Device to Host' 3 >in.csv
+    expect 1 aggregate in.csv
+    paste_offer 1
+    has_rows 'title bw' 'Host to Device,1' 'Device to Device,2' 'Device to Host,3'
+    printf '| %s |\n| size | bw |\n| 1024 | %d |\n\n' 'Alone, at night' 1 'With other jobs' 2 >in.csv
+    expect 1 aggregate in.csv
+    paste_offer 1
+    prints '"Alone, at night",1024,1' 'With other jobs,1024,2'
+}
+
+@test "blocks whose long titles differ only at the top, and blocks with no header, are not pooled" {
+    printf '# Test %s\n# a\n# b\n# c\n# d\n# e\n# f\nsize   bw\n1024    %d\n\n' Ring 1 Bcast 2 >in.csv
+    expect 1 aggregate in.csv
+    paste_offer 1
+    has_rows 'test bw' Ring,1 Bcast,2
+    printf '%s [MFlop/s]:\n  100   %d\n  200   %d\n' Plain 1 2 'Hand tuned' 3 4 >in.csv
+    expect 1 aggregate in.csv --columns n,rate
+    expect 1 aggregate in.csv
+    paste_offer 1
+    has_rows 'title c2' Plain,1 Plain,2 'Hand tuned,3' 'Hand tuned,4'
+}
+
+@test "a skip that is offered matches no row, and a header with numbers for names is not offered as a row" {
+    put in.csv 'kernel      time\nvector a     1.5\nvector b     2.5\n\nvector 99\n'
+    expect 1 aggregate in.csv
+    paste_offer 1
+    has_rows time 1.5 2.5
+    put in.csv 'size    50%    99%\n   8    1.5    2.5\n  16    3.5    4.5\n'
+    expect 1 aggregate in.csv
+    paste_offer 1
+    has_rows 'size 99%' 8,2.5 16,4.5
+}
+
+@test "the names that are offered are as many as the columns" {
+    put in.csv 'copy,1,\nadd,2,3\n'
+    expect 1 aggregate in.csv
+    paste_offer 1
+    has_rows 'c1 c3' copy, add,3
+    put in.csv 'File open     1.5    2.5\nFile stat     3.5    4.5\n'
+    expect 1 aggregate in.csv
+    paste_offer 1
+    has_rows 'c1 c3' 'File open,2.5' 'File stat,4.5'
+    seq -s, 50 >in.csv
+    expect 1 aggregate in.csv
+    paste_offer 1
+    has_rows c50 50
+}
+
+@test "the header of another table with the same shape ends the table" {
+    printf '%15s%15s%15s\n' Bond Angle Torsion 1.50000e+00 2.50000e+00 3.50000e+00 'Total Energy' Temperature 'Pressure (bar)' \
+        4.50000e+00 5.50000e+00 6.50000e+00 >in.csv
+    expect 1 aggregate in.csv
+    expect 0 aggregate in.csv --start Bond
+    has_rows Bond 1.50000e+00
+    reads_as 1 'n,t,bw\n1,2,3\n\npart,calls,mean\nio,5,6\n' n,t,bw 1,2,3
+    says 'line 4: a second table'
+}
+
+@test "a title with a number is no row with blank cells, and a dated log line is no header" {
+    reads_as 0 'kernel        iters          t\nread          nan            7.5\nResults for 4 threads\ncopy          358            5.5\n' \
+        kernel,iters,t read,nan,7.5 copy,358,5.5
+    put in.csv '2027-01-02 10:00:00,123 INFO ready\n128,1.5\n256,2.5\n'
+    expect 1 aggregate in.csv
+    says 'no header'
+}
+
+@test "a title that has the shape of a row is a title" {
+    printf 'threads %d\nkernel t\ncopy %d\nadd 9\n' 2 5 4 6 >in.csv
+    expect 1 aggregate in.csv
+    paste_offer 1
+    has_rows 'threads kernel t' 2,copy,5 2,add,9 4,copy,6 4,add,9
+}
+
+@test "a quoted table is not one column below a log line" {
+    reads_as 0 'Done.\n"k","t"\n"a","slow"\n"b","fast"\n' k,t a,slow b,fast
+}
+
+@test "a row with commas and blanks is not the header of the sentence below it" {
+    put in.csv '2, 1.5, 2.5, 7\n4, 3.5, 4.5, \nUsing device 0\n'
+    expect 1 aggregate in.csv
+    paste_offer 1
+    has_rows 'c1 c3' 2,2.5 4,4.5
 }

@@ -120,3 +120,17 @@ sweep() { echo "return { $(cat) }" >"$1.lua"; }
     for _ in once again; do expect 1 run s.lua --site local; done
     equals "$(xargs <ran)" 'x x'
 }
+
+@test "the keys that a point offers are whole, and pasting them gives its rows" {
+    printf 'Repeat %d\nk     t\na     %d\nnote "x" 5\n\n' 1 5 2 6 >said
+    printf 'part   calls   mean\nio         5    6.5\n' >>said
+    local run="params = { n = { 1, 2 } }, run = [[echo x >>$PWD/ran; cat $PWD/said]], results = 'stdout'"
+    sweep s <<<"$run, layout = { skip = '^note \"' }"
+    expect 1 run s.lua --site local
+    [[ $stderr =~ apart\ with\ ([^\;]*)\ in\ place\ of ]]
+    sweep s <<<"$run, ${BASH_REMATCH[1]}"
+    expect 0 run s.lua --site local
+    expect 0 aggregate runs
+    has_rows 'n title t' 1,1,5 1,2,6 2,1,5 2,2,6
+    equals "$(xargs <ran)" 'x x'
+}

@@ -90,6 +90,10 @@ static bool is_same_phrase(const struct span *left, const struct span *right) {
     return !(left->is_number && right->is_number);
 }
 
+static bool is_unit_or_name(const struct span *left, const struct span *right) {
+    return is_unit_of(left, right) || !(left->is_number || right->is_number);
+}
+
 static bool never(const struct span *left, const struct span *right) {
     (void)left;
     (void)right;
@@ -191,13 +195,15 @@ enum fit aligned_cut(const struct aligned_columns *columns, const struct words *
     enum fit by_place = cut_by_place(columns, words, cells);
     if (by_place == FIT_PLACED || (by_place == FIT_GAPPED && line->has_wide_gap)) return by_place;
     if (cut_by_count(count, words, is_unit_of, cells)) return FIT_COUNTED;
-    if (by_place == FIT_GAPPED && line->numbers) return cut_by_place(columns, words, cells);
+    if (by_place == FIT_GAPPED && 2 * line->numbers >= words->count)
+        return cut_by_place(columns, words, cells);
     if (line->has_wide_gap && cut_by_count(count, words, is_same_phrase, cells)) return FIT_COUNTED;
     return cut_by_count(count, words, never, cells) ? FIT_WORDS : FIT_NONE;
 }
 
 void aligned_columns_of_row(struct aligned_columns *columns, const struct words *row, size_t wanted) {
-    static joins *const ways[] = {is_unit_of, never, is_same_phrase, is_unit_of};
+    joins *usual = row->has_wide_gap ? is_unit_or_name : is_unit_of;
+    joins *const ways[] = {usual, is_unit_of, never, is_same_phrase, usual};
     columns->model.count = 0;
     for (size_t i = 0; i < COUNT_OF(ways); i++)
         if (cut_by_count(wanted, &row->spans, ways[i], &columns->names)) return;
@@ -217,7 +223,7 @@ bool aligned_span_names(const struct spans *names, const struct words *upper, st
     for (size_t i = 0; i < names->count; i++) spans_add(cells, (struct span){.text = text_of("")});
     group(cells, &upper->spans, is_same_phrase);
     size_t runs = cells->count - names->count;
-    if (runs < 2 || first + runs * period != names->count) return false;
+    if (!period || runs < 2 || first + runs * period != names->count) return false;
     for (size_t i = 0; i < runs; i++) {
         const struct span *run = &names->items[first + i * period], *name = &cells->items[names->count + i];
         if (!overlaps(name, &(struct span){.left = run->left, .right = run[period - 1].right})) return false;
@@ -278,7 +284,8 @@ static enum fit choose_names(struct aligned_columns *columns, const struct words
     for (size_t i = 0; i < COUNT_OF(ways); i++) {
         name_by_words(columns, header, ways[i], false);
         enum fit fit = columns->names.count > 1 ? aligned_cut(columns, row, cells) : FIT_NONE;
-        if (fit <= best) continue;
+        /* Only its place can show that a word in brackets is a name of its own, and no unit. */
+        if (fit <= best || (ways[i] == never && fit != FIT_PLACED && fit != FIT_GAPPED)) continue;
         best = fit;
         chosen = i;
     }

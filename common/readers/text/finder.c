@@ -51,8 +51,9 @@ void finder_add_to_run(struct finder *finder, const struct clean_line *line, cha
                        const struct profile *row) {
     struct run *run = &finder->run;
     if (run->layout.separator != separator || run->profile.count != row->count)
-        *run = (struct run){.layout = {.separator = separator, .model = place_of(line), .count = row->count},
-                            .profile = *row};
+        *run = (struct run){
+            .layout = {.separator = separator, .model = line_place_of(line), .count = row->count},
+            .profile = *row};
     run->rows++;
     run->last_content = finder->content;
     run->ends_in_blank = run->ends_in_rule = false;
@@ -98,7 +99,7 @@ bool finder_feed(struct finder *finder, struct clean_line *line, struct layout *
         struct heading *heading = finder->headings;
         if (is_ruled && finder->heading_count && heading->last_content == finder->content &&
             !heading->rule.number) {
-            heading->rule = place_of(line);
+            heading->rule = line_place_of(line);
             heading->rule_text.length = 0;
             buffer_append(&heading->rule_text, line->text.data, line->text.length);
         }
@@ -112,7 +113,7 @@ bool finder_feed(struct finder *finder, struct clean_line *line, struct layout *
     enum verdict verdict = finder_feed_delimited(finder, line, layout);
     bool is_found = verdict == FIRST_ROW || finder_feed_aligned(finder, line, verdict == DELIMITED, layout);
     finder->after_blank = false;
-    finder->above = place_of(line);
+    finder->above = line_place_of(line);
     return is_found;
 }
 

@@ -11,6 +11,10 @@ struct line_place {
     uint64_t offset, number;
 };
 
+static inline struct line_place line_place_of(const struct clean_line *line) {
+    return (struct line_place){line->offset, line->number};
+}
+
 struct layout {
     char separator;
     struct line_place header;

@@ -31,24 +31,23 @@ static void add_heading(struct finder *finder, const struct clean_line *line, co
     }
     struct heading *headings = finder->headings;
     if (finder->heading_count && headings->content + 1 == finder->content && units == words->spans.count) {
-        headings->units = place_of(line);
+        headings->units = line_place_of(line);
         headings->last_content = finder->content;
         return;
     }
     if (words->spans.count < 2 || !finder_hints_allow(&finder->hints, line)) return;
     struct text last = words->spans.items[words->spans.count - 1].text;
     struct text first = words->spans.items->text;
-    bool is_dated = first.length > 4 && is_digit(first.data[0]) && is_digit(first.data[first.length - 1]);
     bool is_marked = first.length && strchr("[|", first.data[0]) &&
                      memchr(line->text.data, first.data[0] == '[' ? '=' : '|', line->text.length);
-    bool is_sentence = is_dated || is_marked || words->has_colon || words->has_equals ||
+    bool is_sentence = is_date_or_time(first) || is_marked || words->has_colon || words->has_equals ||
                        ends_with(last, "..") ||
                        (reads_like_prose(words) && last.length && strchr(".!", last.data[last.length - 1]));
     is_sentence &= !finder->hints.start;
     if ((is_sentence && !words->has_wide_gap) ||
         (has_failure && finder->heading_count && !finder->hints.start))
         return;
-    struct heading heading = {.place = place_of(line),
+    struct heading heading = {.place = line_place_of(line),
                               .upper = finder->above,
                               .content = finder->content,
                               .last_content = finder->content,
@@ -96,7 +95,10 @@ static int pairing(struct finder *finder, const struct heading *heading, const s
     if (!numbers || filled < 2 || (fit == FIT_GAPPED && (!*is_wide || 2 * filled < cells->count))) return 0;
     if (row->has_colon && numbers < 2 && !finder->hints.start) return 0;
     if (heading->is_sentence)
-        return *is_wide && numbers > 1 && distance == 1 && !(heading->has_colon && row->has_colon) ? 5 : 0;
+        return *is_wide && numbers > 1 && cells->count > 2 && distance == 1 &&
+                       !(heading->has_colon && row->has_colon)
+                   ? 5
+                   : 0;
     if (*is_wide) return heading->is_prose ? 2 : 4;
     if (row->has_colon && 2 * numbers < filled) return 0;
     bool both_have_gaps = row->has_wide_gap && finder->header_words.has_wide_gap;
@@ -113,14 +115,12 @@ static bool is_convincing(struct finder *finder, const struct heading *heading, 
     if (layout->is_wide || is_told(finder) || (2 * row->numbers > cells->count && !heading->is_prose))
         return true;
     struct text label = cells->items[0].text;
-    bool is_second =
-        finder->weak_header == layout->header.number && finder->weak_content + 1 == finder->content;
+    bool is_second = finder->weak_header == layout->header.number;
     if (is_second && !text_equal(label, buffer_text(&finder->weak_label)) &&
         (!heading->is_prose || 2 * row->numbers > cells->count))
         return true;
     if (finder->weak_header != layout->header.number && !heading->is_prose) finder->weak = *layout;
     finder->weak_header = layout->header.number;
-    finder->weak_content = finder->content;
     finder->weak_label.length = 0;
     buffer_append(&finder->weak_label, label.data, label.length);
     return false;
@@ -150,7 +150,7 @@ static bool pair_aligned(struct finder *finder, const struct clean_line *line, c
                               .upper = best->upper,
                               .units = best->units,
                               .rule = best->rule,
-                              .model = place_of(line),
+                              .model = line_place_of(line),
                               .rival = rival ? rival->place : (struct line_place){0},
                               .count = finder->cutter->spans.count,
                               .is_wide = is_wide,
@@ -166,19 +166,19 @@ static void feed_lone_cell(struct finder *finder, const struct clean_line *line,
     bool is_cell = words->spans.count == 1 || (words->spans.count == 2 && !words->has_wide_gap);
     if (!is_cell || (comment_length(text) && !finder->hints.start)) return;
     struct text unquoted = words->spans.count == 1 ? words->spans.items->text : text;
-    if (memchr(text.data, ',', text.length) && unquoted.length == text.length) return;
+    if (memchr(unquoted.data, unquoted.length == text.length ? ',' : '"', unquoted.length)) return;
     bool is_value = cell_is_number(unquoted) || (text.data[0] == '"' && finder->lone_words == 1);
     bool is_first_value = finder->lone_name.number && !finder->one_column.separator &&
                           (finder->lone_content + 1 == finder->content || is_told(finder));
     finder->lone_words += words->spans.count == 1;
     if (is_value && is_first_value) {
         finder->one_column = (struct layout){
-            .separator = ',', .header = finder->lone_name, .model = place_of(line), .count = 1};
+            .separator = ',', .header = finder->lone_name, .model = line_place_of(line), .count = 1};
     } else if (is_value && finder->hints.column_count == 1) {
         finder_add_to_run(finder, line, ',', &(struct profile){.count = 1, .width = 1, .numbers = 1});
     } else if (!words->numbers && !words->has_colon && finder_hints_allow(&finder->hints, line) &&
                !cell_is_missing(text) && !cell_is_failure(text)) {
-        finder->lone_name = place_of(line);
+        finder->lone_name = line_place_of(line);
         finder->lone_content = finder->content;
     }
 }
@@ -192,14 +192,16 @@ bool finder_feed_aligned(struct finder *finder, const struct clean_line *line, b
     if (!count) return false;
     if (count <= 2) feed_lone_cell(finder, line, words);
     if (finder->hints.separator && finder->hints.separator != ALIGNED) return false;
-    if (!words->numbers || (finder->hints.start && finder_hints_allow(&finder->hints, line))) {
+    if ((!words->numbers && !is_delimited) ||
+        (finder->hints.start && finder_hints_allow(&finder->hints, line))) {
         add_heading(finder, line, words);
         return false;
     }
     bool may_be_row = words->has_wide_gap || 2 * words->numbers + 2 > count || finder->hints.start;
     bool has_separators = is_delimited && (memmem(line->text.data, line->text.length, ", ", 2) ||
                                            memchr(line->text.data, '|', line->text.length));
-    if (comment || has_separators || count < 2 || words->has_equals || !may_be_row) return false;
+    if (comment || has_separators || count < 2 || !words->numbers || words->has_equals || !may_be_row)
+        return false;
     struct profile profile = {0};
     bool is_paired = pair_aligned(finder, line, words, layout);
     if (is_delimited && !is_paired) return false;
@@ -209,7 +211,8 @@ bool finder_feed_aligned(struct finder *finder, const struct clean_line *line, b
     }
     struct table_row row = spans_as_row(&finder->cutter->spans, finder->cutter->splitter.space->cells);
     profile = profile_of(&row, line->text, ALIGNED);
-    if (is_paired && profile.numbers == profile.count) finder_note_rows_above(finder, &profile, layout);
+    if (is_paired && profile.numbers + 1 >= profile.count && profile.numbers > 1)
+        finder_note_rows_above(finder, &profile, layout);
     if (!is_paired && profile.numbers >= profile.words && !words->has_colon)
         finder_add_to_run(finder, line, ALIGNED, &profile);
     return is_paired;

@@ -15,7 +15,8 @@ static void add_names(struct finder *finder, const struct clean_line *line, char
            !(chain->separator == separator && chain->is_comment == is_comment &&
              chain->lines->profile.spaced == names->spaced && profile_fits(&chain->lines->profile, names)))
         chain++;
-    bool is_allowed = finder_hints_allow(&finder->hints, line), starts = chain == end;
+    bool is_log = names->phrase && is_date_or_time(row_cell(&cut->row, 0)) && !finder->hints.start;
+    bool is_allowed = finder_hints_allow(&finder->hints, line) && !is_log, starts = chain == end;
     if (!starts && !(is_comment && names->units)) {
         const struct profile *first = &chain->lines->profile;
         bool is_title = first->sentence || (first->spaced && first->phrase && !names->phrase) ||
@@ -39,7 +40,7 @@ static void add_names(struct finder *finder, const struct clean_line *line, char
     }
     if (chain->length >= KEPT_OF_CHAIN) chain->lines[KEPT_OF_CHAIN - 2] = chain->lines[KEPT_OF_CHAIN - 1];
     chain->length++;
-    *last_of(chain) = (struct name_line){.place = place_of(line),
+    *last_of(chain) = (struct name_line){.place = line_place_of(line),
                                          .profile = *names,
                                          .first_name = text_id(row_cell(&cut->row, names->lead)),
                                          .content = finder->content,
@@ -132,7 +133,7 @@ static bool pair_delimited(struct finder *finder, const struct clean_line *line,
             (separator != '\t' || (chain->lines->content == 1 && chain->length == 1)))
             above = chain;
     }
-    *layout = (struct layout){.separator = separator, .model = place_of(line), .count = row->count};
+    *layout = (struct layout){.separator = separator, .model = line_place_of(line), .count = row->count};
     if (best) {
         choose_header(finder, best, row, layout);
         finder_note_rows_above(finder, row, layout);

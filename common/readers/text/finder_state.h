@@ -3,6 +3,7 @@
 #define QSWEEP_READERS_FINDER_STATE_H
 
 #include "common/readers/text/finder.h"
+#include "common/table/number.h"
 
 enum {
     MOST_CHAINS = 8,
@@ -63,11 +64,12 @@ struct finder {
     struct run run, longest_run;
     struct layout weak, ragged, one_column;
     struct line_place lone_name;
-    uint64_t lone_content, lone_words, weak_header, weak_content;
+    uint64_t lone_content, lone_words, weak_header;
 };
 
-static inline struct line_place place_of(const struct clean_line *line) {
-    return (struct line_place){line->offset, line->number};
+/* Log lines start so, and few headers. */
+static inline bool is_date_or_time(struct text word) {
+    return word.length > 4 && is_digit(word.data[0]) && is_digit(word.data[word.length - 1]);
 }
 
 static inline bool is_told(const struct finder *finder) {

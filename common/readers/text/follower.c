@@ -2,19 +2,10 @@
 #include "common/readers/text/text_reader.h"
 
 static bool open_follower(struct text_reader *reader) {
-    struct error err = {0};
-    if (!reader->follower) {
-        struct buffer buffer = {.arena = reader->arena};
-        reader->follower_setup = (struct reader_setup){.reading = reader->base.setup->reading,
-                                                       .is_point = true,
-                                                       .among_logs = reader->base.setup->among_logs,
-                                                       .notes = {.fault = buffer, .formula_fault = buffer}};
-        reader->follower =
-            (struct text_reader *)text_reader_new(reader->arena, &reader->follower_setup, &err);
-        error_clear(&err); /* the same settings have been accepted once */
-        if (!reader->follower) return false;
-        reader->follower->is_follower = reader->follower->looks_past_json = true;
-    }
+    if (!reader->follower)
+        reader->follower = text_reader_beside(reader->arena, reader, reader->base.setup->reading,
+                                              &reader->follower_setup, FOR_TOTALS);
+    if (!reader->follower) return false;
     totals_clear(&reader->totals, reader->base.columns.count);
     reader->follower->base.line = 0;
     return text_reader_open(&reader->follower->base, reader->cutter.splitter.window.source) &&
@@ -24,7 +15,7 @@ static bool open_follower(struct text_reader *reader) {
 uint16_t text_reader_total_label(struct text_reader *reader, const struct table_row *row, uint64_t line,
                                  bool is_last) {
     enum summary_kind kind;
-    long label = reader->is_follower ? -1 : summary_label(row, is_last, &kind);
+    long label = reader->purpose == FOR_TOTALS ? -1 : summary_label(row, is_last, &kind);
     if (label < 0 || text_reader_needs_whole(reader)) return 0;
     if (!reader->follower_is_open && !(reader->follower_is_open = open_follower(reader))) return 0;
     struct text_reader *follower = reader->follower;

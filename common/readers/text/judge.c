@@ -83,9 +83,16 @@ static bool is_other_header(const struct evidence *evidence) {
     if (around->after_header && line->units &&
         (evidence->table->units_text.length || line->units == line->words))
         return true;
-    if (!around->rows || !evidence->is_followed || evidence->is_sentence) return false;
-    if (evidence->is_aligned) return shares_a_name(evidence);
-    return shares_a_name(evidence) || (around->after_blank && !around->had_gap && !evidence->is_oddly_spaced);
+    if (!around->rows || evidence->is_sentence) return false;
+    bool is_in_form = evidence->is_aligned ? !evidence->is_out_of_line && evidence->misplaced > 1 &&
+                                                 evidence->table->layout.is_wide
+                                           : !evidence->is_oddly_spaced;
+    bool heads_numbers = around->below.number_bits & line->word_bits ||
+                         (evidence->misplaced > 1 && !evidence->is_prose && !line->phrase);
+    if (is_in_form && around->after_blank && !around->had_gap && heads_numbers) return true;
+    if (!evidence->is_followed) return false;
+    bool heads_each = evidence->fit == FIT_PLACED && evidence->is_word_for_number && evidence->misplaced > 2;
+    return (evidence->is_aligned && heads_each) || shares_a_name(evidence);
 }
 
 static struct ruling judge_without_numbers(const struct evidence *evidence) {
@@ -213,6 +220,8 @@ static struct ruling judge_delimited_misfit(const struct evidence *evidence, str
                 : may_be_cut || text_equal(evidence->label, buffer_text(&evidence->table->model_label));
         return rule(is_first_cell ? IS_RAGGED : IS_NO_ROW, "it has no separator");
     }
+    if (line->lead && line->lead + 1 == line->width && line->width < line->count && line->phrase)
+        return rule(IS_NO_ROW, "it is a title in a box");
     if (is_short_on_purpose(evidence, text)) return rule(IS_SHORT_ROW, NULL);
     bool is_like_row = evidence->in_place && !evidence->misplaced && !evidence->is_sentence;
     bool is_prose = evidence->is_prose || (line->spaced && !line->numbers && model->numbers) ||

@@ -17,6 +17,7 @@ static void close_reader(struct table_reader *base) {
     patterns_free(&reader->contexts);
     cutter_free(&reader->cutter);
     titles_clear(&reader->titles);
+    text_reader_drop_offers(reader);
     if (reader->follower) table_reader_close(&reader->follower->base);
 }
 
@@ -74,6 +75,23 @@ struct table_reader *text_reader_new(struct arena *arena, struct reader_setup *s
     if (take_settings(reader, err) == 0) return &reader->base;
     close_reader(&reader->base);
     return NULL;
+}
+
+struct text_reader *text_reader_beside(struct arena *arena, const struct text_reader *parent,
+                                       const struct reading *reading, struct reader_setup *setup,
+                                       enum purpose purpose) {
+    struct buffer buffer = {.arena = arena};
+    struct error err = {0};
+    *setup = (struct reader_setup){.reading = reading,
+                                   .is_point = true,
+                                   .among_logs = parent->base.setup->among_logs,
+                                   .notes = {.fault = buffer, .formula_fault = buffer}};
+    struct text_reader *reader = (struct text_reader *)text_reader_new(arena, setup, &err);
+    error_clear(&err);
+    if (!reader) return NULL;
+    reader->purpose = purpose;
+    reader->looks_past_json = true;
+    return reader;
 }
 
 static const char *refuse_bytes(struct text head) {
@@ -183,21 +201,6 @@ static bool find_table(struct text_reader *reader, struct search *search) {
     return search_table(reader, search);
 }
 
-enum table_step text_reader_ask_for_start(struct text_reader *reader, const char *what,
-                                          struct line_place other) {
-    const struct reader_setup *setup = reader->base.setup;
-    uint64_t own_line = reader->table.layout.header.number;
-    struct advice own = pattern_for_line(buffer_text(&reader->table.header_text));
-    struct advice its = pattern_for_line(line_at(&reader->cutter, other).text);
-    if (!own_line)
-        return reader_doubt(&reader->base, other.number, "%s; to read it, add %s", what,
-                            advise_layout(setup, "start", its.text).text);
-    return reader_doubt(&reader->base, other.number,
-                        "%s; choose the header of line %" PRIu64 " with %s, or this one with %s", what,
-                        own_line, advise_layout(setup, "start", own.text).text,
-                        advise_layout(setup, "start", its.text).text);
-}
-
 /* Such as "[ ID]" above "[  5]". Without the label, every cell would come under the wrong name. */
 static bool has_a_column_like_labels(struct text_reader *reader) {
     const struct layout *layout = &reader->table.layout;
@@ -211,7 +214,8 @@ static bool has_a_column_like_labels(struct text_reader *reader) {
 static bool is_header_clear(struct text_reader *reader) {
     const struct layout *layout = &reader->table.layout;
     if (layout->rival.number && !text_reader_is_csv(reader)) {
-        text_reader_ask_for_start(reader, "this line may be the header, or a row", layout->rival);
+        text_reader_doubt(reader, (struct doubt){.kind = WHICH_TABLE, .line = layout->rival},
+                          "this line may be the header, or one above it may be");
         return false;
     }
     if (has_a_column_like_labels(reader)) {
@@ -222,11 +226,9 @@ static bool is_header_clear(struct text_reader *reader) {
         return false;
     }
     if (layout->rows_above.number) {
-        struct advice start = pattern_for_line(buffer_text(&reader->table.header_text));
-        reader_doubt(&reader->base, layout->rows_above.number,
-                     "this line looks like a row, but stands above the header of line %" PRIu64
-                     "; if it is no row, add %s",
-                     layout->header.number, advise_layout(reader->base.setup, "start", start.text).text);
+        text_reader_doubt(reader, (struct doubt){.kind = WHICH_TABLE, .line = layout->rows_above},
+                          "this line looks like a row, but stands above the header of line %" PRIu64,
+                          layout->header.number);
         return false;
     }
     return true;
@@ -272,6 +274,7 @@ static bool is_free_of_doubt(struct text_reader *reader) {
     struct remark before[REMARK_COUNT];
     memcpy(before, notes->remarks, sizeof before);
     text_reader_rewind(reader);
+    reader->at.is_looking_ahead = true;
     struct table_row row;
     for (enum table_step step; (step = text_reader_next(&reader->base, &row)) != TABLE_END;)
         if (step == TABLE_FAULT && (notes->failure || reader->at.region == IN_REFUSED)) return false;
@@ -355,16 +358,19 @@ static bool take_table(struct text_reader *reader) {
     }
     bool keeps_header = reader->table.layout.header.number && !reader->start.count;
     struct strings given = keeps_header ? (struct strings){0} : setup->reading->layout_columns;
-    if (!text_table_take(&reader->table, &reader->cutter, base, given) || !is_header_clear(reader))
+    if (!text_table_take(&reader->table, &reader->cutter, base, given)) return false;
+    if (!layout->header.number && !given.count) {
+        text_reader_doubt(reader, (struct doubt){.kind = WHICH_NAMES, .line = layout->model},
+                          "the table has no header");
         return false;
+    }
+    if (!is_header_clear(reader)) return false;
     choose_witness(reader);
     if (!is_set(setup->reading->layout_decimal))
         decimal_commas_decide(&reader->commas, &reader->table, &reader->cutter, base->columns);
     base->has_decimal_commas = reader->commas.stay_in_doubt;
     bool is_loose = reader->table.layout.separator == ALIGNED || search.has_prose;
-    if (is_loose && !setup->is_point && !setup->explanation && !reader->is_follower &&
-        !is_free_of_doubt(reader))
-        return false;
+    if (is_loose && !setup->is_point && !setup->explanation && !is_free_of_doubt(reader)) return false;
     remember_start(reader);
     return true;
 }

@@ -1,7 +1,5 @@
 #include "common/readers/text/other_table.h"
 
-#include "common/readers/advice.h"
-
 #include <inttypes.h>
 
 /* Below another table, true for a line at which the rows of this one may go on. */
@@ -32,12 +30,10 @@ enum table_step other_table_pass_line(struct text_reader *reader, struct clean_l
     if (reader->at.region == IN_OTHER_TABLE && may_resume(reader, line)) {
         struct line_place header = reader->at.other.header;
         reader->at.region = IN_REFUSED;
-        struct advice stop = pattern_for_line(line_at(&reader->cutter, header).text);
-        return reader_doubt(
-            &reader->base, line->number,
-            "this line may be a row, but it stands below the header of another table, in line %" PRIu64
-            "; if the table ends there, add %s",
-            header.number, advise_layout(reader->base.setup, "stop", stop.text).text);
+        return text_reader_doubt(
+            reader, (struct doubt){.kind = WHERE_END, .line = line_place_of(line), .other = header},
+            "this line may be a row, but it stands below the header of another table, in line %" PRIu64,
+            header.number);
     }
     if (reader->at.region == IN_REFUSED)
         reader_explain(&reader->base, line->number, "left out", "it stands below a line that is in doubt");
@@ -63,8 +59,8 @@ enum table_step other_table_enter(struct text_reader *reader, const struct layou
         cutter_reload(&reader->cutter, line);
         return other_table_pass_line(reader, line);
     }
-    return text_reader_ask_for_start(reader, "a second table, with other columns or units, starts here",
-                                     other->header);
+    return text_reader_doubt(reader, (struct doubt){.kind = WHICH_TABLE, .line = other->header},
+                             "a second table, with other columns or units, starts here");
 }
 
 bool other_table_feed(struct text_reader *reader, struct clean_line *line, struct layout *other) {
@@ -85,8 +81,11 @@ bool other_table_starts(struct text_reader *reader, struct clean_line *line, boo
     if (is_one_column) return own->count == 1 && !memchr(header.data, ' ', header.length);
     struct text first_name = text_cut(&(struct text){header.data, header.length}, other->separator);
     if (other->separator != ALIGNED && memchr(first_name.data, ':', first_name.length)) return false;
+    first_name = text_trim(first_name);
+    bool has_phrase = memchr(first_name.data, ' ', first_name.length);
     bool is_prose = other->separator == ALIGNED
                         ? own->is_wide && !other->is_wide && !other->after_blank
-                        : memmem(header.data, header.length, ", ", 2) && !reader->table.header.spaced;
+                        : memmem(header.data, header.length, ", ", 2) &&
+                              (!reader->table.header.spaced || (has_phrase && !other->after_blank));
     return other->separator == own->separator && !is_remark && !is_prose && reader->at.around.rows;
 }

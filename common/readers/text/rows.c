@@ -1,6 +1,5 @@
 #include "common/readers/text/text_reader.h"
 
-#include "common/readers/advice.h"
 #include "common/readers/text/other_table.h"
 #include "common/table/number.h"
 
@@ -13,7 +12,7 @@ void text_reader_skip_line(struct text_reader *reader, const struct clean_line *
     struct progress *at = &reader->at;
     reader_remark(&reader->base, REMARK_SKIPPED, line->number, 1);
     reader_explain(&reader->base, line->number, "skipped", why);
-    if (at->around.rows && !at->skipped_since_row++) at->first_skipped = line->number;
+    if (at->around.rows && !at->skipped_since_row++) at->first_skipped = line_place_of(line);
     at->around.after_skipped = true;
 }
 
@@ -72,27 +71,39 @@ void text_reader_rewind(struct text_reader *reader) {
                                            : "it has names, and the shape of the rows below");
 }
 
+/* At the start of a block. A candidate goes on after a doubt, to count the rows and to see every title. */
+static enum table_step check_title(struct text_reader *reader) {
+    struct doubt doubt = {.kind = WHICH_BLOCK};
+    reader->at.blocks++;
+    if (titles_agree(&reader->titles, &reader->cutter, &doubt.line, &doubt.other)) return TABLE_END;
+    if (reader->purpose != FOR_CANDIDATE) reader->at.region = IN_REFUSED;
+    struct text shown = quoted_line(line_at(&reader->cutter, doubt.line).text);
+    return text_reader_doubt(reader, doubt, "the title \"%.*s\" differs from that of line %" PRIu64,
+                             TEXT_ARGS(shown), doubt.other.number);
+}
+
 static enum table_step take_header_again(struct text_reader *reader, const struct clean_line *line) {
     struct progress *at = &reader->at;
     reader_explain(&reader->base, line->number, "header", "it repeats the header");
     at->region = IN_TABLE;
     at->around = (struct surroundings){.after_header = true};
     at->finder_is_fed = false;
-    at->blocks++;
-    struct line_place own, earlier;
-    if (titles_agree(&reader->titles, &reader->cutter, &own, &earlier)) return TABLE_END;
-    at->region = IN_REFUSED;
-    struct arena scratch = {0};
-    struct text other = text_of(text_string(&scratch, line_at(&reader->cutter, earlier).text));
-    struct text title = line_at(&reader->cutter, own).text, shown = quoted_line(title);
-    const struct reader_setup *setup = reader->base.setup;
-    reader_doubt(&reader->base, own.number,
-                 "the title \"%.*s\" differs from that of line %" PRIu64
-                 "; tell the blocks apart with %s, or take them for repeats with %s",
-                 TEXT_ARGS(shown), earlier.number, advise_context(setup, title, other).text,
-                 advise_layout(setup, "skip", pattern_for_kind(title).text).text);
-    arena_free(&scratch);
-    return TABLE_FAULT;
+    return check_title(reader);
+}
+
+/* A table with no header starts a block where its first row's first cell comes again below a title. */
+static bool starts_bare_block(const struct text_reader *reader, const struct cut *cut) {
+    const struct text_table *table = &reader->table;
+    return !table->layout.header.number && (reader->titles.current.count || reader->titles.is_context_new) &&
+           reader->at.around.rows != 1 &&
+           text_equal(row_cell(&cut->row, table->lead), buffer_text(&table->model_label));
+}
+
+static struct doubt doubt_of_line(const struct text_reader *reader, const struct clean_line *line,
+                                  enum doubt_kind kind) {
+    struct doubt doubt = {.kind = kind, .line = line_place_of(line)};
+    if (reader->at.skipped_since_row) doubt.other = reader->at.first_skipped;
+    return doubt;
 }
 
 static enum table_step word_ragged(struct text_reader *reader, const struct clean_line *line,
@@ -114,26 +125,17 @@ static enum table_step word_ragged(struct text_reader *reader, const struct clea
         return reader_fault(base, line->number, "a cut row has %zu field%s, and the header has %zu", count,
                             plural(count), table->width);
     bool may_be_log = table->layout.separator == ALIGNED || cut->profile.spaced || cut->profile.phrase;
-    return (may_be_log ? reader_doubt : reader_fault)(
-        base, line->number, "a ragged row has %zu field%s, and the header has %zu; if it is no row, add %s",
-        count, plural(count), table->width,
-        advise_layout(base->setup, "skip", pattern_for_kind(line->text).text).text);
+    return text_reader_doubt(reader, doubt_of_line(reader, line, may_be_log ? WHETHER_ROW : WHETHER_BROKEN),
+                             "a ragged row has %zu field%s, and the header has %zu", count, plural(count),
+                             table->width);
 }
 
 static enum table_step word_doubt(struct text_reader *reader, const struct clean_line *line, bool fits,
                                   const char *why) {
-    const struct reader_setup *setup = reader->base.setup;
-    char separator = reader->table.layout.separator;
-    const char *name = separator == ALIGNED ? "spaces"
-                       : separator == '\t'  ? "tab"
-                                            : (char[]){separator, '\0'};
+    struct doubt doubt = doubt_of_line(reader, line, WHETHER_ROW);
+    doubt.fits = fits;
     struct text shown = quoted_line(line->text);
-    bool can_be_row = fits && reader->at.region == IN_TABLE;
-    return reader_doubt(&reader->base, line->number,
-                        "\"%.*s\" may be a row, but %s; if it is none, add %s%s%s", TEXT_ARGS(shown), why,
-                        advise_layout(setup, "skip", pattern_for_kind(line->text).text).text,
-                        can_be_row ? ", and if it is one, " : "",
-                        can_be_row ? advise_layout(setup, "separator", name).text : "");
+    return text_reader_doubt(reader, doubt, "\"%.*s\" may be a row, but %s", TEXT_ARGS(shown), why);
 }
 
 static void narrow_to_columns(struct text_reader *reader, struct table_row *row) {
@@ -169,13 +171,15 @@ static enum table_step give_row(struct text_reader *reader, const struct clean_l
         reader_remark(base, REMARK_MAYBE_TOTAL, line->number, 1);
     at->had_nameless_row |= !label.length;
     if (at->skipped_since_row)
-        reader_remark(base, REMARK_BETWEEN_ROWS, at->first_skipped, at->skipped_since_row);
+        reader_remark(base, REMARK_BETWEEN_ROWS, at->first_skipped.number, at->skipped_since_row);
     if (row->unended) reader_remark(base, REMARK_UNENDED, line->number, 1);
     at->skipped_since_row = 0;
+    at->has_subtitle |= around->rows && around->after_blank && reader->titles.current.count == 1 &&
+                        !reader->titles.paragraph_has_ended;
     if (!around->rows) at->first_row_after_blank = around->after_blank && at->last_gap_was_empty;
     if (cut->next > reader->end) text_reader_needs_whole(reader);
     at->finder_is_fed = false;
-    reader->titles.current.count = 0;
+    titles_pass_row(&reader->titles);
     repeats_forget(&reader->repeats);
     *around = (struct surroundings){.had_gap = around->rows && around->after_blank,
 
@@ -186,18 +190,22 @@ static enum table_step give_row(struct text_reader *reader, const struct clean_l
     return TABLE_ROW;
 }
 
-/* The profile of the next line with content, where that may change the ruling. This moves the window. */
-static struct profile peek_below(struct text_reader *reader, const struct clean_line *from,
-                                 const struct cut *cut, bool *fits) {
-    struct clean_line line = line_before(cut->next, from->number + 1);
-    struct cut below = {0};
-    *fits = false;
-    while (cutter_advance(&reader->cutter, &line)) {
-        if (line_is_empty(line.text) || line_is_ruled(line.text)) continue;
-        *fits = text_table_cut(&reader->table, &reader->cutter, &line, &below);
-        break;
-    }
-    return below.profile;
+/* The next line with content; empty at the end. This moves the window. */
+static struct clean_line line_below(struct text_reader *reader, const struct clean_line *from,
+                                    uint64_t next) {
+    for (struct clean_line line = line_before(next, from->number + 1);
+         cutter_advance(&reader->cutter, &line);)
+        if (!line_is_empty(line.text) && !line_is_ruled(line.text)) return line;
+    return (struct clean_line){.text = text_of(""), .labelled = text_of("")};
+}
+
+/* A title such as "threads 4" may have the shape of a row. The line stays valid. */
+static bool is_title(struct text_reader *reader, struct clean_line *line) {
+    if (!titles_start_alike(&reader->titles, line->text)) return false;
+    bool is_above_header =
+        same_words(line_below(reader, line, line->next).text, buffer_text(&reader->table.header_text));
+    cutter_reload(&reader->cutter, line);
+    return is_above_header;
 }
 
 /* Judges the line by what is at hand, and looks further only where that does not make it a row or a log. */
@@ -213,8 +221,10 @@ static struct ruling rule_on(struct text_reader *reader, struct clean_line *line
     if (ruling.judgement == IS_ROW ? has_numbers
                                    : !fit && (ruling.judgement != IS_RAGGED || cut->profile.numbers))
         return ruling;
-    bool below_fits;
-    struct profile below = peek_below(reader, line, cut, &below_fits);
+    struct clean_line next = line_below(reader, line, cut->next);
+    struct cut next_cut = {0};
+    bool below_fits = next.number && text_table_cut(table, &reader->cutter, &next, &next_cut);
+    struct profile below = next_cut.profile;
     if (below_fits) around.below = below;
     cutter_reload(&reader->cutter, line);
     text_table_cut(table, &reader->cutter, line, cut);
@@ -238,9 +248,8 @@ static enum table_step read_content(struct text_reader *reader, struct clean_lin
     struct cut cut;
     enum fit fit = text_table_cut(table, &reader->cutter, line, &cut);
     struct ruling ruling = rule_on(reader, line, &cut, fit);
-    struct layout other = {.header = {line->offset, line->number},
-                           .count = cut.profile.count,
-                           .after_blank = at->around.after_blank};
+    struct layout other = {
+        .header = line_place_of(line), .count = cut.profile.count, .after_blank = at->around.after_blank};
     if (ruling.judgement == IS_OTHER_HEADER) return other_table_enter(reader, &other, line);
     bool is_row = ruling.judgement == IS_ROW || ruling.judgement == IS_SHORT_ROW;
     if (!is_row || (at->finder_is_fed && at->around.after_skipped)) {
@@ -254,6 +263,13 @@ static enum table_step read_content(struct text_reader *reader, struct clean_lin
         return TABLE_END;
     }
     if (ruling.judgement == IS_RAGGED) return word_ragged(reader, line, &cut);
+    if (is_row && starts_bare_block(reader, &cut)) {
+        /* The line is read again, now without its title. */
+        at->offset = line->offset;
+        at->line = line->number;
+        at->around = (struct surroundings){0};
+        return check_title(reader);
+    }
     *row = cut.row;
     if (fit || is_row) narrow_to_columns(reader, row);
     bool is_last = at->last_was_total || window_ends_near(&reader->cutter.splitter.window, cut.next);
@@ -289,8 +305,13 @@ static enum table_step read_line(struct text_reader *reader, struct clean_line *
     }
     if (patterns_match_line(&reader->start, line)) {
         at->region = IN_REFUSED;
-        return text_reader_ask_for_start(reader, "a second table, with other columns, matches start too",
-                                         (struct line_place){line->offset, line->number});
+        return text_reader_doubt(reader, (struct doubt){.kind = WHICH_TABLE, .line = line_place_of(line)},
+                                 "a second table, with other columns, matches start too");
+    }
+    if (at->region == IN_TABLE && at->around.rows && is_title(reader, line)) {
+        text_reader_skip_line(reader, line, "it is the title of the next block");
+        titles_add_line(&reader->titles, line);
+        return TABLE_END;
     }
     return at->region == IN_TABLE ? read_content(reader, line, row) : other_table_pass_line(reader, line);
 }

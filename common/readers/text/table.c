@@ -1,6 +1,5 @@
 #include "common/readers/text/table.h"
 
-#include "common/readers/advice.h"
 #include "common/table/number.h"
 
 void text_table_init(struct arena *arena, struct text_table *table) {
@@ -247,11 +246,6 @@ static const struct text *join_upper_names(struct arena *arena, const struct tab
 static bool take_given_names(struct text_table *table, struct table_reader *reader, struct strings given) {
     size_t count = table->width - table->lead;
     uint64_t line = table->layout.model.number;
-    if (!given.count) {
-        reader_doubt(reader, line, "the table has no header; name its columns, as in %s",
-                     advise_columns(reader->setup, count).text);
-        return false;
-    }
     if (given.count != count) {
         reader_doubt(reader, line, "the table has %zu columns, and %s names %zu", count,
                      reader->setup->is_point ? "layout.columns" : "--columns", given.count);
@@ -287,7 +281,8 @@ bool text_table_take(struct text_table *table, struct cutter *cutter, struct tab
         reader_fault(reader, header.number, "the header has no name");
         return false;
     }
-    if ((given.count || !layout->header.number) && !take_given_names(table, reader, given)) return false;
+    if (!given.count && !layout->header.number) return true;
+    if (given.count && !take_given_names(table, reader, given)) return false;
     take_model(table, cutter);
 
     struct arena scratch = {0};

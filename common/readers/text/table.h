@@ -20,7 +20,8 @@ struct text_table {
 };
 
 void text_table_init(struct arena *arena, struct text_table *table);
-/* Reads the header of `table->layout`, and gives the reader its columns. `given` replaces the names. */
+/* Reads the header of `table->layout`, and gives the reader its columns. `given` replaces the names. With
+ * neither, it finds only the table's width. */
 bool text_table_take(struct text_table *table, struct cutter *cutter, struct table_reader *reader,
                      struct strings given);
 /* Cuts a line. Whatever the fit, the profile is that of the cells or words that the line has. */

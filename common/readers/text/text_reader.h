@@ -5,6 +5,7 @@
 
 #include "common/readers/text/block.h"
 #include "common/readers/text/decimal_commas.h"
+#include "common/readers/text/doubt.h"
 #include "common/readers/text/judge.h"
 #include "common/readers/text/repeats.h"
 #include "common/readers/text/titles.h"
@@ -26,9 +27,14 @@ struct progress {
     bool other_has_ended, other_is_indented;
     struct surroundings around;
     enum { NOT_CHECKED, VALID_CSV, NOT_CSV } validity;
-    uint64_t skipped_since_row, first_skipped;
-    uint64_t blocks; /* how often the header has come */
+    uint64_t skipped_since_row;
+    struct line_place first_skipped;
+    bool had_line_doubt, lines_are_settled; /* the latter by the setting that was offered for the first */
+    bool is_looking_ahead;                  /* for a doubt about the whole table, before any row is given */
+    uint64_t blocks;                        /* how often the header has come */
     bool last_was_total;
+    bool has_subtitle; /* rows have gone on below a blank line and one other, as those of another table would
+                        */
     bool had_nameless_row, first_row_after_blank, last_gap_was_empty;
     bool finder_is_fed; /* with the lines since the last row */
     /* Rows that end by this offset need nothing but a scan; 0 if the next one needs more. */
@@ -43,6 +49,8 @@ enum json_sighting {
     JSON_FIRST, /* the source starts with it, and the search has ended there */
     JSON_AMONG_LOGS,
 };
+
+enum purpose { FOR_ROWS, FOR_TOTALS, FOR_CANDIDATE };
 
 struct text_reader {
     struct table_reader base;
@@ -66,15 +74,23 @@ struct text_reader {
     uint64_t end; /* of the piece */
     enum json_sighting json;
     bool looks_past_json;
+    enum purpose purpose;
+    struct doubt doubt; /* the last one */
+    struct offers *offers;
     /* For totals: */
     struct text_reader *follower;
     struct reader_setup follower_setup;
     struct totals totals;
-    bool is_follower, follower_is_open;
+    bool follower_is_open;
 };
 
 #define NO_WITNESS SIZE_MAX
 
+/* A reader for a second look at the sources of `parent`. It fills `setup`, and gives no advice. NULL if the
+ * reading has a bad pattern. */
+struct text_reader *text_reader_beside(struct arena *arena, const struct text_reader *parent,
+                                       const struct reading *reading, struct reader_setup *setup,
+                                       enum purpose purpose);
 bool text_reader_open(struct table_reader *base, struct source source);
 enum table_step text_reader_next(struct table_reader *base, struct table_row *row);
 /* The same, but it judges each line. */
@@ -92,8 +108,5 @@ void text_reader_allow_plain_rows(struct text_reader *reader);
 bool text_reader_is_csv(struct text_reader *reader);
 /* True, after noting it, if the source is a piece, which cannot tell what lies above it. */
 bool text_reader_needs_whole(struct text_reader *reader);
-/* A doubt between the table's header and another line. */
-enum table_step text_reader_ask_for_start(struct text_reader *reader, const char *what,
-                                          struct line_place other);
 
 #endif

@@ -2,18 +2,32 @@
 
 #include "common/table/number.h"
 
+#include <ctype.h>
+
 void titles_clear(struct titles *titles) {
     if (!titles->first_count && !titles->current.count && !titles->has_context) return;
     arena_free(&titles->arena);
     *titles = (struct titles){0};
 }
 
-/* Two lines that differ in a number make the best context, and the upper ones say most. */
+static size_t at_most(size_t count, size_t most) {
+    return count < most ? count : most;
+}
+
+static bool has_line(const struct title *title, uint64_t id) {
+    for (size_t i = 0; i < at_most(title->count, TITLE_LINES); i++)
+        if (title->ids[i] == id) return true;
+    return false;
+}
+
+/* Two lines of one kind make the best context, and the upper ones say most. */
 static void choose_pair(const struct title *title, const struct title *first, struct line_place *own,
                         struct line_place *earlier) {
-    for (size_t i = 0; i < title->count; i++) {
-        for (size_t j = 0; j < first->count; j++) {
-            if (title->kinds[i] != first->kinds[j] || title->ids[i] == first->ids[j]) continue;
+    for (size_t i = 0; i < at_most(title->count, TITLE_LINES); i++) {
+        for (size_t j = 0; j < at_most(first->count, TITLE_LINES); j++) {
+            if (title->kinds[i] != first->kinds[j] || has_line(first, title->ids[i]) ||
+                has_line(title, first->ids[j]))
+                continue;
             *own = title->places[i];
             *earlier = first->places[j];
         }
@@ -24,18 +38,34 @@ void titles_add_line(struct titles *titles, const struct clean_line *line) {
     struct title *title = &titles->current;
     if (titles->paragraph_has_ended) title->count = 0;
     titles->paragraph_has_ended = false;
-    for (size_t i = TITLE_LINES - 1; i > 0; i--) title->places[i] = title->places[i - 1];
-    title->places[0] = (struct line_place){line->offset, line->number};
-    title->count += title->count < TITLE_LINES;
+    size_t moved = title->count++ < TITLE_LINES ? TITLE_LINES - 1 : LOWEST_LINES - 1;
+    for (size_t i = moved; i > 0; i--) title->places[i] = title->places[i - 1];
+    title->places[0] = line_place_of(line);
+}
+
+static uint64_t kind_of(struct text line) {
+    struct hash hash = hash_start();
+    bool has_word = false;
+    for (const char *at = line.data; at < line.data + line.length; at++) {
+        if (has_word && !isalpha((unsigned char)*at)) break;
+        has_word = isalpha((unsigned char)*at);
+        if (!is_digit(*at) && *at != ' ') hash_bytes(&hash, at, 1);
+    }
+    return hash_end(hash);
 }
 
 static void read_title(struct title *title, struct cutter *cutter) {
-    for (size_t i = title->count; i-- > 0;) {
-        struct text text = text_trim(line_at(cutter, title->places[i]).text), kind = {text.data, 0};
-        while (kind.length < text.length && !is_digit(text.data[kind.length])) kind.length++;
+    for (size_t i = at_most(title->count, TITLE_LINES); i-- > 0;) {
+        struct text text = text_trim(line_at(cutter, title->places[i]).text);
         title->ids[i] = text_id(text);
-        title->kinds[i] = text_id(kind);
+        title->kinds[i] = kind_of(text);
     }
+}
+
+bool titles_start_alike(const struct titles *titles, struct text line) {
+    line = text_trim(line);
+    return titles->first_count && line.length && !is_digit(*line.data) &&
+           kind_of(line) == titles->firsts->kinds[0];
 }
 
 bool titles_take_context(struct titles *titles, const struct patterns *contexts,
@@ -43,9 +73,13 @@ bool titles_take_context(struct titles *titles, const struct patterns *contexts,
     bool has_match = false;
     for (size_t i = 0; i < contexts->count; i++) {
         if (!pattern_matches(contexts->items[i], line->text)) continue;
-        titles->context_ids[i % MOST_CONTEXTS] = text_id(pattern_group(contexts->items[i], line->text, 0));
+        uint64_t id = text_id(pattern_group(contexts->items[i], line->text, 0));
+        size_t slot = i % MOST_CONTEXTS;
+        titles->has_lost_context |= titles->matched >> slot & 1 && titles->context_ids[slot] != id;
+        titles->matched |= (uint32_t)1 << slot;
+        titles->context_ids[slot] = id;
         has_match = titles->has_context = titles->is_context_new = true;
-        titles->context_place = (struct line_place){line->offset, line->number};
+        titles->context_place = line_place_of(line);
     }
     return has_match;
 }
@@ -54,14 +88,15 @@ bool titles_agree(struct titles *titles, struct cutter *cutter, struct line_plac
                   struct line_place *earlier) {
     struct title title = titles->current;
     titles->current.count = 0;
+    size_t lowest = at_most(title.count, LOWEST_LINES);
     /* A title that the pattern misses must not leave its block with the value of the block above. */
-    if (titles->last_had_context && !titles->is_context_new && title.count > titles->last_count) {
-        *own = title.places[title.count - 1];
+    if (titles->last_had_context && !titles->is_context_new && lowest > titles->last_count) {
+        *own = title.places[lowest - 1];
         *earlier = titles->context_place;
         return false;
     }
     titles->last_had_context = titles->is_context_new;
-    titles->last_count = title.count;
+    titles->last_count = lowest;
     titles->is_context_new = false;
     if (!title.count) return true;
     read_title(&title, cutter);
@@ -71,7 +106,11 @@ bool titles_agree(struct titles *titles, struct cutter *cutter, struct line_plac
     if (position == titles->first_count)
         *ARENA_PUSH(&titles->arena, titles->firsts, titles->first_count) = title;
     const struct title *first = &titles->firsts[position];
-    for (size_t i = 0; i < title.count && i < first->count; i++) {
+    /* The first block often has a banner above its title, so first lines count only in titles of one length.
+     */
+    size_t compared =
+        title.count == first->count ? at_most(title.count, TITLE_LINES) : at_most(first->count, lowest);
+    for (size_t i = 0; i < compared; i++) {
         if (title.ids[i] == first->ids[i]) continue;
         *own = title.places[i];
         *earlier = first->places[i];

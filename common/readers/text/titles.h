@@ -6,14 +6,14 @@
 #include "common/base/text_id.h"
 #include "common/readers/text/table.h"
 
-enum { TITLE_LINES = 4, MOST_CONTEXTS = 32 };
+enum { LOWEST_LINES = 4, TITLE_LINES = LOWEST_LINES + 2, MOST_CONTEXTS = 32 };
 
-/* The last lines of the last paragraph, the lowest first. */
+/* The last lines of the last paragraph and then its first two, the lowest first. */
 struct title {
     struct line_place places[TITLE_LINES];
     uint64_t ids[TITLE_LINES];
-    uint64_t kinds[TITLE_LINES]; /* of the text before the first digit */
-    size_t count;
+    uint64_t kinds[TITLE_LINES]; /* of the text up to the end of the first word, less its digits */
+    size_t count;                /* of all its lines */
 };
 
 /* Starts zeroed. */
@@ -21,6 +21,8 @@ struct titles {
     struct title current;
     bool paragraph_has_ended, has_context;
     uint64_t context_ids[MOST_CONTEXTS]; /* of each context's value */
+    uint32_t matched;                    /* a bit for each context that has matched since the last row */
+    bool has_lost_context;               /* one has matched twice there, with differing values */
     struct line_place context_place;     /* of the last line that a context matched */
     bool is_context_new;                 /* that line stands below the last header */
     bool last_had_context;               /* the last block had such a line */
@@ -33,6 +35,12 @@ struct titles {
 
 void titles_clear(struct titles *titles);
 void titles_add_line(struct titles *titles, const struct clean_line *line);
+static inline void titles_pass_row(struct titles *titles) {
+    titles->current.count = 0;
+    titles->matched = 0;
+}
+/* True if the line starts as the one right above the first block does. */
+bool titles_start_alike(const struct titles *titles, struct text line);
 /* Takes the line's values, and returns true, if a context's pattern matches it. */
 bool titles_take_context(struct titles *titles, const struct patterns *contexts,
                          const struct clean_line *line);

@@ -1,0 +1,277 @@
+#include "common/readers/text/doubt.h"
+
+#include "common/readers/advice.h"
+#include "common/readers/text/candidate.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+enum {
+    MOST_STEPS = 3,          /* settings in one offer */
+    FEW_LINES = 2,           /* in doubt, which are better skipped one by one than cut off with stop */
+    MOST_TABLES = 3,         /* in one message */
+    LONGEST_MESSAGE = 1300,  /* a point's reason is cut soon after */
+    LARGE_SOURCE = 32 << 20, /* bytes, from which one line is not worth reading it again */
+};
+
+/* What a message says before an offer. */
+static const char *const IF_NO_ROW = "if it is no row, add",
+                         *const IF_AT_END = "if the table has ended by then, add",
+                         *const A_TABLE = "choose a table with";
+
+/* The offers for the last doubt. Most points of a sweep have the same one, and then only these are tried. */
+struct offers {
+    uint64_t doubt_id;
+    size_t count;
+    struct {
+        const char *lead;
+        struct candidate *candidate;
+    } items[MOST_TABLES + 1];
+};
+
+static struct source source_of_reader(const struct text_reader *reader) {
+    return reader->cutter.splitter.window.source;
+}
+
+static bool is_same_doubt(struct doubt a, struct doubt b) {
+    return a.kind == b.kind && a.line.number == b.line.number;
+}
+
+static uint64_t count_doubts(const struct candidate *candidate) {
+    return candidate->outcome.doubts + candidate->outcome.line_doubts;
+}
+
+/* Of the remedies that settle the doubt and cost no row, takes the one that leaves the fewest others. NULL if
+ * there is none. */
+static struct candidate *take_step(struct candidate *from, struct doubt doubt, bool as_repeats) {
+    struct settings remedies =
+        from->steps < MOST_STEPS ? candidate_remedies(from, doubt, as_repeats) : (struct settings){0};
+    struct candidate *best = NULL;
+    for (size_t i = 0; i < remedies.count && !(best && !count_doubts(best)); i++) {
+        struct candidate *next =
+            candidate_try(from->reader, &remedies.items[i], source_of_reader(from->reader));
+        const struct outcome *after = &next->outcome;
+        next->steps = from->steps + 1;
+        bool helps = after->rows && after->rows >= from->outcome.rows && !after->has_vague_context &&
+                     !is_same_doubt(after->doubt, doubt) && !is_same_doubt(after->line_doubt, doubt);
+        bool is_better = helps && (!best || count_doubts(next) < count_doubts(best));
+        candidate_free(is_better ? best : next);
+        if (is_better) best = next;
+    }
+    return best;
+}
+
+/* Where many lines are in doubt, and all stand below the last row and a line that is none. NULL otherwise. */
+static struct candidate *end_table(struct candidate *from) {
+    struct doubt end = {.kind = WHERE_END, .other = from->outcome.line_doubt.other};
+    if (from->outcome.line_doubts <= FEW_LINES || !end.other.number) return NULL;
+    struct candidate *ended = take_step(from, end, false);
+    if (ended && !ended->outcome.line_doubts) return ended;
+    candidate_free(ended);
+    return NULL;
+}
+
+/* Adds remedies until the table is clear. Takes the candidate, which may be NULL, and returns NULL on
+ * failure. */
+static struct candidate *settle(struct candidate *candidate, bool as_repeats) {
+    while (candidate) {
+        struct candidate *next = candidate->outcome.doubts
+                                     ? take_step(candidate, candidate->outcome.doubt, as_repeats)
+                                     : end_table(candidate);
+        if (!next && candidate_settles(candidate)) break;
+        candidate_free(candidate);
+        candidate = next;
+    }
+    return candidate;
+}
+
+static struct candidate *try_setting(struct candidate *from, int key, const char *value) {
+    struct candidate *candidate = candidate_try(from->reader, &(struct setting){.key = key, .value = value},
+                                                source_of_reader(from->reader));
+    candidate->steps = 1;
+    return settle(candidate, false);
+}
+
+static struct candidate *try_header(struct candidate *from, struct line_place header) {
+    return try_setting(from, SET_START, pattern_for_start(line_at(&from->reader->cutter, header).text).text);
+}
+
+static void add_offer(struct offers *offers, const char *lead, struct candidate *candidate) {
+    if (!candidate) return;
+    offers->items[offers->count].lead = lead;
+    offers->items[offers->count++].candidate = candidate;
+}
+
+/* Its count of numbers, or 1 if it may well be lines of a log that agree by chance. */
+static uint64_t size_of(const struct candidate *table) {
+    if (!table) return 0;
+    const struct outcome *outcome = &table->outcome;
+    const struct profile *header = &table->reader->table.header;
+    bool is_poor = outcome->is_scattered || outcome->starts_with_names || outcome->line_doubts > FEW_LINES ||
+                   (header->spaced && header->phrase);
+    return is_poor ? 1 : outcome->numbers + 1;
+}
+
+/* The largest first. A poor one is offered only if there is no other. */
+static void offer_tables(struct offers *offers, struct candidate *own, struct doubt doubt) {
+    struct line_place headers[MOST_HEADERS];
+    struct candidate *tables[MOST_HEADERS];
+    size_t count = candidate_list_headers(own, doubt, headers);
+    for (size_t i = 0; i < count; i++) tables[i] = try_header(own, headers[i]);
+    for (size_t taken = 0; count && taken < MOST_TABLES; taken++) {
+        size_t largest = 0;
+        for (size_t i = 1; i < count; i++)
+            if (size_of(tables[i]) > size_of(tables[largest])) largest = i;
+        if (offers->count && size_of(tables[largest]) <= 1) break;
+        add_offer(offers, A_TABLE, tables[largest]);
+        tables[largest] = NULL;
+    }
+    for (size_t i = 0; i < count; i++) candidate_free(tables[i]);
+}
+
+static void offer_names(struct offers *offers, struct candidate *own, struct doubt doubt) {
+    struct candidate *named = settle(take_step(own, doubt, false), false);
+    struct candidate *headed = named && named->outcome.starts_with_names ? try_header(own, doubt.line) : NULL;
+    if (headed) {
+        add_offer(offers, "if this line is one, add", headed);
+        candidate_free(named);
+    } else {
+        add_offer(offers, "name its columns, as in", named);
+    }
+}
+
+static const char *name_of_separator(const char *separator) {
+    return *separator == ALIGNED ? "spaces" : *separator == '\t' ? "tab" : separator;
+}
+
+static void offer_for_line(struct offers *offers, struct candidate *own, struct doubt doubt) {
+    struct candidate *skipped = take_step(own, doubt, false);
+    struct candidate *ended = !skipped || skipped->outcome.line_doubts >= FEW_LINES ? end_table(own) : NULL;
+    if (ended) candidate_free(skipped);
+    add_offer(offers, ended ? IF_AT_END : IF_NO_ROW, ended ? ended : skipped);
+    const char separator[] = {own->reader->table.layout.separator, '\0'};
+    struct candidate *declared =
+        offers->count && doubt.fits ? try_setting(own, SET_SEPARATOR, name_of_separator(separator)) : NULL;
+    if (declared && declared->outcome.rows > own->outcome.rows &&
+        !is_same_doubt(declared->outcome.line_doubt, doubt))
+        add_offer(offers, "if it is a row, add", declared);
+    else
+        candidate_free(declared);
+}
+
+static struct candidate *try_remedies(struct candidate *own, bool as_repeats) {
+    return settle(take_step(own, own->outcome.doubt, as_repeats), as_repeats);
+}
+
+static void find_offers(struct offers *offers, const struct text_reader *reader, struct doubt doubt) {
+    struct candidate *own = candidate_try(reader, NULL, source_of_reader(reader));
+    if (doubt.kind == WHETHER_ROW) {
+        offer_for_line(offers, own, doubt);
+    } else if (doubt.kind == WHICH_NAMES) {
+        offer_names(offers, own, doubt);
+    } else if (doubt.kind == WHICH_BLOCK) {
+        add_offer(offers, "tell the blocks apart with", try_remedies(own, false));
+        add_offer(offers,
+                  offers->count
+                      ? "if they are repeats, add"
+                      : "tell the blocks apart with a context of your own, or if they are repeats, add",
+                  try_remedies(own, true));
+    } else if (doubt.kind == WHERE_END || !reader->table.layout.header.number) {
+        add_offer(offers, IF_AT_END, try_remedies(own, false));
+    }
+    if (doubt.kind == WHICH_TABLE || (!offers->count && !reader->start.count && doubt.kind != WHETHER_ROW))
+        offer_tables(offers, own, doubt);
+    candidate_free(own);
+}
+
+void text_reader_drop_offers(struct text_reader *reader) {
+    struct offers *offers = reader->offers;
+    while (offers && offers->count) candidate_free(offers->items[--offers->count].candidate);
+}
+
+static const struct offers *offers_for(struct text_reader *reader, struct doubt doubt) {
+    if (!reader->offers) reader->offers = ARENA_NEW(reader->arena, struct offers, 1);
+    struct offers *offers = reader->offers;
+    uint64_t id = text_id(text_of(pattern_for_kind(line_at(&reader->cutter, doubt.line).text).text)) * 31 +
+                  text_id(buffer_text(&reader->table.header_text)) + doubt.kind;
+    bool is_settled = id == offers->doubt_id && offers->count;
+    for (size_t i = 0; is_settled && i < offers->count; i++) {
+        struct candidate *candidate = offers->items[i].candidate;
+        uint64_t rows = candidate->outcome.rows, left = count_doubts(candidate);
+        candidate_try_again(candidate, source_of_reader(reader));
+        is_settled = candidate_settles(candidate) && candidate->outcome.rows == rows &&
+                     count_doubts(candidate) == left && !is_same_doubt(candidate->outcome.line_doubt, doubt);
+    }
+    if (is_settled) return offers;
+    text_reader_drop_offers(reader);
+    offers->doubt_id = id;
+    find_offers(offers, reader, doubt);
+    return offers;
+}
+
+/* False if there is none. */
+static bool word_offers(struct text_reader *reader, const struct offers *offers) {
+    struct buffer *words = &reader->base.setup->notes.fault;
+    for (size_t i = 0; i < offers->count; i++) {
+        const struct candidate *candidate = offers->items[i].candidate;
+        size_t before = words->length;
+        bool goes_on = i && offers->items[i].lead == offers->items[i - 1].lead;
+        buffer_printf(words, goes_on ? ", or with " : "; %s ", offers->items[i].lead);
+        advise_reading(words, reader->base.setup, &candidate->reading);
+        if (i && words->length > LONGEST_MESSAGE) words->data[words->length = before] = '\0';
+    }
+    return offers->count;
+}
+
+/* A pattern for the very line matches no row, so it needs no trying. */
+static void word_skip(struct text_reader *reader, struct line_place line) {
+    struct arena scratch = {0};
+    struct reading wanted = *reader->base.setup->reading;
+    struct advice pattern = pattern_for_line(line_at(&reader->cutter, line).text);
+    wanted.layout_skip = (struct strings){0};
+    strings_add_all(&scratch, &wanted.layout_skip, reader->base.setup->reading->layout_skip);
+    strings_add(&scratch, &wanted.layout_skip, pattern.text);
+    buffer_printf(&reader->base.setup->notes.fault, "; %s ", IF_NO_ROW);
+    advise_reading(&reader->base.setup->notes.fault, reader->base.setup, &wanted);
+    arena_free(&scratch);
+}
+
+/* Only a source's first such line is worth trials. They may show that one setting settles the others too. */
+static void advise_on_line(struct text_reader *reader, struct doubt doubt) {
+    struct window *window = &reader->cutter.splitter.window;
+    struct progress *at = &reader->at;
+    bool is_first = doubt.kind == WHETHER_ROW && !at->had_line_doubt;
+    at->had_line_doubt |= is_first;
+    if (is_first && !window->source.piece && !window_from(window, LARGE_SOURCE).length &&
+        word_offers(reader, offers_for(reader, doubt))) {
+        at->lines_are_settled = !reader->offers->items->candidate->outcome.line_doubts;
+        return;
+    }
+    /* Where no line with numbers fits the header, skipping those that do not would leave no result. */
+    if (!at->lines_are_settled && reader->table.model.count) word_skip(reader, doubt.line);
+}
+
+static void advise_on_table(struct text_reader *reader, struct doubt doubt) {
+    if (!source_of_reader(reader).piece && word_offers(reader, offers_for(reader, doubt))) return;
+    buffer_printf(&reader->base.setup->notes.fault,
+                  "; no setting was found that settles it, so write your own %s",
+                  reader->base.setup->is_point ? "layout and context, or take the numbers with extract"
+                                               : "--start, --stop, --skip and --context");
+}
+
+enum table_step text_reader_doubt(struct text_reader *reader, struct doubt doubt, const char *format, ...) {
+    char words[400];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(words, sizeof words, format, arguments);
+    va_end(arguments);
+    (doubt.kind == WHETHER_BROKEN ? reader_fault : reader_doubt)(&reader->base, doubt.line.number, "%s",
+                                                                 words);
+    reader->doubt = doubt;
+    if (reader->purpose != FOR_ROWS) return TABLE_FAULT;
+    if (!is_about_a_line(doubt))
+        advise_on_table(reader, doubt);
+    else if (!reader->at.is_looking_ahead)
+        advise_on_line(reader, doubt);
+    return TABLE_FAULT;
+}
