@@ -45,9 +45,14 @@ void candidate_try_again(struct candidate *candidate, struct source source);
 /* Accepts NULL. */
 void candidate_free(struct candidate *candidate);
 
-/* Single lines may be left in doubt. Only the user can say whether they are rows. */
+/* So many lines in doubt are better skipped one by one than cut off with stop. */
+enum { FEW_LINES = 2 };
+
+/* A few lines may be left in doubt, since only the user can say whether they are rows. */
 static inline bool candidate_settles(const struct candidate *candidate) {
-    return candidate->outcome.is_table && !candidate->outcome.has_vague_context && !candidate->outcome.doubts;
+    const struct outcome *outcome = &candidate->outcome;
+    return outcome->is_table && !outcome->has_vague_context && !outcome->doubts &&
+           outcome->line_doubts <= FEW_LINES + outcome->rows / 16;
 }
 
 /* The settings that may settle a doubt of the candidate, the likeliest first. They live as long as it does.

@@ -8,7 +8,6 @@
 
 enum {
     MOST_STEPS = 3,          /* settings in one offer */
-    FEW_LINES = 2,           /* in doubt, which are better skipped one by one than cut off with stop */
     MOST_TABLES = 3,         /* in one message */
     LONGEST_MESSAGE = 1300,  /* a point's reason is cut soon after */
     LARGE_SOURCE = 32 << 20, /* bytes, from which one line is not worth reading it again */
@@ -106,9 +105,11 @@ static void add_offer(struct offers *offers, const char *lead, struct candidate 
 static uint64_t size_of(const struct candidate *table) {
     if (!table) return 0;
     const struct outcome *outcome = &table->outcome;
-    const struct profile *header = &table->reader->table.header;
-    bool is_poor = outcome->is_scattered || outcome->starts_with_names || outcome->line_doubts > FEW_LINES ||
-                   (header->spaced && header->phrase);
+    const struct text_table *found = &table->reader->table;
+    bool is_prose = found->header.spaced && found->header.phrase;
+    bool is_out_of_line =
+        found->layout.separator == ALIGNED && found->header_words.has_wide_gap && !found->layout.is_wide;
+    bool is_poor = outcome->is_scattered || outcome->starts_with_names || is_prose || is_out_of_line;
     return is_poor ? 1 : outcome->numbers + 1;
 }
 
@@ -199,8 +200,9 @@ static const struct offers *offers_for(struct text_reader *reader, struct doubt 
         struct candidate *candidate = offers->items[i].candidate;
         uint64_t rows = candidate->outcome.rows, left = count_doubts(candidate);
         candidate_try_again(candidate, source_of_reader(reader));
-        is_settled = candidate_settles(candidate) && candidate->outcome.rows == rows &&
-                     count_doubts(candidate) == left && !is_same_doubt(candidate->outcome.line_doubt, doubt);
+        is_settled = candidate->outcome.is_table && !candidate->outcome.has_vague_context &&
+                     candidate->outcome.rows == rows && count_doubts(candidate) == left &&
+                     !is_same_doubt(candidate->outcome.line_doubt, doubt);
     }
     if (is_settled) return offers;
     text_reader_drop_offers(reader);
