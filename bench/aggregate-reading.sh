@@ -73,8 +73,17 @@ compare compute qsweep "$qsweep" aggregate large --compute 'rate=bytes / t_kerne
 pl.scan_csv('large/*/*.csv', infer_schema=False, include_file_paths='source').with_columns(
     rate=number('bytes') / number('t_kernel_us') / 1e3).sink_csv('out')"
 
+# with_log WORK: the same table above and below the file `log`.
+with_log() {
+    printf 'Starting\nn,t\n1,2.5\n' | cat - log >below
+    printf 'n,t\n1,2.5\n' | cat log - >above
+    compare "$1" below "$qsweep" aggregate below -o out
+    compare "$1" above "$qsweep" aggregate above -o out
+}
+
 seq -f 'step %.0f residual is small, going on' 2000000 >log
-printf 'Starting\nn,t\n1,2.5\n' | cat - log >below
-printf 'n,t\n1,2.5\n' | cat log - >above
-compare 'a log of 80 MB' below "$qsweep" aggregate below -o out
-compare 'a log of 80 MB' above "$qsweep" aggregate above -o out
+with_log 'a log of 80 MB'
+seq 400000 | awk '{ hash = sprintf("%08x", $1 * 2654435761 % 2147483647)
+    printf "step %8d  residual %.3e  converged: no\n[io] loaded \"/scratch/%s/part_%d.h5\"\n\n", $1, 1 / $1, hash, $1
+    printf "rank %d sends block %s to its neighbour\nWARNING: slow, retrying\n/usr/lib/mesh/%s.so\n", $1 % 64, hash, hash }' >log
+with_log 'a varied log of 80 MB'

@@ -318,3 +318,40 @@ Step   Temp\n   0    1.5\n  10    2.5\nLoop time of 0.8 on 1 procs\n\nSection | 
     paste_offer 1
     has_rows 'c1 c3' 2,2.5 4,4.5
 }
+
+# log COUNT: lines of several kinds, with hashes, paths, blank lines and wide gaps.
+log() {
+    seq "$1" | awk '{ hash = sprintf("%08x", $1 * 2654435761 % 2147483647)
+        printf "step %d residual is small, going on\n\nloaded \"/data/%s.h5\"\n", $1, hash
+        printf "step %6d  norm: %.3e\n10:00:%02d.123 DEBUG cache key %s\n", $1, 1 / $1, $1 % 60, hash }'
+}
+
+@test "a long log above, inside and below a table hides no row, and each of its lines is counted" {
+    local table
+    for table in 'name,t|first row,1.5|a row with a long name,FAILED|last,2.5' 'name, t|first row, 1.5|a row with a long name, FAILED|last, 2.5' \
+        'name                   t|first row              1.5|a row with a long name 3.5|last                   2.5'; do
+        IFS='|' read -r -a parts <<<"$table"
+        { log 3000 && printf '%s\n' "${parts[@]:0:2}" && log 3000 && printf '%s\n' "${parts[@]:2}" && log 3000; } >in.csv
+        expect 0 aggregate in.csv
+        has_rows name 'first row' 'a row with a long name' last
+        says 'skipped 36000 lines'
+    done
+}
+
+@test "a second table, another title and a broken row are found below a long log" {
+    { printf 'n,t\n1,2\n' && log 3000 && printf 'part calls mean\nio 5 6.5\n' && log 100; } >in.csv
+    expect 1 aggregate in.csv
+    says 'line 15003: a second table'
+    { printf 'Results for 2 threads\nn,t\n1,2\n' && log 3000 && printf '\nResults for 4 threads\nn,t\n1,3\n'; } >in.csv
+    expect 1 aggregate in.csv
+    says 'line 15005: the title "Results for 4 threads"'
+    { printf 'n,t\n1,2\n' && log 3000 && printf '3,4,5\n' && log 100; } >in.csv
+    expect 1 aggregate in.csv
+    says 'line 15003: a ragged row'
+}
+
+@test "a row that reads like a sentence between the separators that were given is found below a long log" {
+    { printf 'name=t\nfirst=1\n' && seq -f 'step %g is done' 1000 && printf 'a row with a name=2\n' && seq -f 'step %g is done' 10; } >in.csv
+    expect 0 aggregate in.csv --separator =
+    has_rows t 1 2
+}

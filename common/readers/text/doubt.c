@@ -107,8 +107,8 @@ static uint64_t size_of(const struct candidate *table) {
     const struct outcome *outcome = &table->outcome;
     const struct text_table *found = &table->reader->table;
     bool is_prose = found->header.spaced && found->header.phrase;
-    bool is_out_of_line =
-        found->layout.separator == ALIGNED && found->header_words.has_wide_gap && !found->layout.is_wide;
+    bool is_out_of_line = found->layout.separator == ALIGNED && found->header_words.has_wide_gap &&
+                          !found->layout.is_wide && found->model.phrase;
     bool is_poor = outcome->is_scattered || outcome->starts_with_names || is_prose || is_out_of_line;
     return is_poor ? 1 : outcome->numbers + 1;
 }

@@ -117,10 +117,14 @@ bool finder_feed(struct finder *finder, struct clean_line *line, struct layout *
     return is_found;
 }
 
-bool finder_passes(struct finder *finder) {
-    if (finder->run.last_content == finder->content && finder->hints.column_count) return false;
-    finder->content++;
-    return true;
+bool finder_needs_no_logs(const struct finder *finder) {
+    bool is_all_text = finder->chains->length == finder->content && !finder->chains->lines->profile.phrase;
+    return !(finder->chain_count && is_all_text) &&
+           !(finder->run.last_content == finder->content && finder->hints.column_count);
+}
+
+void finder_pass(struct finder *finder, uint64_t lines) {
+    finder->content += lines;
 }
 
 /* A table of text: lines of one shape, with no blank after the separator unless they are all there is. */

@@ -44,8 +44,10 @@ struct finder *finder_new(struct arena *arena, struct cutter *cutter);
 void finder_start(struct finder *finder, struct finder_hints hints);
 /* True, with `layout` filled, if the line is a first row. */
 bool finder_feed(struct finder *finder, struct clean_line *line, struct layout *layout);
-/* For a line that only repeats earlier ones. True if it need not be fed. */
-bool finder_passes(struct finder *finder);
+/* False while it follows rows that may look like the lines of a log. */
+bool finder_needs_no_logs(const struct finder *finder);
+/* In place of finder_feed, for lines that are known to be neither a header nor a row. */
+void finder_pass(struct finder *finder, uint64_t lines);
 /* True if further lines would not change what finder_conclude gives. */
 bool finder_has_seen_enough(const struct finder *finder);
 /* After the last line, for tables that show themselves less clearly: of one row, one column, text only, or

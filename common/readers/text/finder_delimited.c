@@ -15,7 +15,7 @@ static void add_names(struct finder *finder, const struct clean_line *line, char
            !(chain->separator == separator && chain->is_comment == is_comment &&
              chain->lines->profile.spaced == names->spaced && profile_fits(&chain->lines->profile, names)))
         chain++;
-    bool is_log = names->phrase && is_date_or_time(row_cell(&cut->row, 0)) && !finder->hints.start;
+    bool is_log = is_date_or_time(row_cell(&cut->row, 0)) && !finder->hints.start;
     bool is_allowed = finder_hints_allow(&finder->hints, line) && !is_log, starts = chain == end;
     if (!starts && !(is_comment && names->units)) {
         const struct profile *first = &chain->lines->profile;

@@ -87,8 +87,9 @@ static bool is_other_header(const struct evidence *evidence) {
     bool is_in_form = evidence->is_aligned ? !evidence->is_out_of_line && evidence->misplaced > 1 &&
                                                  evidence->table->layout.is_wide
                                            : !evidence->is_oddly_spaced;
-    bool heads_numbers = around->below.number_bits & line->word_bits ||
-                         (evidence->misplaced > 1 && !evidence->is_prose && !line->phrase);
+    bool heads_numbers =
+        around->below.number_bits & line->word_bits ||
+        (evidence->misplaced > 1 && !evidence->is_prose && !line->phrase && !around->after_skipped);
     if (is_in_form && around->after_blank && !around->had_gap && heads_numbers) return true;
     if (!evidence->is_followed) return false;
     bool heads_each = evidence->fit == FIT_PLACED && evidence->is_word_for_number && evidence->misplaced > 2;

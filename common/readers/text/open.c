@@ -59,7 +59,10 @@ static int take_settings(struct text_reader *reader, struct error *err) {
         return -1;
     reader->heeds_numbers = reader->start.count || reader->stop.count || reader->skip.count ||
                             reader->contexts.count || reader->base.setup->explainer.tell;
-    return take_separator(reader, err);
+    if (take_separator(reader, err) < 0) return -1;
+    /* Between other separators, any sentence may be a row. */
+    reader->heeds_numbers |= !strchr(",;|\t ", reader->separator);
+    return 0;
 }
 
 struct table_reader *text_reader_new(struct arena *arena, struct reader_setup *setup, struct error *err) {
@@ -69,6 +72,7 @@ struct table_reader *text_reader_new(struct arena *arena, struct reader_setup *s
     reader->arena = reader->known_start.arena = reader->totals.arena = reader->commas.is_decimal.arena =
         arena;
     reader->block = ARENA_NEW(arena, struct line_block, 1);
+    reader->log.stretches.arena = arena;
     cutter_init(arena, &reader->cutter);
     text_table_init(arena, &reader->table);
     reader->finder = finder_new(arena, &reader->cutter);
@@ -114,6 +118,15 @@ struct search {
     bool has_prose; /* lines above the header that are no comments */
 };
 
+/* Moves `line` on to the next one that the finder has to see. */
+static bool advance_search(struct text_reader *reader, struct clean_line *line) {
+    struct window *window = &reader->cutter.splitter.window;
+    if (!reader->heeds_numbers && finder_needs_no_logs(reader->finder))
+        finder_pass(reader->finder,
+                    long_log_pass(&reader->log, window, line, UINT64_MAX, (struct row_size){0}));
+    return cutter_advance(&reader->cutter, line);
+}
+
 /* The first block may have shown itself less clearly than a later one. */
 static void move_to_first_header(struct text_reader *reader) {
     struct layout *layout = &reader->table.layout;
@@ -121,11 +134,13 @@ static void move_to_first_header(struct text_reader *reader) {
     struct text text = line_at(&reader->cutter, layout->header).text;
     header->length = 0;
     buffer_append(header, text.data, text.length);
-    for (struct clean_line line = {0};
-         line.number + 1 < layout->header.number && cutter_advance(&reader->cutter, &line);) {
+    for (struct clean_line line = {0}; line.number + 1 < layout->header.number;) {
+        long_log_pass_again(&reader->log, &line);
+        if (!cutter_advance(&reader->cutter, &line)) break;
         if (!text_equal(line.text, buffer_text(header))) continue;
         layout->header = (struct line_place){line.offset, line.number};
         layout->rows_above.number = 0;
+        long_log_rewind(&reader->log, line.offset);
     }
     if (layout->rival.number && same_words(line_at(&reader->cutter, layout->rival).text, buffer_text(header)))
         layout->rival.number = 0;
@@ -136,10 +151,8 @@ static bool search_table(struct text_reader *reader, struct search *search) {
     finder_start(reader->finder, reader->hints);
     uint64_t first_prose = 0;
     bool is_found = false;
-    repeats_forget(&reader->repeats);
-    for (struct clean_line line = {0}; !is_found && cutter_advance(&reader->cutter, &line);) {
-        if (!reader->heeds_numbers && repeats_know(&reader->repeats, &line) && finder_passes(reader->finder))
-            continue;
+    long_log_rewind(&reader->log, 0);
+    for (struct clean_line line = {0}; !is_found && advance_search(reader, &line);) {
         if (!reader->start.count && !reader->separator &&
             line_starts_json(search->has_content ? line.text : text_trim(line.text))) {
             search->json = search->has_content || reader->looks_past_json ? JSON_AMONG_LOGS : JSON_FIRST;
@@ -159,6 +172,8 @@ static bool search_table(struct text_reader *reader, struct search *search) {
     }
     is_found = is_found || (finder_conclude(reader->finder, layout) &&
                             !(search->json && !(layout->header.number && layout->model.number)));
+    /* Below the header, the table has a say in what is a sentence. */
+    long_log_rewind(&reader->log, layout->header.offset);
     if (is_found && (layout->header.number > 1 || layout->rival.number)) move_to_first_header(reader);
     search->has_prose = is_found && first_prose < layout->header.number;
     return is_found;
@@ -381,6 +396,7 @@ bool text_reader_open(struct table_reader *base, struct source source) {
     window_open(window, source);
     reader->at = (struct progress){0};
     reader->json = JSON_UNSEEN;
+    long_log_rewind(&reader->log, 0);
     reader->end = piece_end(&source);
     if (!reader->end) text_reader_needs_whole(reader);
     if (!starts_as_known(reader, window_from(window, 0))) {

@@ -3,10 +3,7 @@
 #include "common/readers/text/other_table.h"
 #include "common/table/number.h"
 
-#include <ctype.h>
 #include <inttypes.h>
-
-enum { FARTHEST_TITLE = 100 }; /* lines above its header */
 
 void text_reader_skip_line(struct text_reader *reader, const struct clean_line *line, const char *why) {
     struct progress *at = &reader->at;
@@ -47,14 +44,14 @@ void text_reader_rewind(struct text_reader *reader) {
                                    .validity = reader->at.validity};
     reader->follower_is_open = false;
     reader->base.ready.count = 0;
-    repeats_forget(&reader->repeats);
     titles_clear(&reader->titles);
     uint64_t header = table->layout.header.number;
-    for (struct clean_line line = {0}; line.number + 1 < header && cutter_advance(&reader->cutter, &line);) {
-        bool is_far = line.number + FARTHEST_TITLE < header && !reader->heeds_numbers;
-        if (is_far && line.text.length && isalpha((unsigned char)line.text.data[0])) {
-            reader_remark(&reader->base, REMARK_SKIPPED, line.number, 1);
-        } else if (line.number == table->layout.upper.number && table->upper_text.length) {
+    long_log_rewind(&reader->log, UINT64_MAX);
+    for (struct clean_line line = {0}; line.number + 1 < header;) {
+        uint64_t first = line.number + 1, passed = long_log_pass_again(&reader->log, &line);
+        if (passed) reader_remark(&reader->base, REMARK_SKIPPED, first, passed);
+        if (!cutter_advance(&reader->cutter, &line)) break;
+        if (line.number == table->layout.upper.number && table->upper_text.length) {
             reader_remark(&reader->base, REMARK_SKIPPED, line.number, 1);
             reader_explain(&reader->base, line.number, "header", "its names span those below");
         } else if (!is_set_aside(reader, &line)) {
@@ -88,6 +85,7 @@ static enum table_step take_header_again(struct text_reader *reader, const struc
     at->region = IN_TABLE;
     at->around = (struct surroundings){.after_header = true};
     at->finder_is_fed = false;
+    long_log_end(&reader->log);
     return check_title(reader);
 }
 
@@ -180,7 +178,7 @@ static enum table_step give_row(struct text_reader *reader, const struct clean_l
     if (cut->next > reader->end) text_reader_needs_whole(reader);
     at->finder_is_fed = false;
     titles_pass_row(&reader->titles);
-    repeats_forget(&reader->repeats);
+    long_log_end(&reader->log);
     *around = (struct surroundings){.had_gap = around->rows && around->after_blank,
 
                                     .had_loose_row =
@@ -285,11 +283,6 @@ static enum table_step read_line(struct text_reader *reader, struct clean_line *
     struct progress *at = &reader->at;
     struct layout ignored;
     if (same_words(line->text, buffer_text(&table->header_text))) return take_header_again(reader, line);
-    if (!reader->heeds_numbers && at->region == IN_TABLE && repeats_know(&reader->repeats, line)) {
-        text_reader_skip_line(reader, line, "");
-        titles_add_line(&reader->titles, line);
-        return TABLE_END;
-    }
     if (at->region != IN_REFUSED && patterns_match_line(&reader->stop, line)) at->region = PAST_STOP;
     if (is_set_aside(reader, line)) {
         if (line_is_empty(line->text) || line_is_ruled(line->text)) other_table_feed(reader, line, &ignored);
@@ -316,6 +309,22 @@ static enum table_step read_line(struct text_reader *reader, struct clean_line *
     return at->region == IN_TABLE ? read_content(reader, line, row) : other_table_pass_line(reader, line);
 }
 
+/* Moves `line` on over the lines of a long log that need no judging. */
+static void pass_log(struct text_reader *reader, struct clean_line *line) {
+    const struct text_table *table = &reader->table;
+    struct progress *at = &reader->at;
+    if (reader->heeds_numbers || at->region != IN_TABLE || !table->model.numbers) return;
+    struct row_size row = {0};
+    if (table->layout.separator == ALIGNED || table->width == 1)
+        row = (struct row_size){.cells = table->width, .numbers = table->model.numbers};
+    uint64_t first = line->number + 1;
+    uint64_t passed = long_log_pass(&reader->log, &reader->cutter.splitter.window, line, reader->end, row);
+    if (!passed) return;
+    reader_remark(&reader->base, REMARK_SKIPPED, first, passed);
+    if (at->around.rows) at->skipped_since_row += passed;
+    if (at->finder_is_fed) finder_pass(reader->finder, passed);
+}
+
 enum table_step text_reader_judge_next(struct text_reader *reader, struct table_row *row) {
     struct progress *at = &reader->at;
     struct window *window = &reader->cutter.splitter.window;
@@ -323,17 +332,18 @@ enum table_step text_reader_judge_next(struct text_reader *reader, struct table_
     if (window->at_end && at->offset == window->start + window->length && !window->failure) return TABLE_END;
     for (enum table_step step = TABLE_END;;) {
         struct clean_line line = line_before(at->offset, at->line);
+        pass_log(reader, &line);
         bool has_line = at->offset < reader->end && cutter_advance(&reader->cutter, &line);
         if (has_line) {
             at->offset = line.next;
-            at->line++;
+            at->line = line.number + 1;
             step = read_line(reader, &line, row);
         }
         if (window->failure) {
             step = reader_failure(&reader->base, window->failure);
             window_open(window, source_of(text_of("")));
         }
-        if (step == TABLE_FAULT) repeats_forget(&reader->repeats);
+        if (step == TABLE_FAULT) long_log_end(&reader->log);
         if (step != TABLE_END || !has_line) return step;
     }
 }

@@ -7,7 +7,7 @@
 #include "common/readers/text/decimal_commas.h"
 #include "common/readers/text/doubt.h"
 #include "common/readers/text/judge.h"
-#include "common/readers/text/repeats.h"
+#include "common/readers/text/long_log.h"
 #include "common/readers/text/titles.h"
 #include "common/readers/text/totals.h"
 
@@ -63,9 +63,9 @@ struct text_reader {
     struct finder *finder;
     struct text_table table;
     struct titles titles;
-    struct repeats repeats;
+    struct long_log log;
     struct buffer known_start; /* the header and first row of the last source, if it began with them */
-    bool heeds_numbers;        /* a pattern or --explain has to see each line */
+    bool heeds_numbers;        /* a setting or --explain has to see each line */
     struct decimal_commas commas;
     uint64_t label_bits; /* the columns after the first in which a row may be named Average */
     size_t witness;      /* a column of numbers: a line with a number there is no header and no prose */
