@@ -355,3 +355,10 @@ log() {
     expect 0 aggregate in.csv --separator =
     has_rows t 1 2
 }
+
+@test "an offer of a table does not also decide that lines which may be its rows are none" {
+    put in.csv 'Step Temp\n   0  1.5\n----\nFx Fy\n----\n1.0 2.0\n1.5 2.5\n  10  2.5\n'
+    expect 1 aggregate in.csv
+    says "--start '^Step +Temp'"
+    never_says --stop
+}

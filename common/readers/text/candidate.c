@@ -51,19 +51,16 @@ static void add_title(struct candidate *candidate, struct line_place place) {
     strings_add_once(&candidate->arena, &candidate->outcome.titles, title);
 }
 
-/* No row is counted below such a doubt, so remedies for others cannot be weighed before it is settled. */
-static bool ends_reading(struct doubt doubt) {
-    return doubt.kind == WHICH_TABLE || doubt.kind == WHERE_END;
-}
-
 static void note_doubt(struct candidate *candidate) {
     struct doubt doubt = candidate->reader->doubt;
-    if (is_about_a_line(doubt)) {
-        if (!candidate->outcome.line_doubts++) candidate->outcome.line_doubt = doubt;
+    struct outcome *outcome = &candidate->outcome;
+    if (is_about_a_line(doubt) || doubt.kind == WHERE_END) {
+        if (!outcome->line_doubts++) outcome->line_doubt = doubt;
         return;
     }
-    if (!candidate->outcome.doubts++ || (ends_reading(doubt) && !ends_reading(candidate->outcome.doubt)))
-        candidate->outcome.doubt = doubt;
+    /* No row is counted below a second table, so other remedies cannot be weighed until that is settled. */
+    if (!outcome->doubts++ || (doubt.kind == WHICH_TABLE && outcome->doubt.kind != WHICH_TABLE))
+        outcome->doubt = doubt;
     if (doubt.kind != WHICH_BLOCK) return;
     if (!candidate->outcome.titles.count) add_title(candidate, doubt.other);
     add_title(candidate, doubt.line);

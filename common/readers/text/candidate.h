@@ -18,7 +18,7 @@ struct settings {
 /* What a reading has made of a source. */
 struct outcome {
     struct doubt doubt;      /* about the table; the one to settle first */
-    struct doubt line_doubt; /* the first about a single line */
+    struct doubt line_doubt; /* the first about whether a line is a row */
     uint64_t doubts, line_doubts, rows, numbers;
     bool is_table;          /* it has numbers, and no more broken or doubtful lines than rows */
     bool has_vague_context; /* which gives several blocks one value */

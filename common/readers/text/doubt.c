@@ -63,7 +63,9 @@ static struct candidate *take_step(struct candidate *from, struct doubt doubt, b
 /* Where many lines are in doubt, and all stand below the last row and a line that is none. NULL otherwise. */
 static struct candidate *end_table(struct candidate *from) {
     struct doubt end = {.kind = WHERE_END, .other = from->outcome.line_doubt.other};
-    if (from->outcome.line_doubts <= FEW_LINES || !end.other.number) return NULL;
+    if (from->outcome.line_doubts <= FEW_LINES || !end.other.number ||
+        !is_about_a_line(from->outcome.line_doubt))
+        return NULL;
     struct candidate *ended = take_step(from, end, false);
     if (ended && !ended->outcome.line_doubts) return ended;
     candidate_free(ended);
@@ -177,7 +179,9 @@ static void find_offers(struct offers *offers, const struct text_reader *reader,
                       ? "if they are repeats, add"
                       : "tell the blocks apart with a context of your own, or if they are repeats, add",
                   try_remedies(own, true));
-    } else if (doubt.kind == WHERE_END || !reader->table.layout.header.number) {
+    } else if (doubt.kind == WHERE_END) {
+        add_offer(offers, IF_AT_END, settle(take_step(own, doubt, false), false));
+    } else if (!reader->table.layout.header.number) {
         add_offer(offers, IF_AT_END, try_remedies(own, false));
     }
     if (doubt.kind == WHICH_TABLE || (!offers->count && !reader->start.count && doubt.kind != WHETHER_ROW))

@@ -84,7 +84,8 @@ bool other_table_starts(struct text_reader *reader, struct clean_line *line, boo
     first_name = text_trim(first_name);
     bool has_phrase = memchr(first_name.data, ' ', first_name.length);
     bool is_prose = other->separator == ALIGNED
-                        ? own->is_wide && !other->is_wide && !other->after_blank
+                        ? own->is_wide && !other->is_wide &&
+                              !(other->after_blank && line->number <= other->header.number + 2)
                         : memmem(header.data, header.length, ", ", 2) &&
                               (!reader->table.header.spaced || (has_phrase && !other->after_blank));
     return other->separator == own->separator && !is_remark && !is_prose && reader->at.around.rows;
