@@ -328,14 +328,17 @@ log() {
 
 @test "a long log above, inside and below a table hides no row, and each of its lines is counted" {
     local table
-    for table in 'name,t|first row,1.5|a row with a long name,FAILED|last,2.5' 'name, t|first row, 1.5|a row with a long name, FAILED|last, 2.5' \
-        'name                   t|first row              1.5|a row with a long name 3.5|last                   2.5'; do
+    for table in 'name,t|first row,1.5|a row with a long name,FAILED|last,2.5' 'name, t|first row, 1.5|a row with a long name, FAILED|last, 2.5'; do
         IFS='|' read -r -a parts <<<"$table"
         { log 3000 && printf '%s\n' "${parts[@]:0:2}" && log 3000 && printf '%s\n' "${parts[@]:2}" && log 3000; } >in.csv
         expect 0 aggregate in.csv
         has_rows name 'first row' 'a row with a long name' last
         says 'skipped 36000 lines'
     done
+    { printf '%-22s %s\n' name t first 1.5 && seq -f 'step %g is done at last' 1000 && echo 'a row with a long name 3.5' &&
+        seq -f 'step %g is done at last' 10; } >in.csv
+    expect 0 aggregate in.csv
+    has_rows t 1.5 3.5
 }
 
 @test "a second table, another title and a broken row are found below a long log" {
@@ -361,4 +364,21 @@ log() {
     expect 1 aggregate in.csv
     says "--start '^Step +Temp'"
     never_says --stop
+}
+
+@test "tables that take turns are each offered, and the rows of one are no title of the other" {
+    printf 'cpu:   user   idle\n       %s   %s\n\nDevice    tps   rate\nsda       %s    2.5\n\n' 1.50 7.50 3.5 2.50 6.50 4.5 >in.csv
+    expect 1 aggregate in.csv
+    paste_offer 1
+    has_rows 'Device tps' sda,3.5 sda,4.5
+}
+
+@test "names for rows above a header are offered without a stop that would drop the rows below it" {
+    { seq -f '%g,1.5,2.5' 100 && echo n,t,bw && seq -f '%g,1.5,2.5' 101 110; } >in.csv
+    expect 1 aggregate in.csv
+    never_says --stop
+    expect 1 aggregate in.csv --columns n,t,bw
+    [[ $stderr =~ above\ too,\ add\ --skip\ \'([^\']*)\' ]]
+    expect 0 aggregate in.csv --columns n,t,bw --skip "${BASH_REMATCH[1]}"
+    equals "${#lines[@]}" 111
 }

@@ -57,3 +57,19 @@ END
     reads_as 0 "units     lj\nstyle     atomic\n$(printf 'region box 0 %d by lattice units in a box\\n' 1 2 3 4 5)run       100\n
 Step   Temp   Press\n   0    1.5     2.5\n" Step,Temp,Press 0,1.5,2.5
 }
+
+@test "upper names that each span several cells of a CSV are put in front" {
+    reads_as 0 'Experiment ID, Single,, Double,\nCompute iters, time, GB/s, time, GB/s\n0, 1.5, 2.5, 3.5, 4.5\n' \
+        'Experiment ID Compute iters,Single time,Single GB/s,Double time,Double GB/s' 0,1.5,2.5,3.5,4.5
+}
+
+@test "cells that are as many as the words of the header, but stand below other names, are not read by count" {
+    put in.csv 'Step     Update method      Time    Convergence         Total energy    Change
+   1 OT DIIS     0.15E+00    9.6     0.00659818     -4240.4628944206 -4.24E+03\n'
+    expect 1 aggregate in.csv
+}
+
+@test "a line of numbers with units that does not fit the table is not skipped" {
+    reads_as 1 'name    samples   time\ncopy        100   1.2 ms\n          1 ns  2 ns  3 ns  4 ns\n' name,samples,time 'copy,100,1.2 ms'
+    says 'line 3: a ragged row'
+}

@@ -303,6 +303,16 @@ static enum fit choose_names(struct aligned_columns *columns, const struct words
     return columns->names.count > 1 ? aligned_cut(columns, row, cells) : FIT_NONE;
 }
 
+/* True if the cells are as many as the names only by chance: the last ones are flush right, and several
+ * others are flush with another name than their own. */
+static bool is_miscounted(const struct spans *names, const struct spans *cells) {
+    size_t strays = 0, last = names->count - 1;
+    for (size_t i = 1; i < last; i++)
+        strays += cells->items[i].is_number && (cells->items[i].right == names->items[i - 1].right ||
+                                                cells->items[i].right == names->items[i + 1].right);
+    return strays > 1 && cells->items[last].right == names->items[last].right;
+}
+
 enum fit aligned_find_columns(struct aligned_columns *columns, const struct words *header,
                               const struct words *rule, const struct words *row, struct spans *cells) {
     columns->model.count = 0;
@@ -311,6 +321,7 @@ enum fit aligned_find_columns(struct aligned_columns *columns, const struct word
     if (rule && rule->spans.count > 1 && name_by_rule(&columns->names, &header->spans, &rule->spans))
         fit = aligned_cut(columns, row, cells);
     if (fit == FIT_NONE) fit = choose_names(columns, header, row, cells);
+    if (fit == FIT_COUNTED && is_miscounted(&columns->names, cells)) return FIT_NONE;
     if (fit != FIT_NONE) spans_copy(&columns->model, cells);
     return fit;
 }

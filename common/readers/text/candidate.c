@@ -54,8 +54,10 @@ static void add_title(struct candidate *candidate, struct line_place place) {
 static void note_doubt(struct candidate *candidate) {
     struct doubt doubt = candidate->reader->doubt;
     struct outcome *outcome = &candidate->outcome;
-    if (is_about_a_line(doubt) || doubt.kind == WHERE_END) {
+    bool may_be_own_header = doubt.kind == WHICH_TABLE && !candidate->reader->table.layout.header.number;
+    if (is_about_a_line(doubt) || doubt.kind == WHERE_END || may_be_own_header) {
         if (!outcome->line_doubts++) outcome->line_doubt = doubt;
+        outcome->may_have_more_rows |= doubt.fits || !is_about_a_line(doubt);
         return;
     }
     /* No row is counted below a second table, so other remedies cannot be weighed until that is settled. */
@@ -147,13 +149,6 @@ static void propose(struct candidate *candidate, struct settings *settings, int 
         (struct setting){.key = key, .value = arena_strdup(&candidate->arena, pattern.text)};
 }
 
-/* A line with several fractions holds results, and would give each block a key of its own. */
-static bool holds_results(const char *line) {
-    size_t fractions = 0;
-    for (const char *at = line; *at; at++) fractions += is_digit(*at) && at[1] == '.' && is_digit(at[2]);
-    return fractions > 1;
-}
-
 static void propose_for_titles(struct candidate *candidate, struct settings *settings, struct doubt doubt,
                                bool as_repeats) {
     struct strings all = candidate->outcome.titles;
@@ -162,7 +157,8 @@ static void propose_for_titles(struct candidate *candidate, struct settings *set
     const char *other = text_string(arena, text_trim(text_at(candidate, doubt.other)));
     int key = as_repeats ? SET_SKIP : SET_CONTEXT;
     if (as_repeats) propose(candidate, settings, key, pattern_for_kind(text_at(candidate, doubt.line)));
-    if (!as_repeats && holds_results(own)) return;
+    /* Results would give each block a key of its own. */
+    if (!as_repeats && holds_results(text_of(own))) return;
     /* Titles that differ in two ways need a pattern for each, so the pair at hand may do better than all. */
     for (enum title_mark mark = 0; mark < TITLE_MARKS; mark++) {
         if (all.count) propose(candidate, settings, key, pattern_for_titles(all, mark));
@@ -184,12 +180,8 @@ struct settings candidate_remedies(struct candidate *candidate, struct doubt dou
     switch (doubt.kind) {
     case NO_DOUBT: break;
     case WHICH_TABLE:
-        if (header.number) {
-            propose(candidate, &settings, SET_START, pattern_for_start(text_at(candidate, header)));
-            propose(candidate, &settings, SET_START, pattern_for_line(text_at(candidate, header)));
-        } else {
-            propose(candidate, &settings, SET_STOP, pattern_for_start(text_at(candidate, doubt.line)));
-        }
+        propose(candidate, &settings, SET_START, pattern_for_start(text_at(candidate, header)));
+        propose(candidate, &settings, SET_START, pattern_for_line(text_at(candidate, header)));
         break;
     case WHICH_NAMES:
         propose_columns(candidate, &settings, table->width - table->lead);

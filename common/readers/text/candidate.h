@@ -20,11 +20,12 @@ struct outcome {
     struct doubt doubt;      /* about the table; the one to settle first */
     struct doubt line_doubt; /* the first about whether a line is a row */
     uint64_t doubts, line_doubts, rows, numbers;
-    bool is_table;          /* it has numbers, and no more broken or doubtful lines than rows */
-    bool has_vague_context; /* which gives several blocks one value */
-    bool is_scattered;      /* its rows have titles between them, or are single numbers among other lines */
-    bool starts_with_names; /* its first row has a word above a number */
-    struct strings titles;  /* of the blocks that differ */
+    bool may_have_more_rows; /* one of those lines has the table's shape */
+    bool is_table;           /* it has numbers, and no more broken or doubtful lines than rows */
+    bool has_vague_context;  /* which gives several blocks one value */
+    bool is_scattered;       /* its rows have titles between them, or are single numbers among other lines */
+    bool starts_with_names;  /* its first row has a word above a number */
+    struct strings titles;   /* of the blocks that differ */
 };
 
 /* Lives in its own arena. */

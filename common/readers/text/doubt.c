@@ -25,7 +25,7 @@ struct offers {
     struct {
         const char *lead;
         struct candidate *candidate;
-    } items[MOST_TABLES + 1];
+    } items[MOST_TABLES + 2];
 };
 
 static struct source source_of_reader(const struct text_reader *reader) {
@@ -60,11 +60,11 @@ static struct candidate *take_step(struct candidate *from, struct doubt doubt, b
     return best;
 }
 
-/* Where many lines are in doubt, and all stand below the last row and a line that is none. NULL otherwise. */
+/* Where many lines of another shape are in doubt, and all stand below the last row and a line that is none.
+ * NULL otherwise. */
 static struct candidate *end_table(struct candidate *from) {
     struct doubt end = {.kind = WHERE_END, .other = from->outcome.line_doubt.other};
-    if (from->outcome.line_doubts <= FEW_LINES || !end.other.number ||
-        !is_about_a_line(from->outcome.line_doubt))
+    if (from->outcome.line_doubts <= FEW_LINES || !end.other.number || from->outcome.may_have_more_rows)
         return NULL;
     struct candidate *ended = take_step(from, end, false);
     if (ended && !ended->outcome.line_doubts) return ended;
@@ -182,7 +182,10 @@ static void find_offers(struct offers *offers, const struct text_reader *reader,
     } else if (doubt.kind == WHERE_END) {
         add_offer(offers, IF_AT_END, settle(take_step(own, doubt, false), false));
     } else if (!reader->table.layout.header.number) {
-        add_offer(offers, IF_AT_END, try_remedies(own, false));
+        struct advice header = pattern_for_line(line_at(&own->reader->cutter, doubt.line).text);
+        add_offer(offers, IF_AT_END, try_setting(own, SET_STOP, header.text));
+        add_offer(offers, "if it is the header of the rows above too, add",
+                  try_setting(own, SET_SKIP, header.text));
     }
     if (doubt.kind == WHICH_TABLE || (!offers->count && !reader->start.count && doubt.kind != WHETHER_ROW))
         offer_tables(offers, own, doubt);

@@ -237,7 +237,8 @@ static struct ruling judge_aligned_misfit(const struct evidence *evidence) {
     if (evidence->cut->in_line > 1 && 2 * evidence->cut->in_line > model->numbers)
         return rule(IS_RAGGED, NULL);
     if (evidence->is_sentence || !line->numbers) return rule(IS_NO_ROW, why);
-    if (!line->words || (evidence->in_place && !evidence->misplaced && 2 * line->numbers >= line->count))
+    if (line->words == line->units ||
+        (evidence->in_place && !evidence->misplaced && 2 * line->numbers >= line->count))
         return rule(IS_RAGGED, NULL);
     /* Its name may have several words. */
     size_t extra = line->count - model->count;

@@ -34,7 +34,21 @@ static void choose_pair(const struct title *title, const struct title *first, st
     }
 }
 
+bool holds_results(struct text line) {
+    size_t fractions = 0;
+    for (size_t i = 0; i + 2 < line.length; i++)
+        fractions += line.data[i + 1] == '.' && is_digit(line.data[i]) && is_digit(line.data[i + 2]);
+    return fractions > 1;
+}
+
+static bool has_word(struct text line) {
+    for (size_t i = 1; i < line.length; i++)
+        if (isalpha((unsigned char)line.data[i]) && isalpha((unsigned char)line.data[i - 1])) return true;
+    return false;
+}
+
 void titles_add_line(struct titles *titles, const struct clean_line *line) {
+    if (!has_word(line->text) && holds_results(line->text)) return;
     struct title *title = &titles->current;
     if (titles->paragraph_has_ended) title->count = 0;
     titles->paragraph_has_ended = false;
@@ -45,10 +59,10 @@ void titles_add_line(struct titles *titles, const struct clean_line *line) {
 
 static uint64_t kind_of(struct text line) {
     struct hash hash = hash_start();
-    bool has_word = false;
+    bool in_word = false;
     for (const char *at = line.data; at < line.data + line.length; at++) {
-        if (has_word && !isalpha((unsigned char)*at)) break;
-        has_word = isalpha((unsigned char)*at);
+        if (in_word && !isalpha((unsigned char)*at)) break;
+        in_word = isalpha((unsigned char)*at);
         if (!is_digit(*at) && *at != ' ') hash_bytes(&hash, at, 1);
     }
     return hash_end(hash);

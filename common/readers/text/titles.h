@@ -34,6 +34,9 @@ struct titles {
 };
 
 void titles_clear(struct titles *titles);
+/* True for a line with several fractions. */
+bool holds_results(struct text line);
+/* A line of results with no word is a row of another table, and is left out. */
 void titles_add_line(struct titles *titles, const struct clean_line *line);
 static inline void titles_pass_row(struct titles *titles) {
     titles->current.count = 0;
