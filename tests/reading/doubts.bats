@@ -382,3 +382,25 @@ log() {
     expect 0 aggregate in.csv --columns n,t,bw --skip "${BASH_REMATCH[1]}"
     equals "${#lines[@]}" 111
 }
+
+@test "blocks with titles under one header are told apart, and rows with a log line each are not blocks" {
+    { echo 'n    t' && printf '%s version\n1  %d\n2  %d\n' CPU 1 2 GPU 3 4; } >in.csv
+    expect 1 aggregate in.csv
+    paste_offer 1
+    has_rows 'title n t' CPU,1,1 CPU,2,2 GPU,1,3 GPU,2,4
+    reads_as 0 'k,t\nStarting at 10:00\nwrite,1\nStarting at 10:01\nread,2\nStarting at 10:02\nwrite,3\n' k,t write,1 read,2 write,3
+}
+
+@test "a cell of valid CSV that starts like a rank's label keeps it" {
+    reads_as 0 'op,t\nsum,1\n[0] x,5\n' op,t sum,1 '[0] x,5'
+}
+
+@test "a table whose blocks no context tells apart is offered, and then the skip that takes them for repeats" {
+    printf 'Memory use = %s | %s Mbytes\nStep   Temp\n%4d    1.5\n\nSection |  min |  max\nPair    |  0.5 |  0.7\n\n' 1.5 1.5 0 2.5 2.5 10 >in.csv
+    expect 1 aggregate in.csv
+    says "--start '^Step +Temp'"
+    expect 1 aggregate in.csv --start '^Step +Temp'
+    says "if they are repeats, add --skip '^Memory +use +='"
+    expect 0 aggregate in.csv --start '^Step +Temp' --skip '^Memory +use +='
+    has_rows Step 0 10
+}

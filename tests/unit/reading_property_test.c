@@ -303,9 +303,12 @@ static size_t follow_offers(struct arena *arena, const struct reading *reading, 
         words = text_of(offer);
         struct reading more = paste(arena, reading, &words);
         struct attempt after = read_with(arena, &more, sample);
-        bool is_settled = !after.doubt || strstr(after.doubt, "may be a row, but") ||
-                          strstr(after.doubt, "a ragged row") || strstr(before.doubt, "if it is");
-        is_settled &= !after.doubt || after.line != before.line || !same(after.doubt, before.doubt);
+        bool is_settled = !after.doubt || after.line != before.line ||
+                          strncmp(after.doubt, before.doubt, strcspn(before.doubt, ";")) != 0;
+        /* Only a doubt about another line, or about titles, may follow. */
+        is_settled &= !after.doubt || strstr(before.doubt, "if it is") ||
+                      strstr(after.doubt, "may be a row") || strstr(after.doubt, "ragged row") ||
+                      (strstr(after.doubt, "the title") && !strstr(before.doubt, "the title"));
         CHECK(is_settled);
         if (!is_settled) printf("# %s\n# and then: %s\n%s", before.doubt, after.doubt, sample->text.data);
         size_t needed =

@@ -93,8 +93,17 @@ static struct candidate *try_setting(struct candidate *from, int key, const char
     return settle(candidate, false);
 }
 
+/* Where no context tells its blocks apart, the table is offered all the same. That doubt then comes next. */
 static struct candidate *try_header(struct candidate *from, struct line_place header) {
-    return try_setting(from, SET_START, pattern_for_start(line_at(&from->reader->cutter, header).text).text);
+    struct advice start = pattern_for_start(line_at(&from->reader->cutter, header).text);
+    struct candidate *table = try_setting(from, SET_START, start.text);
+    if (table) return table;
+    table = candidate_try(from->reader, &(struct setting){.key = SET_START, .value = start.text},
+                          source_of_reader(from->reader));
+    if (table->outcome.is_table && table->outcome.doubt.kind == WHICH_BLOCK && !table->outcome.line_doubts)
+        return table;
+    candidate_free(table);
+    return NULL;
 }
 
 static void add_offer(struct offers *offers, const char *lead, struct candidate *candidate) {

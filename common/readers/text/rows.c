@@ -68,15 +68,14 @@ void text_reader_rewind(struct text_reader *reader) {
                                            : "it has names, and the shape of the rows below");
 }
 
-/* At the start of a block. A candidate goes on after a doubt, to count the rows and to see every title. */
-static enum table_step check_title(struct text_reader *reader) {
-    struct doubt doubt = {.kind = WHICH_BLOCK};
-    reader->at.blocks++;
-    if (titles_agree(&reader->titles, &reader->cutter, &doubt.line, &doubt.other)) return TABLE_END;
+/* A candidate goes on below such a doubt, to count the rows and to see every title. */
+static enum table_step word_titles(struct text_reader *reader, struct line_place own,
+                                   struct line_place earlier) {
     if (reader->purpose != FOR_CANDIDATE) reader->at.region = IN_REFUSED;
-    struct text shown = quoted_line(line_at(&reader->cutter, doubt.line).text);
-    return text_reader_doubt(reader, doubt, "the title \"%.*s\" differs from that of line %" PRIu64,
-                             TEXT_ARGS(shown), doubt.other.number);
+    struct text shown = quoted_line(line_at(&reader->cutter, own).text);
+    return text_reader_doubt(reader, (struct doubt){.kind = WHICH_BLOCK, .line = own, .other = earlier},
+                             "the title \"%.*s\" differs from that of line %" PRIu64, TEXT_ARGS(shown),
+                             earlier.number);
 }
 
 static enum table_step take_header_again(struct text_reader *reader, const struct clean_line *line) {
@@ -86,15 +85,10 @@ static enum table_step take_header_again(struct text_reader *reader, const struc
     at->around = (struct surroundings){.after_header = true};
     at->finder_is_fed = false;
     long_log_end(&reader->log);
-    return check_title(reader);
-}
-
-/* A table with no header starts a block where its first row's first cell comes again below a title. */
-static bool starts_bare_block(const struct text_reader *reader, const struct cut *cut) {
-    const struct text_table *table = &reader->table;
-    return !table->layout.header.number && (reader->titles.current.count || reader->titles.is_context_new) &&
-           reader->at.around.rows != 1 &&
-           text_equal(row_cell(&cut->row, table->lead), buffer_text(&table->model_label));
+    at->blocks++;
+    struct line_place own, earlier;
+    return titles_agree(&reader->titles, &reader->cutter, &own, &earlier) ? TABLE_END
+                                                                          : word_titles(reader, own, earlier);
 }
 
 static struct doubt doubt_of_line(const struct text_reader *reader, const struct clean_line *line,
@@ -177,6 +171,7 @@ static enum table_step give_row(struct text_reader *reader, const struct clean_l
     if (!around->rows) at->first_row_after_blank = around->after_blank && at->last_gap_was_empty;
     if (cut->next > reader->end) text_reader_needs_whole(reader);
     at->finder_is_fed = false;
+    if (!around->rows) at->subtitle = titles_nearest(&reader->titles);
     titles_pass_row(&reader->titles);
     long_log_end(&reader->log);
     *around = (struct surroundings){.had_gap = around->rows && around->after_blank,
@@ -204,6 +199,22 @@ static bool is_title(struct text_reader *reader, struct clean_line *line) {
         same_words(line_below(reader, line, line->next).text, buffer_text(&reader->table.header_text));
     cutter_reload(&reader->cutter, line);
     return is_above_header;
+}
+
+/* Under one header, a block starts where the first row's first cell comes again below another title. Rows
+ * that all start alike, or each have a log line, are no blocks. This moves the window. */
+static bool starts_other_block(struct text_reader *reader, const struct cut *cut) {
+    const struct text_table *table = &reader->table;
+    struct text label = buffer_text(&table->model_label);
+    if (!text_equal(row_cell(&cut->row, table->lead), label)) return false;
+    uint64_t title = text_id(line_at(&reader->cutter, reader->titles.current.places[0]).text);
+    if (title == text_id(line_at(&reader->cutter, reader->at.subtitle).text)) return false;
+    struct clean_line second = line_at(&reader->cutter, table->layout.model);
+    struct cut its;
+    return cutter_advance(&reader->cutter, &second) &&
+           text_table_cut(table, &reader->cutter, &second, &its) &&
+           its.profile.number_bits == table->model.number_bits &&
+           !text_equal(row_cell(&its.row, table->lead), label);
 }
 
 /* Judges the line by what is at hand, and looks further only where that does not make it a row or a log. */
@@ -261,12 +272,17 @@ static enum table_step read_content(struct text_reader *reader, struct clean_lin
         return TABLE_END;
     }
     if (ruling.judgement == IS_RAGGED) return word_ragged(reader, line, &cut);
-    if (is_row && starts_bare_block(reader, &cut)) {
-        /* The line is read again, now without its title. */
-        at->offset = line->offset;
-        at->line = line->number;
-        at->around = (struct surroundings){0};
-        return check_title(reader);
+    if (is_row && reader->titles.current.count && at->around.rows && at->subtitle.number) {
+        if (starts_other_block(reader, &cut)) {
+            struct line_place title = reader->titles.current.places[0];
+            /* The line is read again, now without its title. */
+            titles_pass_row(&reader->titles);
+            at->offset = line->offset;
+            at->line = line->number;
+            return word_titles(reader, title, at->subtitle);
+        }
+        cutter_reload(&reader->cutter, line);
+        text_table_cut(table, &reader->cutter, line, &cut);
     }
     *row = cut.row;
     if (fit || is_row) narrow_to_columns(reader, row);

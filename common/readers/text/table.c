@@ -101,13 +101,14 @@ static bool cut_outside_brackets(struct cutter *cutter, struct text line, char s
     return true;
 }
 
-/* Below a header with no label, "3: " starts a cell, unless a number follows where one is expected. */
+/* Below a header with no label, "3: " or "[3] " starts a cell, unless a number follows where one is expected.
+ */
 static enum fit cut_delimited(const struct text_table *table, struct cutter *cutter, struct clean_line *line,
                               struct cut *cut) {
     char separator = table->layout.separator;
     cutter_cut(cutter, line, line->text, separator, cut);
-    bool is_label =
-        table->has_labels || line->labelled.data[0] == '[' || profile_starts_with_number(&cut->profile);
+    bool is_tag = memchr(line->labelled.data, '<', line->labelled.length - line->text.length);
+    bool is_label = table->has_labels || is_tag || profile_starts_with_number(&cut->profile);
     if (line_has_label(line) && !is_label) cutter_cut(cutter, line, line->labelled, separator, cut);
     if (cut->split != SPLIT_ROW) return FIT_NONE;
     if (fits_delimited(table, &cut->profile)) return FIT_COUNTED;

@@ -31,6 +31,7 @@ struct progress {
     struct line_place first_skipped;
     bool had_line_doubt, lines_are_settled; /* the latter by the setting that was offered for the first */
     bool is_looking_ahead;                  /* for a doubt about the whole table, before any row is given */
+    struct line_place subtitle;             /* the title between the header, if any, and the first row */
     uint64_t blocks;                        /* how often the header has come */
     bool last_was_total;
     bool has_subtitle; /* rows have gone on below a blank line and one other, as those of another table would

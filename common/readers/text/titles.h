@@ -38,6 +38,11 @@ void titles_clear(struct titles *titles);
 bool holds_results(struct text line);
 /* A line of results with no word is a row of another table, and is left out. */
 void titles_add_line(struct titles *titles, const struct clean_line *line);
+/* The last line of the title so far, even if a context has taken it; or none. */
+static inline struct line_place titles_nearest(const struct titles *titles) {
+    if (titles->current.count) return titles->current.places[0];
+    return titles->is_context_new ? titles->context_place : (struct line_place){0};
+}
 static inline void titles_pass_row(struct titles *titles) {
     titles->current.count = 0;
     titles->matched = 0;
