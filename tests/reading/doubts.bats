@@ -266,6 +266,10 @@ Step   Temp\n   0    1.5\n  10    2.5\nLoop time of 0.8 on 1 procs\n\nSection | 
     expect 1 aggregate in.csv
     paste_offer 1
     has_rows 'size 99%' 8,2.5 16,4.5
+    put in.csv 'kernel,1,2\ncopy,1.5,2.5\n'
+    expect 1 aggregate in.csv
+    paste_offer 1
+    has_rows 'kernel 2' copy,2.5
 }
 
 @test "the names that are offered are as many as the columns" {
@@ -335,6 +339,9 @@ log() {
         has_rows name 'first row' 'a row with a long name' last
         says 'skipped 36000 lines'
     done
+    sed -i 's/$/\r/' in.csv
+    expect 0 aggregate in.csv
+    says 'skipped 36000 lines'
     { printf '%-22s %s\n' name t first 1.5 && seq -f 'step %g is done at last' 1000 && echo 'a row with a long name 3.5' &&
         seq -f 'step %g is done at last' 10; } >in.csv
     expect 0 aggregate in.csv

@@ -73,3 +73,34 @@ Step   Temp   Press\n   0    1.5     2.5\n" Step,Temp,Press 0,1.5,2.5
     reads_as 1 'name    samples   time\ncopy        100   1.2 ms\n          1 ns  2 ns  3 ns  4 ns\n' name,samples,time 'copy,100,1.2 ms'
     says 'line 3: a ragged row'
 }
+
+@test "a table of one column is found among log lines, and a list of words is one" {
+    reads_as 0 'Starting the run\nseconds\n1.5\nFAILED\n2.5\nAll runs are done\n' seconds 1.5 FAILED 2.5
+    reads_as 0 'time (s)\n1.5\n2.5\n' 'time (s)' 1.5 2.5
+    reads_as 0 '"host"\n"node a"\n"node b"\n' host 'node a' 'node b'
+    reads_as 0 'host\nalpha\nbeta\n' host alpha beta
+}
+
+@test "a header may have numbers for names, or rows of words between it and the first numbers" {
+    reads_as 0 'size,1,2,4\n8,1.5,2.5,3.5\n' size,1,2,4 8,1.5,2.5,3.5
+    reads_as 0 'kernel name, time\ncopy, N/A\nadd, N/A\nmul, 1.5\n' 'kernel name,time' copy,N/A add,N/A mul,1.5
+    reads_as 0 'Starting\nk, t\ncopy, FAILED\nWARNING: slow, retrying\nadd, 1.5\n' k,t copy,FAILED add,1.5
+}
+
+@test "a document of JSON or a profiler's line above a table is no part of it" {
+    reads_as 0 '{\n  "sizes": [\n    1,\n    2\n  ],\n  "a": "b",\n  "c": 5\n}\nn,t\n1,2.5\n' n,t 1,2.5
+    reads_as 0 '==7== Name,Calls\nk,t\ncopy,1\n==7== done,5\n' k,t copy,1
+}
+
+@test "a long name may push its numbers out of line, and a row may start with a word among numbers" {
+    reads_as 0 'name     time\ncopy      1.5\na_very_long_name 2.5\n' name,time copy,1.5 a_very_long_name,2.5
+    reads_as 0 'size    time     bw\n   8     1.5    2.5\nauto     3.5    4.5\n  16     5.5    6.5\n' size,time,bw 8,1.5,2.5 auto,3.5,4.5 16,5.5,6.5
+}
+
+@test "each of several tables in boxes has its title" {
+    printf '|    %s tests    |\n| Name | Avg | Max |\n| ring |  %d |   9 |\n' Quiet 1 Loaded 2 >in.csv
+    expect 0 aggregate in.csv --context 'load=([A-Za-z]+) tests'
+    has_rows 'load Avg' Quiet,1 Loaded,2
+    expect 1 aggregate in.csv
+    says 'line 4: the title'
+}

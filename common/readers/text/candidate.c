@@ -219,14 +219,17 @@ size_t candidate_list_headers(struct candidate *candidate, struct doubt doubt,
     count = add_header(candidate, headers, count, reader->table.layout.header);
     struct finder_hints hints = {.separator = reader->separator, .among_logs = true};
     finder_start(reader->finder, hints);
+    long_log_rewind(&reader->log, 0);
     struct layout layout;
-    for (struct clean_line line = {0}; count + 2 <= MOST_HEADERS && cutter_advance(&reader->cutter, &line);) {
+    for (struct clean_line line = {0};
+         count + 2 <= MOST_HEADERS && text_reader_advance_search(reader, &line);) {
         if (!finder_feed(reader->finder, &line, &layout)) continue;
         count = add_header(candidate, headers, count, layout.rival);
         /* Amid the rows of a table, it is a log line. */
         if (!layout.rows_above.number || layout.after_blank)
             count = add_header(candidate, headers, count, layout.header);
         finder_start(reader->finder, hints);
+        long_log_end(&reader->log);
     }
     return count;
 }

@@ -18,7 +18,8 @@ static const char *const IF_NO_ROW = "if it is no row, add",
                          *const IF_AT_END = "if the table has ended by then, add",
                          *const A_TABLE = "choose a table with";
 
-/* The offers for the last doubt. Most points of a sweep have the same one, and then only these are tried. */
+/* The offers for the last doubt. Most points of a sweep have the same one, and then only these are tried,
+ * even if there are none. */
 struct offers {
     uint64_t doubt_id;
     size_t count;
@@ -141,15 +142,23 @@ static void offer_tables(struct offers *offers, struct candidate *own, struct do
     for (size_t i = 0; i < count; i++) candidate_free(tables[i]);
 }
 
+/* True for a line of whole numbers above one with fractions, as a pivot by size or by threads starts. */
+static bool may_head_pivot(struct candidate *own, struct line_place first) {
+    struct clean_line line = line_at(&own->reader->cutter, first);
+    return !memchr(line.text.data, '.', line.text.length) && cutter_advance(&own->reader->cutter, &line) &&
+           holds_results(line.text);
+}
+
 static void offer_names(struct offers *offers, struct candidate *own, struct doubt doubt) {
     struct candidate *named = settle(take_step(own, doubt, false), false);
-    struct candidate *headed = named && named->outcome.starts_with_names ? try_header(own, doubt.line) : NULL;
-    if (headed) {
-        add_offer(offers, "if this line is one, add", headed);
+    bool has_names = named && named->outcome.starts_with_names;
+    if (has_names || may_head_pivot(own, doubt.line))
+        add_offer(offers, "if this line is one, add", try_header(own, doubt.line));
+    if (has_names && offers->count)
         candidate_free(named);
-    } else {
-        add_offer(offers, "name its columns, as in", named);
-    }
+    else
+        add_offer(offers, offers->count ? "otherwise name its columns, as in" : "name its columns, as in",
+                  named);
 }
 
 static const char *name_of_separator(const char *separator) {
@@ -211,14 +220,14 @@ static const struct offers *offers_for(struct text_reader *reader, struct doubt 
     struct offers *offers = reader->offers;
     uint64_t id = text_id(text_of(pattern_for_kind(line_at(&reader->cutter, doubt.line).text).text)) * 31 +
                   text_id(buffer_text(&reader->table.header_text)) + doubt.kind;
-    bool is_settled = id == offers->doubt_id && offers->count;
+    bool is_settled = id == offers->doubt_id;
     for (size_t i = 0; is_settled && i < offers->count; i++) {
         struct candidate *candidate = offers->items[i].candidate;
         uint64_t rows = candidate->outcome.rows, left = count_doubts(candidate);
         candidate_try_again(candidate, source_of_reader(reader));
         is_settled = candidate->outcome.is_table && !candidate->outcome.has_vague_context &&
-                     candidate->outcome.rows == rows && count_doubts(candidate) == left &&
-                     !is_same_doubt(candidate->outcome.line_doubt, doubt);
+                     (candidate->outcome.rows == rows || !is_about_a_line(doubt)) &&
+                     count_doubts(candidate) == left && !is_same_doubt(candidate->outcome.line_doubt, doubt);
     }
     if (is_settled) return offers;
     text_reader_drop_offers(reader);

@@ -110,8 +110,12 @@ bool finder_feed(struct finder *finder, struct clean_line *line, struct layout *
     }
     if (line_is_from_profiler(line->text) && !finder->hints.start) return false;
     finder->content++;
-    enum verdict verdict = finder_feed_delimited(finder, line, layout);
-    bool is_found = verdict == FIRST_ROW || finder_feed_aligned(finder, line, verdict == DELIMITED, layout);
+    /* Nothing above the first line that matches start matters. */
+    finder->has_started =
+        finder->has_started || !finder->hints.start || finder_hints_allow(&finder->hints, line);
+    enum verdict verdict = finder->has_started ? finder_feed_delimited(finder, line, layout) : NOT_DELIMITED;
+    bool is_found = verdict == FIRST_ROW ||
+                    (finder->has_started && finder_feed_aligned(finder, line, verdict == DELIMITED, layout));
     finder->after_blank = false;
     finder->above = line_place_of(line);
     return is_found;

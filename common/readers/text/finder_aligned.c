@@ -5,11 +5,6 @@
 
 #include <ctype.h>
 
-static bool ends_with(struct text text, const char *ending) {
-    size_t length = strlen(ending);
-    return text.length > length + 2 && memcmp(text.data + text.length - length, ending, length) == 0;
-}
-
 static bool reads_like_prose(const struct words *words) {
     struct text first = words->spans.items[0].text, second = words->spans.items[1].text;
     if (words->has_wide_gap || !first.length || !second.length) return false;
@@ -36,13 +31,13 @@ static void add_heading(struct finder *finder, const struct clean_line *line, co
         return;
     }
     if (words->spans.count < 2 || !finder_hints_allow(&finder->hints, line)) return;
-    struct text last = words->spans.items[words->spans.count - 1].text;
-    struct text first = words->spans.items->text;
+    struct text first = words->spans.items->text, all = text_trim(line->text);
     bool is_marked = first.length && strchr("[|", first.data[0]) &&
-                     memchr(line->text.data, first.data[0] == '[' ? '=' : '|', line->text.length);
-    bool is_sentence = is_date_or_time(first) || is_marked || words->has_colon || words->has_equals ||
-                       ends_with(last, "..") ||
-                       (reads_like_prose(words) && last.length && strchr(".!", last.data[last.length - 1]));
+                     memchr(all.data, first.data[0] == '[' ? '=' : '|', all.length);
+    bool has_stop = strchr(".!", all.data[all.length - 1]) &&
+                    (all.data[all.length - 2] == '.' || reads_like_prose(words));
+    bool is_sentence =
+        is_date_or_time(first) || is_marked || has_stop || words->has_colon || words->has_equals;
     is_sentence &= !finder->hints.start;
     if ((is_sentence && !words->has_wide_gap) ||
         (has_failure && finder->heading_count && !finder->hints.start))
@@ -94,11 +89,8 @@ static int pairing(struct finder *finder, const struct heading *heading, const s
         (fit == FIT_PLACED || fit == FIT_GAPPED) && (row->has_wide_gap || finder->header_words.has_wide_gap);
     if (!numbers || filled < 2 || (fit == FIT_GAPPED && (!*is_wide || 2 * filled < cells->count))) return 0;
     if (row->has_colon && numbers < 2 && !finder->hints.start) return 0;
-    if (heading->is_sentence)
-        return *is_wide && numbers > 1 && cells->count > 2 && distance == 1 &&
-                       !(heading->has_colon && row->has_colon)
-                   ? 5
-                   : 0;
+    bool is_table = *is_wide && numbers > 1 && cells->count > 2 && !(heading->has_colon && row->has_colon);
+    if (heading->is_sentence) return is_table && distance == 1 ? 5 : 0;
     if (*is_wide) return heading->is_prose ? 2 : 4;
     if (row->has_colon && 2 * numbers < filled) return 0;
     bool both_have_gaps = row->has_wide_gap && finder->header_words.has_wide_gap;
@@ -167,7 +159,7 @@ static void feed_lone_cell(struct finder *finder, const struct clean_line *line,
     if (!is_cell || (comment_length(text) && !finder->hints.start)) return;
     struct text unquoted = words->spans.count == 1 ? words->spans.items->text : text;
     if (memchr(unquoted.data, unquoted.length == text.length ? ',' : '"', unquoted.length)) return;
-    bool is_value = cell_is_number(unquoted) || (text.data[0] == '"' && finder->lone_words == 1);
+    bool is_value = cell_is_number(unquoted);
     bool is_first_value = finder->lone_name.number && !finder->one_column.separator &&
                           (finder->lone_content + 1 == finder->content || is_told(finder));
     finder->lone_words += words->spans.count == 1;
@@ -202,7 +194,6 @@ bool finder_feed_aligned(struct finder *finder, const struct clean_line *line, b
                                            memchr(line->text.data, '|', line->text.length));
     if (comment || has_separators || count < 2 || !words->numbers || words->has_equals || !may_be_row)
         return false;
-    struct profile profile = {0};
     bool is_paired = pair_aligned(finder, line, words, layout);
     if (is_delimited && !is_paired) return false;
     if (!is_paired) {
@@ -210,7 +201,7 @@ bool finder_feed_aligned(struct finder *finder, const struct clean_line *line, b
         spans_copy(&finder->cutter->spans, &finder->columns.names);
     }
     struct table_row row = spans_as_row(&finder->cutter->spans, finder->cutter->splitter.space->cells);
-    profile = profile_of(&row, line->text, ALIGNED);
+    struct profile profile = profile_of(&row, line->text, ALIGNED);
     if (is_paired && profile.numbers + 1 >= profile.count && profile.numbers > 1)
         finder_note_rows_above(finder, &profile, layout);
     if (!is_paired && profile.numbers >= profile.words && !words->has_colon)

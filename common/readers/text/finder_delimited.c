@@ -26,11 +26,10 @@ static void add_names(struct finder *finder, const struct clean_line *line, char
         bool is_title = first->sentence || (first->spaced && first->phrase && !names->phrase) ||
                         (first->width < first->count && names->width > first->width && !has_gaps(first));
         bool has_lapsed = first->spaced && last_of(chain)->content + 1 != finder->content;
-        if (first->spaced && !first->phrase && !is_comment &&
-            (names->sentence || (has_lapsed && (names->phrase || names->absent))))
-            return;
-        if (!is_comment && !is_title && !has_lapsed && (names->has_failure || names->sentence)) return;
-        starts = is_comment || has_lapsed || (is_title && !finder->hints.start);
+        starts = is_comment || ((has_lapsed || (is_title && !finder->hints.start)) && !names->absent);
+        /* Log lines and failed rows between a header and its first numbers do not take its place. */
+        bool is_aside = names->sentence || names->has_failure || (has_lapsed && names->phrase);
+        if (is_aside && !is_comment && (!starts || !first->phrase)) return;
     }
     if (starts && (!is_allowed || (names->has_failure && finder->hints.column_count))) return;
     if (chain == end && finder->chain_count == MOST_CHAINS)
@@ -97,13 +96,15 @@ static int affinity(const struct finder *finder, struct chain *chain, const stru
         return 0;
     bool is_adjacent = last_of(chain)->content + 1 == finder->content;
     bool row_is_prose = row->spaced && !names->spaced && (row->phrase || row->sentence);
-    if (!is_adjacent && (row_is_prose || (names->spaced && (names->phrase || !row->spaced)))) return 0;
+    bool names_are_prose = names->spaced && names->phrase;
+    if (!is_adjacent && (row_is_prose || names_are_prose || (names->spaced && !row->spaced))) return 0;
     if (row->sentence && !row->starts_with_digit &&
         (row->spaced || names->spaced || row->words > row->numbers))
         return 0;
-    if (names->spaced && names->phrase && (!row->spaced || names->has_figures)) return 0;
-    if (names->sentence && (row->sentence || names->spaced)) return 0;
-    if (chain->is_comment || names->sentence || (names->spaced && names->phrase)) return 1;
+    if ((names_are_prose && (!row->spaced || names->has_figures)) ||
+        (names->sentence && (row->sentence || names->spaced)))
+        return 0;
+    if (chain->is_comment || names->sentence || names_are_prose) return 1;
     return 2 + (names->spaced == row->spaced);
 }
 
@@ -181,9 +182,10 @@ enum verdict finder_feed_delimited(struct finder *finder, struct clean_line *lin
         cutter_cut(finder->cutter, line, part, separators[i], &cut);
         const struct profile *profile = &cut.profile;
         if (profile->count < 2 || !profile->width) continue;
-        bool is_long_record = cut.row.lines > 1;
-        if (is_long_record) finder->record_end = cut.next;
-        if (is_long_record) count = i + 1;
+        if (cut.row.lines > 1) {
+            finder->record_end = cut.next;
+            count = i + 1;
+        }
         if (!is_start && !profile->quoted && profile->has_columns_inside) continue;
         if (is_start || profile_is_names(profile)) {
             add_names(finder, line, separators[i], comment, &cut);
@@ -197,9 +199,8 @@ enum verdict finder_feed_delimited(struct finder *finder, struct clean_line *lin
     }
     /* Blanks beside a separator may still be what parts the columns, as with 1,024 among them. */
     if (!headless_separator || headless.sentence) return NOT_DELIMITED;
-    if (headless_separator == '\t' || (headless.phrase && !headless.spaced)) {
-        if (finder->heading_count || headless_separator != '\t') return NOT_DELIMITED;
-    }
+    if (headless_separator == '\t' ? finder->heading_count : headless.phrase && !headless.spaced)
+        return NOT_DELIMITED;
     finder_add_to_run(finder, line, headless_separator, &headless);
     return DELIMITED;
 }

@@ -60,7 +60,7 @@ struct finder {
     size_t chain_count, heading_count;
     uint64_t content, record_end;
     struct line_place above; /* the last line, if it had content */
-    bool after_blank, in_json;
+    bool after_blank, in_json, has_started;
     struct run run, longest_run;
     struct layout weak, ragged, one_column;
     struct line_place lone_name;

@@ -16,6 +16,7 @@ struct evidence {
     int misplaced;           /* words there */
     bool is_aligned;         /* the table is */
     bool is_word_for_number; /* in the first column */
+    bool is_loose;           /* aligned, and only the count of its words makes it fit */
     bool is_out_of_line, is_oddly_spaced, is_sentence, is_prose;
     bool is_followed; /* by a line that has numbers in place */
 };
@@ -54,6 +55,7 @@ static struct evidence gather(const struct text_table *table, const struct cut *
         .is_sentence = line->sentence && !model->sentence,
         .is_followed = (around->below.number_bits & model->number_bits) &&
                        !(around->below.word_bits & model->number_bits)};
+    evidence.is_loose = evidence.is_aligned && (evidence.is_out_of_line || !table->layout.is_wide);
     evidence.is_prose = evidence.is_sentence || (evidence.is_oddly_spaced && line->spaced) ||
                         (line->phrase && !model->phrase && model->numbers && !line->has_failure &&
                          !(fit && !evidence.misplaced));
@@ -84,16 +86,15 @@ static bool is_other_header(const struct evidence *evidence) {
         (evidence->table->units_text.length || line->units == line->words))
         return true;
     if (!around->rows || evidence->is_sentence) return false;
-    bool is_in_form = evidence->is_aligned ? !evidence->is_out_of_line && evidence->misplaced > 1 &&
-                                                 evidence->table->layout.is_wide
-                                           : !evidence->is_oddly_spaced;
-    bool heads_numbers =
-        around->below.number_bits & line->word_bits ||
-        (evidence->misplaced > 1 && !evidence->is_prose && !line->phrase && !around->after_skipped);
-    if (is_in_form && around->after_blank && !around->had_gap && heads_numbers) return true;
-    if (!evidence->is_followed) return false;
-    bool heads_each = evidence->fit == FIT_PLACED && evidence->is_word_for_number && evidence->misplaced > 2;
-    return (evidence->is_aligned && heads_each) || shares_a_name(evidence);
+    if (evidence->is_followed && shares_a_name(evidence)) return true;
+    /* Otherwise it needs the form of a row, and must stand apart or head a column of numbers each. */
+    bool is_in_form =
+        evidence->is_aligned ? !evidence->is_loose && evidence->misplaced > 1 : !evidence->is_oddly_spaced;
+    bool is_apart = around->after_blank && !around->had_gap;
+    if (!(around->below.number_bits & line->word_bits))
+        return is_in_form && is_apart && !around->after_skipped && evidence->misplaced > 1 && !line->phrase;
+    return is_in_form &&
+           (is_apart || (evidence->is_aligned && evidence->is_word_for_number && evidence->misplaced > 2));
 }
 
 static struct ruling judge_without_numbers(const struct evidence *evidence) {
@@ -103,10 +104,9 @@ static struct ruling judge_without_numbers(const struct evidence *evidence) {
     bool has_only_gaps = line->absent && !line->has_failure && !evidence->misplaced;
     if (evidence->is_aligned && ((evidence->is_out_of_line && !has_only_gaps) || profile_filled(line) < 2))
         return rule(IS_NO_ROW, "it has no number, and is not in line with the rows");
-    if (evidence->is_word_for_number) return rule(IS_NO_ROW, "it has only words where the rows have numbers");
-    if (!evidence->misplaced || (line->has_failure && !evidence->is_aligned)) return rule(IS_ROW, NULL);
-    if (evidence->is_aligned && !evidence->table->layout.is_wide)
+    if (evidence->is_word_for_number || (evidence->is_loose && evidence->misplaced))
         return rule(IS_NO_ROW, "it has only words where the rows have numbers");
+    if (!evidence->misplaced || (line->has_failure && !evidence->is_aligned)) return rule(IS_ROW, NULL);
     bool may_head = evidence->misplaced > 1 || evidence->around->after_skipped;
     if (evidence->is_followed && !evidence->is_aligned && !(may_head && evidence->around->rows))
         return rule(IS_ROW, NULL);
@@ -145,51 +145,46 @@ static struct ruling judge_by_label(const struct evidence *evidence) {
     return rule(IS_ROW, NULL);
 }
 
-/* A footer leaves the rows' other columns of words empty, or has a footer's name. */
-static bool differs_only_in_first_cell(const struct evidence *evidence) {
-    uint64_t inner_words = evidence->model->word_bits;
-    return !evidence->is_aligned && !evidence->is_oddly_spaced && !evidence->around->after_skipped &&
-           !evidence->around->after_blank && evidence->misplaced == 1 && evidence->in_place > 1 &&
-           inner_words && (evidence->line->word_bits & inner_words) == inner_words &&
-           !cell_names_a_footer(evidence->label) && !cell_names_a_statistic(evidence->label);
+/* For a line that starts with a word, below rows that start with a number. A footer stands last or apart, and
+ * leaves the rows' other columns of words empty. */
+static bool is_among_rows(const struct evidence *evidence) {
+    uint64_t words = evidence->model->word_bits;
+    if (evidence->is_loose || evidence->is_oddly_spaced || evidence->around->after_skipped) return false;
+    return evidence->is_followed ||
+           (words && (evidence->line->word_bits & words) == words &&
+            evidence->in_place > evidence->misplaced && !evidence->around->after_blank &&
+            !cell_names_a_footer(evidence->label) && !cell_names_a_statistic(evidence->label));
 }
 
 static struct ruling judge_with_numbers(const struct evidence *evidence) {
     const struct profile *line = evidence->line;
     bool numbers_prevail = evidence->in_place > 1 && evidence->in_place > evidence->misplaced;
     if (evidence->is_sentence) {
-        if (evidence->is_word_for_number)
-            return rule(IS_NO_ROW, "it reads like \"name: value\", and the rows do not");
-        if (numbers_prevail && !evidence->is_aligned && !line->spaced) return rule(IS_ROW, NULL);
-        if (evidence->is_aligned ? line->numbers <= line->words
-                                 : evidence->is_oddly_spaced || evidence->misplaced)
-            return rule(IS_NO_ROW, "it reads like \"name: value\", and the rows do not");
-        return rule(IS_IN_DOUBT, "it reads like \"name: value\", and the rows do not");
+        if (numbers_prevail && !evidence->is_word_for_number && !evidence->is_aligned && !line->spaced)
+            return rule(IS_ROW, NULL);
+        bool is_log = evidence->is_aligned ? line->numbers <= line->words
+                                           : evidence->is_oddly_spaced || evidence->misplaced;
+        return rule(is_log || evidence->is_word_for_number ? IS_NO_ROW : IS_IN_DOUBT,
+                    "it reads like \"name: value\", and the rows do not");
     }
     if (evidence->is_word_for_number) {
         if (evidence->is_aligned && evidence->misplaced > evidence->in_place)
             return rule(IS_NO_ROW, "it has more words than numbers where the rows have numbers");
-        bool is_within =
-            evidence->is_followed && !evidence->around->after_skipped && !evidence->is_oddly_spaced;
-        if (is_within &&
-            (!evidence->is_aligned || (evidence->table->layout.is_wide && !evidence->is_out_of_line)))
-            return rule(IS_ROW, NULL);
-        if (differs_only_in_first_cell(evidence)) return rule(IS_ROW, NULL);
-        return rule(IS_IN_DOUBT, "it starts with a word, and the rows with a number");
+        return rule(is_among_rows(evidence) ? IS_ROW : IS_IN_DOUBT,
+                    "it starts with a word, and the rows with a number");
     }
     if (evidence->is_oddly_spaced && !numbers_prevail && !profile_starts_with_number(line))
         return rule(IS_IN_DOUBT, "it is spaced unlike the first row");
-    bool is_loose = evidence->is_aligned && (evidence->is_out_of_line || !evidence->table->layout.is_wide);
-    if (is_loose && evidence->misplaced) {
-        if (evidence->misplaced >= evidence->in_place + !evidence->is_out_of_line * 2)
-            return rule(IS_NO_ROW, "it has words where the rows have numbers");
-        if (evidence->is_out_of_line || evidence->misplaced > 1 || !numbers_prevail)
-            return rule(IS_IN_DOUBT, "it has words where the rows have numbers");
-    }
+    if (evidence->is_loose && evidence->misplaced >= evidence->in_place + !evidence->is_out_of_line * 2)
+        return rule(IS_NO_ROW, "it has words where the rows have numbers");
+    if (evidence->is_loose && evidence->misplaced &&
+        (evidence->is_out_of_line || evidence->misplaced > 1 || !numbers_prevail))
+        return rule(IS_IN_DOUBT, "it has words where the rows have numbers");
     uint64_t inner_words = evidence->model->word_bits & ~(uint64_t)1;
     bool may_be_prose = __builtin_popcountll(inner_words) > 1 ||
                         isupper((unsigned char)*buffer_string(&evidence->table->model_label));
-    if (is_loose && may_be_prose && line->number_bits & inner_words && !(line->word_bits & inner_words))
+    if (evidence->is_loose && may_be_prose && line->number_bits & inner_words &&
+        !(line->word_bits & inner_words))
         return rule(IS_IN_DOUBT, "it has numbers where the first row has words");
     return line->starts_with_digit || !evidence->label.length ? rule(IS_ROW, NULL) : judge_by_label(evidence);
 }
@@ -234,10 +229,9 @@ static struct ruling judge_delimited_misfit(const struct evidence *evidence, str
 static struct ruling judge_aligned_misfit(const struct evidence *evidence) {
     const struct profile *line = evidence->line, *model = evidence->model;
     const char *why = "it does not have the table's columns";
-    if (evidence->cut->in_line > 1 && 2 * evidence->cut->in_line > model->numbers)
-        return rule(IS_RAGGED, NULL);
-    if (evidence->is_sentence || !line->numbers) return rule(IS_NO_ROW, why);
-    if (line->words == line->units ||
+    bool is_in_line = evidence->cut->in_line > 1 && 2 * evidence->cut->in_line > model->numbers;
+    if (!is_in_line && (evidence->is_sentence || !line->numbers)) return rule(IS_NO_ROW, why);
+    if (is_in_line || line->words == line->units ||
         (evidence->in_place && !evidence->misplaced && 2 * line->numbers >= line->count))
         return rule(IS_RAGGED, NULL);
     /* Its name may have several words. */

@@ -1,5 +1,6 @@
 #include "common/readers/text/long_log.h"
 
+#include "common/readers/profile.h"
 #include "common/table/number.h"
 
 enum { SHORT_LOG = 256, JUDGED = 2, LINES_LEFT = 4, PROBES = 4, LONG_LINE = 1024, WORTH_KEEPING = 64 };
@@ -56,6 +57,11 @@ static size_t length_to_pass(struct long_log *log, struct text view, struct row_
     return is_known(log, id) ? length : 0;
 }
 
+static bool has_no_content(struct text line) {
+    line.length -= line.length && line.data[line.length - 1] == '\r';
+    return line_is_empty(line) || line_is_ruled(line);
+}
+
 static struct stretch find_stretch(struct long_log *log, struct window *window, uint64_t from, uint64_t end,
                                    struct row_size row) {
     struct stretch all = {.from = from, .to = from}, before[LINES_LEFT];
@@ -64,9 +70,9 @@ static struct stretch find_stretch(struct long_log *log, struct window *window, 
         struct text view = window_from(window, all.to);
         if (view.length < LONG_LINE && window_advance(window, all.to)) view = window_from(window, all.to);
         if (!view.length) break;
-        bool is_blank = *view.data == '\n';
-        size_t length = is_blank ? 1 : length_to_pass(log, view, row);
+        size_t length = *view.data == '\n' ? 1 : length_to_pass(log, view, row);
         if (!length) break;
+        bool is_blank = *view.data < 'A' && has_no_content((struct text){view.data, length - 1});
         if (!is_blank) before[count++ % LINES_LEFT] = all;
         all.to += length;
         all.lines++;

@@ -11,7 +11,7 @@ enum { FORM_SLOTS = 512 };
 /* Neighbouring lines that need no judging. */
 struct stretch {
     uint64_t from, to;
-    uint64_t lines, blank_lines;
+    uint64_t lines, blank_lines; /* the latter counts ruled ones too */
 };
 
 /* Starts as {.stretches = {arena}}. */

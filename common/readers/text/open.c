@@ -118,8 +118,7 @@ struct search {
     bool has_prose; /* lines above the header that are no comments */
 };
 
-/* Moves `line` on to the next one that the finder has to see. */
-static bool advance_search(struct text_reader *reader, struct clean_line *line) {
+bool text_reader_advance_search(struct text_reader *reader, struct clean_line *line) {
     struct window *window = &reader->cutter.splitter.window;
     if (!reader->heeds_numbers && finder_needs_no_logs(reader->finder))
         finder_pass(reader->finder,
@@ -152,7 +151,7 @@ static bool search_table(struct text_reader *reader, struct search *search) {
     uint64_t first_prose = 0;
     bool is_found = false;
     long_log_rewind(&reader->log, 0);
-    for (struct clean_line line = {0}; !is_found && advance_search(reader, &line);) {
+    for (struct clean_line line = {0}; !is_found && text_reader_advance_search(reader, &line);) {
         if (!reader->start.count && !reader->separator &&
             line_starts_json(search->has_content ? line.text : text_trim(line.text))) {
             search->json = search->has_content || reader->looks_past_json ? JSON_AMONG_LOGS : JSON_FIRST;

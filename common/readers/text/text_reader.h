@@ -1,5 +1,6 @@
 /* text_reader.h: the reader of tables in text, as its parts share it. open.c finds the table, rows.c
- * judges the lines below its header, and plain_rows.c takes those that need no judging. */
+ * judges the lines below its header, doubt.c words what they cannot decide, and plain_rows.c takes those that
+ * need no judging. */
 #ifndef QSWEEP_READERS_TEXT_READER_H
 #define QSWEEP_READERS_TEXT_READER_H
 
@@ -98,6 +99,8 @@ enum table_step text_reader_next(struct table_reader *base, struct table_row *ro
 enum table_step text_reader_judge_next(struct text_reader *reader, struct table_row *row);
 /* Goes to the first row, and counts the lines above it. */
 void text_reader_rewind(struct text_reader *reader);
+/* Moves `line` on to the next one that the finder has to see. */
+bool text_reader_advance_search(struct text_reader *reader, struct clean_line *line);
 /* Counts a line that is no row, and tells --explain why. */
 void text_reader_skip_line(struct text_reader *reader, const struct clean_line *line, const char *why);
 /* The `total_label` of a row that has only the table's columns. */
