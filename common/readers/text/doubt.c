@@ -279,7 +279,7 @@ static void advise_on_line(struct text_reader *reader, struct doubt doubt) {
 }
 
 static void advise_on_table(struct text_reader *reader, struct doubt doubt) {
-    if (!source_of_reader(reader).piece && word_offers(reader, offers_for(reader, doubt))) return;
+    if (text_reader_needs_whole(reader) || word_offers(reader, offers_for(reader, doubt))) return;
     buffer_printf(&reader->base.setup->notes.fault,
                   "; no setting was found that settles it, so write your own %s",
                   reader->base.setup->is_point ? "layout and context, or take the numbers with extract"
