@@ -233,7 +233,7 @@ static bool advise_options(struct buffer *words, const struct reading *own, cons
                       wanted->context_patterns.items[i]);
     words->data[--words->length] = '\0';
     return (is_set(own->layout_start) && differs(own->layout_start, wanted->layout_start)) ||
- (is_set(own->layout_stop) && differs(own->layout_stop, wanted->layout_stop));
+           (is_set(own->layout_stop) && differs(own->layout_stop, wanted->layout_stop));
 }
 
 void advise_reading(struct buffer *words, const struct reader_setup *setup, const struct reading *wanted) {

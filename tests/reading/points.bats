@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# shellcheck disable=SC2016 # the points expand their own variables
+# shellcheck disable=SC2016,SC2154 # the points expand their own variables, and bats sets stderr
 # The reading keys of a sweep, on points that really run.
 load ../aggregate/results
 

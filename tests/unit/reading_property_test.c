@@ -298,7 +298,8 @@ static size_t follow_offers(struct arena *arena, const struct reading *reading, 
                             struct attempt before, size_t pastes) {
     enum { MOST_PASTES = 5 };
     size_t fewest = 0;
-    struct text words = text_of(before.doubt && !strstr(before.doubt, " was found") ? before.doubt : "");
+    if (!before.doubt || strstr(before.doubt, " was found")) return 0;
+    struct text words = text_of(before.doubt);
     for (const char *offer; pastes < MOST_PASTES && (offer = next_offer(words.data));) {
         words = text_of(offer);
         struct reading more = paste(arena, reading, &words);
