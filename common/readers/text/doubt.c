@@ -205,7 +205,7 @@ static void find_offers(struct offers *offers, const struct text_reader *reader,
         add_offer(offers, "if it is the header of the rows above too, add",
                   try_setting(own, SET_SKIP, header.text));
     }
-    if (doubt.kind == WHICH_TABLE || (!offers->count && !reader->start.count && doubt.kind != WHETHER_ROW))
+    if (doubt.kind == WHICH_TABLE || (doubt.kind == WHICH_NAMES && !offers->count))
         offer_tables(offers, own, doubt);
     candidate_free(own);
 }
