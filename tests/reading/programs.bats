@@ -33,10 +33,10 @@ END
         'Kernel,Seq default,CUDA default' 'copy,1.5,Not run'
 }
 
-@test "aligned names that repeat get the name above them in front" {
+@test "aligned names that repeat are numbered, whatever stands above them" {
     local block='#          out-of-place      in-place\n# size     time    bw     time    bw\n#  (B)     (us) (GB/s)    (us) (GB/s)\n'
     reads_as 0 "$block     8     12.5   0.1     11.5   0.2\n$block     8     13.5   0.3     10.5   0.4\n" \
-        'size,out-of-place time,out-of-place bw,in-place time,in-place bw' 8,12.5,0.1,11.5,0.2 8,13.5,0.3,10.5,0.4
+        size,time,bw,time_2,bw_2 8,12.5,0.1,11.5,0.2 8,13.5,0.3,10.5,0.4
     reads_as 0 'Results of the run\nsize   time   bw   time   bw\n   8   12.5  0.1   11.5  0.2\n' \
         size,time,bw,time_2,bw_2 8,12.5,0.1,11.5,0.2
 }

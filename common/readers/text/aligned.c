@@ -209,30 +209,6 @@ void aligned_columns_of_row(struct aligned_columns *columns, const struct words 
         if (cut_by_count(wanted, &row->spans, ways[i], &columns->names)) return;
 }
 
-/* How many columns lie between the first name that repeats, at `first`, and its repeat; 0 if none does. */
-static size_t period_of(const struct spans *names, size_t *first) {
-    for (*first = 0; *first < names->count && *first < 64; ++*first)
-        for (size_t i = *first + 1; i < names->count; i++)
-            if (text_equal(names->items[i].text, names->items[*first].text)) return i - *first;
-    return 0;
-}
-
-bool aligned_span_names(const struct spans *names, const struct words *upper, struct spans *cells) {
-    size_t first, period = period_of(names, &first);
-    cells->count = 0;
-    for (size_t i = 0; i < names->count; i++) spans_add(cells, (struct span){.text = text_of("")});
-    group(cells, &upper->spans, is_same_phrase);
-    size_t runs = cells->count - names->count;
-    if (!period || runs < 2 || first + runs * period != names->count) return false;
-    for (size_t i = 0; i < runs; i++) {
-        const struct span *run = &names->items[first + i * period], *name = &cells->items[names->count + i];
-        if (!overlaps(name, &(struct span){.left = run->left, .right = run[period - 1].right})) return false;
-        cells->items[first + i * period] = *name;
-    }
-    cells->count = names->count;
-    return true;
-}
-
 /* Each stretch of the rule gets the words above it. */
 static bool name_by_rule(struct spans *names, const struct spans *header, const struct spans *rule) {
     const struct span *word = header->items, *end = word + header->count;

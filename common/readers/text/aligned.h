@@ -50,9 +50,6 @@ enum fit aligned_cut(const struct aligned_columns *columns, const struct words *
 
 /* A bit for each of the first 64 columns in which a number of the line stands right below the first row's. */
 uint64_t aligned_numbers_in_line(const struct aligned_columns *columns, const struct words *line);
-/* Puts in `cells` the name above each column of `names`, from a line whose words each span one run of the
- * names that repeat. False if the line is not such. */
-bool aligned_span_names(const struct spans *names, const struct words *upper, struct spans *cells);
 
 /* Finds the columns in which a header and a first row agree. `rule` is the ruled line below the header, or
  * NULL. The columns borrow the header's text. */

@@ -105,7 +105,6 @@ bool finder_feed(struct finder *finder, struct clean_line *line, struct layout *
         }
         finder->after_blank = finder->run.ends_in_blank = true;
         finder->run.ends_in_rule = is_ruled;
-        finder->above.number = 0;
         return false;
     }
     if (line_is_from_profiler(line->text) && !finder->hints.start) return false;
@@ -117,7 +116,6 @@ bool finder_feed(struct finder *finder, struct clean_line *line, struct layout *
     bool is_found = verdict == FIRST_ROW ||
                     (finder->has_started && finder_feed_aligned(finder, line, verdict == DELIMITED, layout));
     finder->after_blank = false;
-    finder->above = line_place_of(line);
     return is_found;
 }
 

@@ -43,7 +43,6 @@ static void add_heading(struct finder *finder, const struct clean_line *line, co
         (has_failure && finder->heading_count && !finder->hints.start))
         return;
     struct heading heading = {.place = line_place_of(line),
-                              .upper = finder->above,
                               .content = finder->content,
                               .last_content = finder->content,
                               .after_blank = finder->after_blank,
@@ -139,7 +138,6 @@ static bool pair_aligned(struct finder *finder, const struct clean_line *line, c
     pairing(finder, best, row, &is_wide);
     *layout = (struct layout){.separator = ALIGNED,
                               .header = best->place,
-                              .upper = best->upper,
                               .units = best->units,
                               .rule = best->rule,
                               .model = line_place_of(line),

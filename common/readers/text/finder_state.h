@@ -33,7 +33,7 @@ struct chain {
 /* A line of names between blanks. */
 struct heading {
     struct buffer text, rule_text;
-    struct line_place place, upper, rule, units;
+    struct line_place place, rule, units;
     uint64_t content, last_content; /* the latter counts its units too */
     bool after_blank, is_prose, is_comment;
     bool is_sentence; /* like one, but for its wide gaps; only a row in line right below makes it a header */
@@ -59,7 +59,6 @@ struct finder {
     struct finder_hints hints;
     size_t chain_count, heading_count;
     uint64_t content, record_end;
-    struct line_place above; /* the last line, if it had content */
     bool after_blank, in_json, has_started;
     struct run run, longest_run;
     struct layout weak, ragged, one_column;

@@ -51,7 +51,7 @@ void text_reader_rewind(struct text_reader *reader) {
         uint64_t first = line.number + 1, passed = long_log_pass_again(&reader->log, &line);
         if (passed) reader_remark(&reader->base, REMARK_SKIPPED, first, passed);
         if (!cutter_advance(&reader->cutter, &line)) break;
-        if (line.number == table->layout.upper.number && table->upper_text.length) {
+        if (line.number == table->layout.upper.number) {
             reader_remark(&reader->base, REMARK_SKIPPED, line.number, 1);
             reader_explain(&reader->base, line.number, "header", "its names span those below");
         } else if (!is_set_aside(reader, &line)) {

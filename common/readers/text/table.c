@@ -209,10 +209,7 @@ static bool take_beside_header(struct text_table *table, struct cutter *cutter, 
     struct cut cut;
     if (table->layout.separator == ALIGNED) {
         words_split(&cutter->words, buffer_text(text), comment_length(buffer_text(text)));
-        bool fits = cells == &table->uppers
-                        ? aligned_span_names(&table->columns.names, &cutter->words, &cutter->spans)
-                        : aligned_cut(&table->columns, &cutter->words, &cutter->spans) != FIT_NONE;
-        if (!fits) return false;
+        if (aligned_cut(&table->columns, &cutter->words, &cutter->spans) == FIT_NONE) return false;
         cut.row = spans_as_row(&cutter->spans, cutter->splitter.space->cells);
     } else {
         cutter_cut_copy(cutter, past_comment(buffer_text(text)), table->layout.separator, &cut);
@@ -288,9 +285,8 @@ bool text_table_take(struct text_table *table, struct cutter *cutter, struct tab
 
     struct arena scratch = {0};
     struct table_row names = built_row_finish(&table->names);
-    if (!take_beside_header(table, cutter, layout->upper, &table->upper_text, &table->uppers)) {
-        table->upper_text.length = 0;
-    } else if (!given.count) {
+    if (take_beside_header(table, cutter, layout->upper, &table->upper_text, &table->uppers) &&
+        !given.count) {
         struct table_row uppers = built_row_finish(&table->uppers);
         names.cells = join_upper_names(&scratch, &uppers, &names);
     }
