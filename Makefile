@@ -1,6 +1,11 @@
 # `make` builds $(BUILD)/qsweep. docs/install.md and docs/architecture.md explain the other targets.
 BUILD ?= build
-CFLAGS ?= -O2 -g
+# Each of these saves a few percent where the compiler and the linker have it.
+if_accepted = $(shell program=$$(mktemp); echo 'int main(void) { return 0; }' | \
+    $(CC) -Werror $(1) -x c -o "$$program" - 2>/dev/null && echo $(1); rm -f "$$program")
+ifeq ($(origin CFLAGS),undefined)
+CFLAGS := -O2 -g $(call if_accepted,-flto=auto) $(call if_accepted,-mstringop-strategy=libcall)
+endif
 WARNINGS = -Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wformat=2 -Wno-format-nonliteral \
     $(if $(WERROR),-Werror)
 SANITIZERS = -fsanitize=address,undefined -fno-sanitize-recover=all

@@ -166,6 +166,7 @@ static bool enter_entry(struct cursor *cursor, const struct entry *entry) {
     cursor->table = output_table(state->output_reader);
     state->gives_elapsed = !*reading->results && !reading->extract_names.count &&
                            !cursor->table->columns.count && tags->places[FIELD_ELAPSED] >= tags->shown;
+    if (state->gives_elapsed) tagger_want(&state->tagger, tags->places[FIELD_ELAPSED]);
     name_results(cursor);
     return true;
 }

@@ -45,10 +45,16 @@ static void bind_columns(struct groups *groups, struct cursor *cursor) {
     }
     groups->shape = cursor->shape;
     groups->cell_count = 0;
+    size_t first = SIZE_MAX, end = 0;
     for (size_t i = 0; i < groups->by.count; i++) {
         struct binding binding = groups->bindings[i] = cursor_bind(cursor, groups->by.items[i]);
-        if (binding.kind == BOUND_TO_CELL) groups->cells[groups->cell_count++] = binding.position;
+        if (binding.kind != BOUND_TO_CELL) continue;
+        groups->cells[groups->cell_count++] = binding.position;
+        if (binding.position < first) first = binding.position;
+        if (binding.position >= end) end = binding.position + 1;
     }
+    bool are_neighbours = groups->cell_count && end - first == groups->cell_count;
+    groups->span = are_neighbours ? (struct key_span){.first = first, .end = end} : (struct key_span){0};
 }
 
 static struct text tag_of(const struct cursor *cursor, struct binding binding) {
@@ -71,17 +77,19 @@ static bool tags_equal(struct text a, struct text b) {
 }
 
 static void write_tags(struct groups *groups, const struct cursor *cursor, uint32_t metric_set) {
-    size_t room = sizeof metric_set + WORD;
-    for (size_t i = 0; i < groups->by.count; i++) room += tag_of(cursor, groups->bindings[i]).length + 2;
+    const struct binding *bindings = groups->bindings;
+    const struct text *usual = groups->usual_tags;
+    size_t room = sizeof metric_set + WORD, count = groups->by.count;
+    for (size_t i = 0; i < count; i++) room += tag_of(cursor, bindings[i]).length + 2;
     groups->key.length = 0;
     char *start = buffer_reserve(&groups->key, room);
     char *to = mempcpy(start, &metric_set, sizeof metric_set);
     char *mark = NULL;
-    for (size_t i = 0; i < groups->by.count; i++) {
-        struct text tag = tag_of(cursor, groups->bindings[i]);
-        enum key_mark kind = groups->bindings[i].kind == BOUND_TO_CELL ? IN_ROW
-                             : tags_equal(tag, groups->usual_tags[i])  ? USUAL_TAG
-                                                                       : A_TAG;
+    for (size_t i = 0; i < count; i++) {
+        struct text tag = tag_of(cursor, bindings[i]);
+        enum key_mark kind = bindings[i].kind == BOUND_TO_CELL ? IN_ROW
+                             : tags_equal(tag, usual[i])       ? USUAL_TAG
+                                                               : A_TAG;
         if (kind == USUAL_TAG && mark && *mark >= USUAL_TAG && *mark < LAST_MARK) {
             ++*mark;
             continue;
@@ -102,6 +110,7 @@ void groups_enter(struct groups *groups, struct cursor *cursor, uint32_t metric_
     write_tags(groups, cursor, metric_set);
     groups->tags_hash = hash_words(0, groups->key.data, groups->key.data + groups->key.length);
     groups->last = NULL;
+    groups->span.mask = 0;
     /* Where the tags are all of the key, its slot is fetched ahead of the first row. */
     if (groups->slots) __builtin_prefetch(&groups->slots[groups->tags_hash & (groups->slot_count - 1)]);
 }
@@ -153,9 +162,19 @@ static inline word replace_word(char *place, word value) {
     return before ^ value;
 }
 
-struct group *groups_find(struct groups *groups, const struct table_row *row) {
+static void keep_span(struct key_span *span, const struct table_row *row) {
+    span->mask = 0;
+    if (!span->end || row->cells) return;
+    span->length = (size_t)(row->starts[span->end] - row->starts[span->first] - 1);
+    if (span->length >= sizeof span->bytes) return;
+    span->mask = (1U << span->length) - 1;
+    memcpy(span->bytes, row->data + row->starts[span->first], sizeof span->bytes);
+}
+
+struct group *groups_find_by_key(struct groups *groups, const struct table_row *row) {
     static const uint64_t masks[4] = {UINT64_MAX, UINT64_MAX};
     struct buffer *key = &groups->key;
+    keep_span(&groups->span, row);
     size_t room = row->length + WORD * groups->cell_count;
     for (size_t i = 0; !row->length && i < groups->cell_count; i++)
         room += row_cell(row, groups->cells[i]).length;

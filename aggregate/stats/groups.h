@@ -4,6 +4,7 @@
 
 #include "aggregate/scan/cursor.h"
 #include "aggregate/stats/values.h"
+#include "common/base/byte_masks.h"
 
 #define NO_PART UINT32_MAX
 
@@ -14,6 +15,14 @@ struct group {
     uint32_t first_part, last_part;
     uint32_t metric_set, key_length;
     _Alignas(8) char key[];
+};
+
+/* Where the cells of a key are neighbours, they are compared with the last row's in one piece. */
+struct key_span {
+    size_t first, end; /* the columns; both 0 if they are no neighbours */
+    size_t length;
+    uint32_t mask; /* a bit for each byte that counts; 0 if there is nothing to compare with */
+    char bytes[2 * STEP];
 };
 
 /* Starts as {arena, names of the columns to group by}, and ends with groups_release. */
@@ -35,12 +44,22 @@ struct groups {
 
     uint64_t tags_hash, shape;
     struct group *last;
+    struct key_span span; /* of its row */
 };
 
 /* Call it for each part, before its rows. */
 void groups_enter(struct groups *groups, struct cursor *cursor, uint32_t metric_set);
+struct group *groups_find_by_key(struct groups *groups, const struct table_row *row);
 /* A new group has NO_PART for its parts, and no values. */
-struct group *groups_find(struct groups *groups, const struct table_row *row);
+static inline struct group *groups_find(struct groups *groups, const struct table_row *row) {
+    const struct key_span *span = &groups->span;
+    if (!span->mask || row->cells) return groups_find_by_key(groups, row);
+    size_t start = row->starts[span->first], length = row->starts[span->end] - start - 1;
+    const char *bytes = row->data + start;
+    uint32_t equal = mask_of((step_bytes)(step_at(bytes) == step_at(span->bytes))) |
+                     mask_of((step_bytes)(step_at(bytes + STEP) == step_at(span->bytes + STEP))) << STEP;
+    return (length ^ span->length) | (span->mask & ~equal) ? groups_find_by_key(groups, row) : groups->last;
+}
 /* Fills a cell for each of `by`. */
 void group_cells(const struct groups *groups, const struct group *group, struct text *cells);
 /* Frees what only groups_find needs. */

@@ -29,6 +29,7 @@ struct merger {
     uint32_t first_sets[MOST_WORKERS];
     struct member *members;
     size_t member_count;
+    size_t *varying;                  /* the columns by which the members are ranked */
     const struct values **row_values; /* for each row of the summary */
     /* While a group's rows are listed: */
     const struct values **metric_values;
@@ -221,12 +222,31 @@ static uint32_t *list_members(struct merger *merger, struct tally *tallies, stru
     return lister.positions;
 }
 
+/* Leaves out the columns that have one level, as most tags do, and puts each level's rank in its place. */
+static struct ranking narrow_ranking(struct merger *merger, struct ranking all,
+                                     const uint32_t *const *ranks) {
+    size_t *varying = merger->varying = ARENA_NEW(&merger->scratch, size_t, all.width), width = 0;
+    size_t *level_counts = ARENA_NEW(&merger->scratch, size_t, all.width);
+    for (size_t column = 0; column < all.width; column++) {
+        if (all.level_counts[column] < 2) continue;
+        level_counts[width] = all.level_counts[column];
+        varying[width++] = column;
+    }
+    uint32_t *positions = ARENA_NEW(&merger->scratch, uint32_t, all.count * width);
+    for (size_t member = 0; member < all.count; member++)
+        for (size_t i = 0; i < width; i++)
+            positions[member * width + i] = ranks[varying[i]][all.positions[member * all.width + varying[i]]];
+    return (struct ranking){
+        .positions = positions, .count = all.count, .width = width, .level_counts = level_counts};
+}
+
 static struct ranking rank_members(struct merger *merger, struct tally *tallies) {
     struct summary *summary = merger->summary;
     struct arena *scratch = &merger->scratch;
     size_t width = summary->column_count, *level_counts = ARENA_NEW(scratch, size_t, width);
     struct levels *levels = ARENA_NEW(scratch, struct levels, width);
     for (size_t column = 0; column < width; column++) levels[column].ids.arena = scratch;
+    const uint32_t **ranks = ARENA_NEW(scratch, const uint32_t *, width);
     uint32_t *positions = list_members(merger, tallies, levels);
     struct ranking ranking = {
         .positions = positions, .count = merger->member_count, .width = width, .level_counts = level_counts};
@@ -238,14 +258,12 @@ static struct ranking rank_members(struct merger *merger, struct tally *tallies)
         if (own->is_unit && level_counts[column] > 1 &&
             (merger->shares_units || tells_groups_apart(merger, ranking, column)))
             convert_units(merger, column, &levels[column], positions + column);
-        const uint32_t *ranks = levels_sort(scratch, &levels[column]);
+        ranks[column] = levels_sort(scratch, &levels[column]);
         own->levels = levels[column].values;
         level_counts[column] = own->levels.count;
         if (own->is_unit) name_unit(summary, column);
-        for (size_t i = column; own->levels.count > 1 && i < merger->member_count * width; i += width)
-            positions[i] = ranks[positions[i]];
     }
-    return ranking;
+    return narrow_ranking(merger, ranking, ranks);
 }
 
 static int compare_numbers(const void *a, const void *b) {
@@ -276,11 +294,12 @@ static size_t chain_values(struct merger *merger, const uint32_t *members, size_
     return count;
 }
 
-static void add_group(struct merger *merger, const uint32_t *levels, const uint32_t *members, size_t count) {
+static void add_group(struct merger *merger, struct ranking ranking, const uint32_t *members, size_t count) {
     struct summary *summary = merger->summary;
     size_t group = summary->group_count++, first_part = SIZE_MAX, position = 0;
-    uint32_t *own_levels = summary->levels + group * summary->column_count;
-    if (own_levels != levels) memcpy(own_levels, levels, summary->column_count * sizeof *levels);
+    for (size_t i = 0; i < ranking.width; i++)
+        summary->levels[group * summary->column_count + merger->varying[i]] =
+            ranking.positions[*members * ranking.width + i];
     for (size_t i = 0; i < count; i++)
         if (merger->members[members[i]].first_part < first_part)
             first_part = merger->members[members[i]].first_part;
@@ -308,38 +327,23 @@ static void make_room(struct merger *merger) {
     merger->group_metrics = ARENA_NEW(&merger->scratch, uint32_t, summary->metric_count);
 }
 
-/* Puts the members' levels into `order` where they lie. Most columns have one level, so a copy of the
- * others is small. */
-static void sort_levels(struct ranking ranking, uint32_t *levels, const uint32_t *order) {
-    struct arena scratch = {0};
-    size_t *varying = ARENA_NEW(&scratch, size_t, ranking.width), count = 0;
-    for (size_t column = 0; column < ranking.width; column++)
-        if (ranking.level_counts[column] > 1) varying[count++] = column;
-    uint32_t *copy = ARENA_NEW(&scratch, uint32_t, ranking.count * count);
-    for (size_t member = 0; member < ranking.count; member++)
-        for (size_t i = 0; i < count; i++)
-            copy[member * count + i] = levels[member * ranking.width + varying[i]];
-    for (size_t place = 0; place < ranking.count; place++)
-        for (size_t i = 0; i < count; i++)
-            levels[place * ranking.width + varying[i]] = copy[order[place] * count + i];
-    arena_free(&scratch);
-}
-
 /* In sorted order the members lie all over memory, so those of later groups are fetched meanwhile. */
-static void prefetch_members(const struct merger *merger, const uint32_t *order, size_t place) {
+static void prefetch_member(const struct merger *merger, struct ranking ranking, const uint32_t *order,
+                            size_t place) {
     enum { AHEAD = 16 };
-    if (place + AHEAD < merger->member_count) __builtin_prefetch(&merger->members[order[place + AHEAD]]);
+    if (place + AHEAD >= merger->member_count) return;
+    __builtin_prefetch(&merger->members[order[place + AHEAD]]);
+    __builtin_prefetch(&ranking.positions[order[place + AHEAD] * ranking.width]);
 }
 
 static void form_groups(struct merger *merger, struct ranking ranking) {
     const uint32_t *order = ranking_sort(&merger->scratch, ranking);
-    sort_levels(ranking, merger->summary->levels, order);
     make_room(merger);
     for (size_t first = 0, end; first < ranking.count; first = end) {
-        prefetch_members(merger, order, first);
-        end = first + 1;
-        while (end < ranking.count && ranking_ties(ranking, first, end)) end++;
-        add_group(merger, ranking.positions + first * ranking.width, order + first, end - first);
+        end = first;
+        do prefetch_member(merger, ranking, order, end++);
+        while (end < ranking.count && ranking_ties(ranking, order[first], order[end]));
+        add_group(merger, ranking, order + first, end - first);
     }
 }
 

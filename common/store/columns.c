@@ -33,7 +33,8 @@ struct point_columns_state {
     const struct plan *plan;
     bool plan_has_kept_files;
     const struct facts *facts;
-    uint64_t gpu_count, start_us;
+    uint64_t gpu_count, start_us, elapsed_us;
+    bool has_record;
     bool has_point_facts;
 
     const struct facts *listed_facts; /* whose listing of GPUs has the hash below */
@@ -152,10 +153,17 @@ static void format_start_time(struct point_columns *columns) {
     columns->values[FIELD_START_TIME] = (struct text){state->start_time, length};
 }
 
+static void format_elapsed(struct point_columns *columns) {
+    struct point_columns_state *state = columns->state;
+    if (state->has_record)
+        columns->values[FIELD_ELAPSED] = number_format_fixed(state->elapsed_us, 6, state->elapsed);
+}
+
 void point_columns_want(struct point_columns *columns, enum field field) {
     if (field == FIELD_COUNT || columns->state->is_wanted[field]) return;
     columns->state->is_wanted[field] = true;
     if (field == FIELD_START_TIME) format_start_time(columns);
+    if (field == FIELD_ELAPSED) format_elapsed(columns);
     if (field == FIELD_KEPT_IN) find_kept_folder(columns);
 }
 
@@ -164,6 +172,7 @@ void point_columns_take(struct point_columns *columns, const struct ledger *ledg
     struct point_columns_state *state = columns->state;
     state->entry = entry;
     state->start_us = 0;
+    state->has_record = false;
     for (enum field field = 0; ledger != state->ledger && field < FIELD_COUNT; field++)
         if (column_is_of_series(field) && ledger->series)
             columns->values[field] = text_of(series_column(ledger->store, &ledger->series->key, field));
@@ -183,9 +192,11 @@ void point_columns_take(struct point_columns *columns, const struct ledger *ledg
 
 void point_columns_add_record(struct point_columns *columns, const struct record *record) {
     struct point_columns_state *state = columns->state;
-    columns->values[FIELD_ELAPSED] = number_format_fixed(record->elapsed_us, 6, state->elapsed);
+    state->has_record = true;
+    state->elapsed_us = record->elapsed_us;
     state->start_us = record->start_us;
     if (state->is_wanted[FIELD_START_TIME]) format_start_time(columns);
+    if (state->is_wanted[FIELD_ELAPSED]) format_elapsed(columns);
 
     if (!record->point_facts.count) return;
     state->has_point_facts = true;

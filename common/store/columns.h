@@ -20,8 +20,8 @@ struct point_columns {
 };
 
 struct point_columns point_columns_make(struct arena *arena);
-/* start_time and kept_in cost more than the others, so they stay empty until they are asked for. This also
- * fills them in for the point at hand. */
+/* start_time, elapsed_s and kept_in cost more than the others, so they stay empty until they are asked for.
+ * This also fills them in for the point at hand. */
 void point_columns_want(struct point_columns *columns, enum field field);
 /* Fills in what the ledger knows: all but the times and the point's own facts. */
 void point_columns_take(struct point_columns *columns, const struct ledger *ledger,

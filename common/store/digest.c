@@ -9,7 +9,7 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
-enum { FILES_FOR_A_THREAD = 32, FILES_AT_A_TIME = 8, MOST_BYTES_KEPT = 128 << 20 };
+enum { FILES_FOR_A_THREAD = 32, FILES_AT_A_TIME = 16, MOST_BYTES_KEPT = 128 << 20 };
 
 struct judge {
     struct arena results, records, files, scratch;
@@ -91,9 +91,12 @@ static void read_file(struct judge *judge, struct digest *digest) {
 static void read_files(void *context, size_t number) {
     struct work *work = context;
     struct judge *judge = &work->judges[number];
-    for (size_t first; (first = atomic_fetch_add(&work->next, FILES_AT_A_TIME)) < work->count;)
-        for (size_t i = first; i < first + FILES_AT_A_TIME && i < work->count && !judge->err.message; i++)
-            read_file(judge, work->digests[i]);
+    for (size_t first; (first = atomic_fetch_add(&work->next, FILES_AT_A_TIME)) < work->count;) {
+        size_t end = first + FILES_AT_A_TIME < work->count ? first + FILES_AT_A_TIME : work->count;
+        /* The paths lie in the order of the folder's listing. */
+        for (size_t i = first; i < end; i++) __builtin_prefetch(work->digests[i]->attempt->path);
+        for (size_t i = first; i < end && !judge->err.message; i++) read_file(judge, work->digests[i]);
+    }
     leave_folder(&judge->file);
 }
 

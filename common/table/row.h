@@ -8,7 +8,8 @@ enum { MOST_COLUMNS = 10000 };
 
 /* Valid until the next one is read. At least 16 bytes may be read past the end of any cell. */
 struct table_row {
-    /* Either the cells lie as written from `data` on, a separator apart, or `cells` lists them. */
+    /* Either the cells lie as written from `data` on, a separator apart, or `cells` lists them. The former
+     * lie in a window, and have its slack. */
     const char *data;
     const uint16_t *starts; /* count + 1 of them */
     const struct text *cells;

@@ -1,6 +1,6 @@
 #include "common/readers/text/block.h"
 
-#include "common/readers/text/byte_masks.h"
+#include "common/base/byte_masks.h"
 
 enum { CHUNK = 64, SMALL_LETTER = 0x20 };
 
@@ -31,7 +31,7 @@ static inline struct chunk_masks classify(const char *data, char separator) {
 }
 
 static inline uint16_t *list_many(uint16_t *places, uint64_t mask, size_t at) {
-    positions base = (positions){0} + (uint16_t)at;
+    place_vector base = (place_vector){0} + (uint16_t)at;
 #pragma GCC unroll 4
     for (unsigned i = 0; i < CHUNK; i += STEP, base += STEP)
         places = list_places(places, (uint16_t)(mask >> i), base);

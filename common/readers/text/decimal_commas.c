@@ -1,6 +1,6 @@
 #include "common/readers/text/decimal_commas.h"
 
-#include "common/readers/text/byte_masks.h"
+#include "common/base/byte_masks.h"
 #include "common/table/number.h"
 
 #include <strings.h>

@@ -1,7 +1,7 @@
 /* The fast path: rows that are like the last one need no judging. */
 #include "common/readers/text/text_reader.h"
 
-#include "common/readers/text/byte_masks.h"
+#include "common/base/byte_masks.h"
 #include "common/table/number.h"
 
 /* Sets how far rows need only a scan: to the end of the view or of the piece. */

@@ -1,6 +1,6 @@
 #include "common/readers/text/scan.h"
 
-#include "common/readers/text/byte_masks.h"
+#include "common/base/byte_masks.h"
 
 enum { ESCAPE = 0x1b };
 
@@ -65,6 +65,12 @@ static bool unquote_cells(struct scan_space *space, char separator, struct table
     row->count = row->commas = 0;
     row->needs_care = true;
     row->padded = false;
+    /* The cells in front of the first quote need no copy. */
+    const char *quote = separator == ',' ? memchr(at, '"', (size_t)(end - at)) : NULL;
+    for (const char *next; quote && (next = row->data + space->starts[row->count + 1]) <= quote; at = next) {
+        if (next - 1 > at && (is_blank(*at) || is_blank(next[-2]))) return false;
+        space->cells[row->count++] = (struct text){at, (size_t)(next - 1 - at)};
+    }
     for (; at <= end; at++) {
         char *cell = to;
         if (is_blank(*at) && *at != separator) return false;
@@ -112,7 +118,7 @@ static inline __attribute__((always_inline)) bool scan(struct text view, char se
     const char *data = view.data;
     uint16_t *starts = space->starts;
     struct line_marks marks = {0};
-    positions base = {0};
+    place_vector base = {0};
     size_t at = 0;
     unsigned stop = 0;
     for (*starts++ = 0; !stop; at += STEP, base += STEP) {

@@ -1,7 +1,7 @@
 #include "common/readers/text/sentence.h"
 
+#include "common/base/byte_masks.h"
 #include "common/readers/profile.h"
-#include "common/readers/text/byte_masks.h"
 #include "common/table/number.h"
 
 static inline bool is_letter(char c) {

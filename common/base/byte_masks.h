@@ -1,6 +1,6 @@
 /* byte_masks.h: finds bytes of a kind, sixteen at a time, and lists their places. */
-#ifndef QSWEEP_READERS_TEXT_BYTE_MASKS_H
-#define QSWEEP_READERS_TEXT_BYTE_MASKS_H
+#ifndef QSWEEP_BASE_BYTE_MASKS_H
+#define QSWEEP_BASE_BYTE_MASKS_H
 
 #include <stddef.h>
 #include <stdint.h>
@@ -36,15 +36,15 @@ static inline step_bytes bytes_up_to(step_bytes bytes, char last) {
 }
 
 /* For each byte of a mask, its bits' positions plus one, so that cells are listed without a branch. */
-typedef uint16_t positions __attribute__((vector_size(16), aligned(2), may_alias));
+typedef uint16_t place_vector __attribute__((vector_size(16), aligned(2), may_alias));
 extern _Alignas(16) uint16_t bit_positions[256][8];
 extern uint8_t bit_counts[256];
 
 /* Lists the place behind each bit of a step's mask, and may write eight entries more. */
-static inline uint16_t *list_places(uint16_t *places, unsigned mask, positions base) {
-    *(positions *)places = *(const positions *)bit_positions[mask & 0xff] + base;
+static inline uint16_t *list_places(uint16_t *places, unsigned mask, place_vector base) {
+    *(place_vector *)places = *(const place_vector *)bit_positions[mask & 0xff] + base;
     places += bit_counts[mask & 0xff];
-    *(positions *)places = *(const positions *)bit_positions[mask >> 8] + (base + 8);
+    *(place_vector *)places = *(const place_vector *)bit_positions[mask >> 8] + (base + 8);
     return places + bit_counts[mask >> 8];
 }
 

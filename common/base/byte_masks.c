@@ -1,4 +1,4 @@
-#include "common/readers/text/byte_masks.h"
+#include "common/base/byte_masks.h"
 
 _Alignas(16) uint16_t bit_positions[256][8];
 uint8_t bit_counts[256];
