@@ -334,12 +334,13 @@ static void take_notes(struct cursor *cursor) {
     struct reader_notes *notes = &setup->notes;
     cursor->needs_whole |= cursor->piece && (notes->needs_whole || notes->remarks[REMARK_SKIPPED].count);
     for (enum table_remark kind = 0; kind < REMARK_COUNT; kind++) {
+        if (!notes->remarks[kind].count) continue;
         /* A point's output is known to be whole, and its stdout to have more than the table. */
         bool applies =
             kind == REMARK_UNENDED ? !cursor->series : kind != REMARK_BETWEEN_ROWS || cursor->series;
         applies &= kind != REMARK_TOTAL || !cursor->state->has_own_totals;
         applies &= kind != REMARK_MAYBE_TOTAL || !cursor->series || !cursor->series->reading->keys.count;
-        if (notes->remarks[kind].count && applies)
+        if (applies)
             findings_add_remark(&cursor->findings, kind,
                                 (struct place){cursor->part, notes->remarks[kind].first_line},
                                 notes->remarks[kind].count);

@@ -33,7 +33,8 @@ struct summary_writer_state {
     long sort_column, sort_cell; /* one of the plan's columns, or one of `own` in a row; or -1 */
     /* The row at hand: */
     struct text *cells;
-    char (*spaces)[NUMBER_SIZE];
+    char (*spaces)[NUMBER_SIZE]; /* one for each cell, and one to spare for row_style_add_number */
+    bool *is_number;
     size_t filled;
     struct sort_key key;
     double last_number; /* a single value is its own min, median, mean and max */
@@ -115,7 +116,8 @@ int summary_writer_open(struct arena *arena, struct answer_target target,
                                            .columns = ARENA_NEW(arena, size_t, plan->column_count),
                                            .counts_bytes = ARENA_NEW(arena, bool, plan->column_count),
                                            .cells = ARENA_NEW(arena, struct text, most),
-                                           .spaces = arena_alloc(arena, most * NUMBER_SIZE),
+                                           .spaces = arena_alloc(arena, (most + 1) * NUMBER_SIZE),
+                                           .is_number = ARENA_NEW(arena, bool, most),
                                            .key = sort_key_of("")};
     *writer =
         (struct summary_writer){.is_for_reading = table_target_is_for_reading(target.table), .state = state};
@@ -143,6 +145,7 @@ void summary_writer_add_group(struct summary_writer *writer, const struct summar
 void summary_writer_add_text(struct summary_writer *writer, const char *text) {
     struct summary_writer_state *state = writer->state;
     if ((long)state->filled == state->sort_cell) state->key = sort_key_of(arena_strdup(state->arena, text));
+    state->is_number[state->filled] = false;
     state->cells[state->filled++] = text_of(text);
 }
 
@@ -167,8 +170,9 @@ void summary_writer_add_number(struct summary_writer *writer, double value) {
     struct summary_writer_state *state = writer->state;
     char *space = state->spaces[state->filled];
     if ((long)state->filled == state->sort_cell) summary_writer_sort_by(writer, value);
+    state->is_number[state->filled] = true;
     if (isnan(value)) {
-        state->cells[state->filled++] = text_of("");
+        state->cells[state->filled++] = (struct text){space, 0};
         return;
     }
     if (!state->last_text.data || value != state->last_number || value == 0)
@@ -213,7 +217,10 @@ static void add_row_to_share(struct summary_writer_state *state) {
             .data = state->cells[column].data, .offset = offset, .length = share->length - offset};
         column++;
     }
-    row_style_finish_row(style, count, state->cells, share);
+    for (size_t column = count; column < style->count; column++)
+        (state->is_number[column] ? row_style_add_number : row_style_add_cell)(style, column,
+                                                                               state->cells[column], share);
+    buffer_append(share, style->row_end.data, style->row_end.length);
 }
 
 void summary_writer_end_row(struct summary_writer *writer) {
@@ -250,7 +257,8 @@ static void fill_shares(void *context, size_t worker) {
     struct summary_writer writer = {.is_for_reading = round->writer->is_for_reading, .state = &state};
     state.cells = ARENA_NEW(&scratch, struct text, state.names.count);
     state.written = ARENA_NEW(&scratch, struct written_cell, state.column_count);
-    state.spaces = arena_alloc(&scratch, state.names.count * NUMBER_SIZE);
+    state.spaces = arena_alloc(&scratch, (state.names.count + 1) * NUMBER_SIZE);
+    state.is_number = ARENA_NEW(&scratch, bool, state.names.count);
     for (size_t share; (share = round->next_share++) < SHARES;) {
         /* A copy, since the neighbours in the array are other threads'. */
         struct buffer rows = {.arena = &round->arenas[share],

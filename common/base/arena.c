@@ -55,14 +55,18 @@ static void add_shared_block(struct arena *arena) {
     arena->shared_size += size;
 }
 
-void *arena_alloc(struct arena *arena, size_t size) {
-    if (size >= OWN_BLOCK_FROM)
-        return link_block(arena, with_large_pages(calloc(1, sizeof(struct arena_block) + size), size));
+static void *take_shared(struct arena *arena, size_t size) {
     size = (size + 7) & ~(size_t)7;
     if (size > arena->left || !arena->next) add_shared_block(arena);
     arena->next += size;
     arena->left -= size;
-    return memset(arena->next - size, 0, size);
+    return arena->next - size;
+}
+
+void *arena_alloc(struct arena *arena, size_t size) {
+    if (size >= OWN_BLOCK_FROM)
+        return link_block(arena, with_large_pages(calloc(1, sizeof(struct arena_block) + size), size));
+    return memset(take_shared(arena, size), 0, size);
 }
 
 void *arena_grow(struct arena *arena, void *old, size_t old_size, size_t new_size) {
@@ -85,7 +89,9 @@ void *arena_make_room(struct arena *arena, void *items, size_t count, size_t ite
 }
 
 char *arena_copy(struct arena *arena, const char *data, size_t length) {
-    char *copy = arena_alloc(arena, length + 1);
+    char *copy =
+        length + 1 < OWN_BLOCK_FROM ? take_shared(arena, length + 1) : arena_alloc(arena, length + 1);
+    copy[length] = '\0';
     return length ? memcpy(copy, data, length) : copy;
 }
 

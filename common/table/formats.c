@@ -325,8 +325,7 @@ void row_style_add_text(const struct row_style *style, struct text text, struct 
     formats[style->format].add_cell(out, text);
 }
 
-void row_style_finish_row(const struct row_style *style, size_t first, const struct text *cells,
-                          struct buffer *out) {
-    for (size_t i = first; i < style->count; i++) row_style_add_cell(style, i, cells[i], out);
+void row_style_add_row(const struct row_style *style, const struct text *cells, struct buffer *out) {
+    for (size_t i = 0; i < style->count; i++) row_style_add_cell(style, i, cells[i], out);
     buffer_append(out, style->row_end.data, style->row_end.length);
 }

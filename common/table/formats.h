@@ -2,6 +2,7 @@
 #ifndef QSWEEP_TABLE_FORMATS_H
 #define QSWEEP_TABLE_FORMATS_H
 
+#include "common/table/number.h"
 #include "common/table/row.h"
 
 /* The names of the formats, in the order of the enum. Help, messages and completion all take them from here.
@@ -40,6 +41,18 @@ static inline void row_style_add_cell(const struct row_style *style, size_t colu
     out->length += own->before.length;
     own->add_cell(out, cell);
 }
+/* The same for what number_format has written, which CSV need not escape. It reads NUMBER_SIZE bytes. */
+static inline void row_style_add_number(const struct row_style *style, size_t column, struct text number,
+                                        struct buffer *out) {
+    if (style->format != FORMAT_CSV || !column) {
+        row_style_add_cell(style, column, number, out);
+        return;
+    }
+    char *at = buffer_reserve(out, 1 + NUMBER_SIZE);
+    *at = ',';
+    memcpy(at + 1, number.data, NUMBER_SIZE);
+    out->length += 1 + number.length;
+}
 /* True if a spreadsheet would take no cell of the row for a formula or for several cells. */
 bool row_is_inert(const struct table_row *row);
 /* True if the row's cells stand in this format just as they are, with commas between them. */
@@ -49,12 +62,6 @@ static inline bool row_style_copies(const struct row_style *style, const struct 
 }
 /* Escapes it like a cell, with nothing around it. */
 void row_style_add_text(const struct row_style *style, struct text text, struct buffer *out);
-/* Adds the cells from `first` on, and the end of the row. */
-void row_style_finish_row(const struct row_style *style, size_t first, const struct text *cells,
-                          struct buffer *out);
-static inline void row_style_add_row(const struct row_style *style, const struct text *cells,
-                                     struct buffer *out) {
-    row_style_finish_row(style, 0, cells, out);
-}
+void row_style_add_row(const struct row_style *style, const struct text *cells, struct buffer *out);
 
 #endif
