@@ -4,6 +4,9 @@
 
 #include "common/base/text.h"
 
+/* Raise this when some output would be accepted or refused differently, so that no cached verdict is used. */
+enum { READING_RULES = 2 };
+
 /* A string that is not set is "", or NULL from `layout_start` on. */
 struct reading {
     const char *results; /* "stdout", or the name or pattern of files */

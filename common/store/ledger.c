@@ -169,6 +169,7 @@ static int add_jobs(struct arena *arena, struct ledger *ledger, struct plan *pla
 static uint64_t reading_hash(struct arena *arena, const struct reading *reading) {
     struct hash hash = hash_start();
     struct text text = plan_format_reading(arena, reading);
+    hash_number(&hash, READING_RULES);
     hash_bytes(&hash, text.data, text.length);
     return hash_end(hash);
 }
