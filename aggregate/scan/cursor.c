@@ -183,7 +183,7 @@ bool cursor_enter_failed(struct cursor *cursor, const struct chosen_series *seri
     return cursor->state->in_table = enter_entry(cursor, entry);
 }
 
-static bool make_file_reader(struct cursor *cursor, struct error *err) {
+static void make_file_reader(struct cursor *cursor, struct error *err) {
     struct cursor_state *state = cursor->state;
     const struct reading *reading = &state->data->options.reading;
     state->file_setup = (struct reader_setup){
@@ -192,7 +192,6 @@ static bool make_file_reader(struct cursor *cursor, struct error *err) {
     if (state->file_reader && reading->compute_names.count)
         state->file_reader = compute_reader_new(state->arena, state->file_reader, err);
     want_inputs(cursor, state->arena, reading);
-    return state->file_reader;
 }
 
 static bool skip_earlier_output(struct cursor *cursor) {
@@ -222,7 +221,8 @@ static bool enter_file(struct cursor *cursor) {
     uint32_t pieces;
     if (!cursor->reads_all && file_cutting(source.descriptor, &pieces) == CUT_JSON_LINES) source.piece = 1;
     struct error err = {0};
-    if (!state->file_reader && !make_file_reader(cursor, &err)) return add_error(cursor, &err);
+    if (!state->file_reader) make_file_reader(cursor, &err);
+    if (!state->file_reader) return add_error(cursor, &err);
     cursor->table = state->file_reader;
     if (!table_reader_open(state->file_reader, source))
         return add_problem(cursor, notes->fault_line, notes->fault.data);

@@ -48,20 +48,20 @@ void decimal_commas_decide(struct decimal_commas *commas, const struct text_tabl
     commas->converts = are_decimal && !commas->stay_in_doubt;
 }
 
-/* NULL if the cell is no number with a decimal comma. */
-static inline const char *find_decimal_comma(struct text cell) {
+/* Where it stands; 0 if the cell is no number with a decimal comma. */
+static inline size_t find_decimal_comma(struct text cell) {
     if (cell.length <= STEP) {
         step_bytes bytes = step_at(cell.data);
         unsigned all = (1U << cell.length) - 1, commas = mask_of(bytes_equal(bytes, ',')) & all;
         unsigned digits = mask_of(bytes_up_to(bytes - '0', 9)) & all;
-        if (!commas) return NULL;
+        if (!commas) return 0;
         bool is_between_digits = commas & digits << 1 & digits >> 1;
         if ((commas | digits) == all && !(commas & (commas - 1)) && is_between_digits)
-            return cell.data + __builtin_ctz(commas);
+            return (size_t)__builtin_ctz(commas);
     }
-    if (!is_digit(*cell.data) && *cell.data != '-' && *cell.data != '+') return NULL;
-    const char *comma = memchr(cell.data, ',', cell.length);
-    return comma && comma_is_decimal(cell, comma) ? comma : NULL;
+    if (!is_digit(*cell.data) && *cell.data != '-' && *cell.data != '+') return 0;
+    size_t comma = text_position(cell, ',');
+    return comma < cell.length && comma_is_decimal(cell, cell.data + comma) ? comma : 0;
 }
 
 void decimal_commas_convert(const struct decimal_commas *commas, struct table_row *row) {
@@ -70,9 +70,10 @@ void decimal_commas_convert(const struct decimal_commas *commas, struct table_ro
     const char *is_decimal = commas->is_decimal.data;
     uint32_t left = own.commas;
     for (size_t i = 0; i < own.count && left; i++) {
-        char *comma = is_decimal[i] ? (char *)find_decimal_comma(row_cell(&own, i)) : NULL;
+        struct text cell = row_cell(&own, i);
+        size_t comma = is_decimal[i] ? find_decimal_comma(cell) : 0;
         if (!comma) continue;
-        *comma = '.';
+        ((char *)cell.data)[comma] = '.';
         left--;
     }
     row->commas = left;
