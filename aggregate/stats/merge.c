@@ -20,7 +20,7 @@ struct merged_set {
 };
 
 struct merger {
-    struct arena *arena, scratch;
+    struct arena *arena, *of_tallies, scratch;
     const struct dataset *data;
     struct summary *summary;
     bool shares_units;
@@ -29,8 +29,8 @@ struct merger {
     uint32_t first_sets[MOST_WORKERS];
     struct member *members;
     size_t member_count;
-    size_t *varying;                  /* the columns by which the members are ranked */
-    const struct values **row_values; /* for each row of the summary */
+    size_t *varying;            /* the columns by which the members are ranked */
+    struct row_source *sources; /* for each row of the summary */
     /* While a group's rows are listed: */
     const struct values **metric_values;
     uint32_t *group_metrics;
@@ -308,10 +308,11 @@ static void add_group(struct merger *merger, struct ranking ranking, const uint3
     size_t metric_count = chain_values(merger, members, count);
     for (size_t i = 0; i < metric_count; i++) {
         uint32_t metric = merger->group_metrics[i];
-        merger->row_values[summary->row_count] = merger->metric_values[metric];
+        merger->sources[summary->row_count++] = (struct row_source){.values = merger->metric_values[metric],
+                                                                    .group = (uint32_t)group,
+                                                                    .metric = metric,
+                                                                    .first_point = (uint32_t)position};
         merger->metric_values[metric] = NULL;
-        summary->rows[summary->row_count++] = (struct summary_row){
-            .group = (uint32_t)group, .metric = metric, .first_point = (uint32_t)position};
     }
 }
 
@@ -321,8 +322,7 @@ static void make_room(struct merger *merger) {
     size_t most_rows = 0;
     for (size_t i = 0; i < merger->member_count; i++) most_rows += merger->sets[merger->members[i].set].count;
     summary->series = ARENA_NEW(merger->arena, const struct chosen_series *, merger->member_count);
-    summary->rows = ARENA_NEW(merger->arena, struct summary_row, most_rows);
-    merger->row_values = ARENA_NEW(merger->arena, const struct values *, most_rows);
+    merger->sources = ARENA_NEW(merger->of_tallies, struct row_source, most_rows);
     merger->metric_values = ARENA_NEW(&merger->scratch, const struct values *, summary->metric_count);
     merger->group_metrics = ARENA_NEW(&merger->scratch, uint32_t, summary->metric_count);
 }
@@ -359,9 +359,9 @@ static struct summary_column describe_column(const struct dataset *data,
     return column;
 }
 
-const struct values **merge_tallies(struct arena *arena, struct dataset *data,
-                                    const struct summary_request *request, struct tally *tallies,
-                                    struct summary *summary) {
+struct row_source *merge_tallies(struct arena *arena, struct dataset *data,
+                                 const struct summary_request *request, struct tally *tallies,
+                                 struct summary *summary) {
     struct strings by = tallies[0].groups.by;
     *summary = (struct summary){.columns = ARENA_NEW(arena, struct summary_column, by.count),
                                 .column_count = by.count,
@@ -369,11 +369,12 @@ const struct values **merge_tallies(struct arena *arena, struct dataset *data,
                                 .threshold = DEFAULT_THRESHOLD};
     for (size_t i = 0; i < by.count; i++) summary->columns[i] = describe_column(data, request, by.items[i]);
     struct merger merger = {.arena = arena,
+                            .of_tallies = &tallies->arena,
                             .data = data,
                             .summary = summary,
                             .shares_units = request->shares_units || request->keeps_samples};
     merge_metrics(&merger, data, tallies);
     form_groups(&merger, rank_members(&merger, tallies));
     arena_free(&merger.scratch);
-    return merger.row_values;
+    return merger.sources;
 }

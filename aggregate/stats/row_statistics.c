@@ -10,7 +10,7 @@
 struct filler {
     const struct dataset *data;
     const struct summary_request *request;
-    const struct values *const *row_values;
+    const struct row_source *sources;
     struct summary *summary;
     bool has_marks;
     struct sample *samples; /* one for each row, if they are kept */
@@ -129,13 +129,18 @@ static void fill_marked_row(struct filler *filler, struct workspace *space, stru
 
 static void fill_row(struct filler *filler, struct workspace *space, size_t position) {
     struct summary_row *row = &filler->summary->rows[position];
+    const struct row_source *source = &filler->sources[position];
+    *row = (struct summary_row){.group = source->group,
+                                .metric = source->metric,
+                                .direction = source->direction,
+                                .first_point = source->first_point};
     /* The lists lie all over memory, so those of later rows are fetched meanwhile. */
     if (position + 8 < filler->summary->row_count) {
-        values_prefetch_start(filler->row_values[position + 8]);
-        values_prefetch_rest(filler->row_values[position + 4]);
+        values_prefetch_start(filler->sources[position + 8].values);
+        values_prefetch_rest(filler->sources[position + 4].values);
     }
     space->runs.length = 0;
-    values_list_runs(filler->row_values[position], &space->runs);
+    values_list_runs(source->values, &space->runs);
     const struct value_run *runs = (void *)space->runs.data;
     size_t run_count = space->runs.length / sizeof *runs;
     if (filler->has_marks) {
@@ -165,16 +170,17 @@ static void fill_rows(void *context, size_t worker) {
 }
 
 void row_statistics_fill(struct arena *arena, const struct dataset *data,
-                         const struct summary_request *request, const struct values *const *row_values,
+                         const struct summary_request *request, const struct row_source *sources,
                          struct summary *summary) {
     struct filler filler = {.data = data,
                             .request = request,
-                            .row_values = row_values,
+                            .sources = sources,
                             .summary = summary,
                             .has_marks = row_statistics_need_marks(data, request),
                             .rows_at_a_time = summary->row_count / 256 + 1,
                             .arena = arena,
                             .arena_lock = PTHREAD_MUTEX_INITIALIZER};
+    summary->rows = ARENA_NEW(arena, struct summary_row, summary->row_count);
     if (request->keeps_samples) filler.samples = ARENA_NEW(arena, struct sample, summary->row_count);
     size_t threads = request->visit ? 1 : data->options.threads;
     workers_run(workers_count(threads, summary->row_count), fill_rows, NULL, &filler);

@@ -12,9 +12,16 @@ bool dataset_pools_jobs(const struct dataset *data);
 
 /* True if it matters which part a value is from, so that the lists of values need marks. */
 bool row_statistics_need_marks(const struct dataset *data, const struct summary_request *request);
-/* `row_values` has a list for each row. Also calls the request's visitor. */
+/* What a row is made from. It is much smaller than the row, whose memory the threads then touch first. */
+struct row_source {
+    const struct values *values;
+    uint32_t group, metric, first_point; /* as in the row */
+    enum direction direction;
+};
+
+/* Makes a row of each source. Also calls the request's visitor. */
 void row_statistics_fill(struct arena *arena, const struct dataset *data,
-                         const struct summary_request *request, const struct values *const *row_values,
+                         const struct summary_request *request, const struct row_source *sources,
                          struct summary *summary);
 
 #endif

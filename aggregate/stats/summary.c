@@ -213,7 +213,8 @@ static enum direction direction_of(const struct chosen_series *series, const cha
     return field < FIELD_COUNT ? known_columns[field].direction : DIRECTION_UNKNOWN;
 }
 
-static void set_directions(struct arena *arena, struct strings typed, struct summary *summary) {
+static void set_directions(struct arena *arena, struct strings typed, const struct summary *summary,
+                           struct row_source *sources) {
     enum direction *asked = ARENA_NEW(arena, enum direction, summary->metric_count), direction;
     for (size_t i = 0; i < typed.count; i++) {
         const char *name = metric_parse(arena, typed.items[i], &direction);
@@ -221,10 +222,10 @@ static void set_directions(struct arena *arena, struct strings typed, struct sum
             if (direction && same(summary->metrics[j].name, name)) asked[j] = direction;
     }
     /* Neighbouring rows mostly share their series, so each metric remembers the last answer. */
-    const struct summary_row **last = ARENA_NEW(arena, const struct summary_row *, summary->metric_count);
+    const struct row_source **last = ARENA_NEW(arena, const struct row_source *, summary->metric_count);
     for (size_t i = 0; i < summary->row_count; i++) {
-        struct summary_row *row = &summary->rows[i];
-        const struct summary_row *before = last[row->metric];
+        struct row_source *row = &sources[i];
+        const struct row_source *before = last[row->metric];
         const struct chosen_series *series = summary->series[row->group];
         if (asked[row->metric])
             row->direction = asked[row->metric];
@@ -302,9 +303,9 @@ int summary_make(struct arena *arena, struct dataset *data, const struct summary
                     check_columns(data, "metric", asked, err) < 0))
         rc = -1;
     if (rc == 0) {
-        const struct values **row_values = merge_tallies(arena, data, request, tallies, summary);
-        set_directions(arena, request->metrics, summary);
-        row_statistics_fill(arena, data, request, row_values, summary);
+        struct row_source *sources = merge_tallies(arena, data, request, tallies, summary);
+        set_directions(arena, request->metrics, summary, sources);
+        row_statistics_fill(arena, data, request, sources, summary);
         remark_on_tallies(data, request, tallies, &glimpse);
     }
     free_tallies(tallies);
