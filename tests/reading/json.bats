@@ -66,3 +66,8 @@ load ../aggregate/results
     expect 1 aggregate in.csv --compute 'u=math.random()'
     [[ ! -e made ]]
 }
+
+@test "a key with a dot and a nested key do not overwrite each other" {
+    reads_as 1 '{"a.b":1}\n{"a.b":2,"a":{"b":3}}\n{"a.b":4,"a":{"b":5}}\n{"a":{"b":6}}\n' a.b 1 6
+    says 'line 2: two keys of the JSON give the column "a.b"' 'line 3'
+}

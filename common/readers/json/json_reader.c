@@ -28,13 +28,18 @@ struct json_reader {
     size_t count;
     struct text *cells; /* MOST_COLUMNS of them */
     struct buffer path, row_columns;
+    const char *shared_name; /* of a column for which the row at hand has two values */
     struct built_row built;
 };
+
+static const char NO_VALUE[WINDOW_SLACK];
 
 static void take_value(struct json_reader *reader, json_object *value) {
     struct text name = reader->path.length ? buffer_text(&reader->path) : text_of("value");
     uint32_t column = reader->is_surveying ? id_map_add(&reader->ids, text_id(name))
                                            : id_map_find(&reader->ids, text_id(name));
+    if (column < reader->count && column < MOST_COLUMNS && reader->cells[column].data != NO_VALUE)
+        reader->shared_name = reader->names[column].data;
     if (column == reader->count)
         *ARENA_PUSH(&reader->of_source, reader->names, reader->count) =
             text_of(text_string(&reader->of_source, name));
@@ -69,9 +74,8 @@ static void flatten(struct json_reader *reader, json_object *value) {
 }
 
 static void clear_cells(struct json_reader *reader) {
-    static const char nothing[WINDOW_SLACK];
     for (size_t i = 0; i < reader->count && i < MOST_COLUMNS; i++)
-        reader->cells[i] = (struct text){nothing, 0};
+        reader->cells[i] = (struct text){NO_VALUE, 0};
 }
 
 static enum table_step give_parsed_row(struct json_reader *reader, struct table_row *row) {
@@ -81,7 +85,11 @@ static enum table_step give_parsed_row(struct json_reader *reader, struct table_
     reader->next_row++;
     reader->path.length = reader->row_columns.length = 0;
     clear_cells(reader);
+    reader->shared_name = NULL;
     flatten(reader, value);
+    if (reader->shared_name)
+        return reader_fault(&reader->base, reader->base.line, "two keys of the JSON give the column \"%s\"",
+                            reader->shared_name);
     if (reader->is_surveying) return TABLE_ROW;
     built_row_clear(&reader->built);
     for (size_t i = 0; i < reader->count; i++) built_row_add(&reader->built, reader->cells[i]);
@@ -215,7 +223,7 @@ static enum table_step next_row(struct table_reader *base, struct table_row *row
         if (failure) return reader_failure(base, failure);
         if (step == TABLE_FAULT || !has_line) return step;
     }
-    give_parsed_row(reader, row);
+    if (give_parsed_row(reader, row) == TABLE_FAULT) return TABLE_FAULT;
     learn_skeleton(reader);
     return TABLE_ROW;
 }
