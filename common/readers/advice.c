@@ -240,3 +240,13 @@ void advise_reading(struct buffer *words, const struct reader_setup *setup, cons
     if ((setup->is_point ? advise_keys : advise_options)(words, setup->reading, wanted))
         buffer_add(words, " in place of the old");
 }
+
+void advise_skip(struct buffer *words, const struct reader_setup *setup, const char *pattern) {
+    struct arena scratch = {0};
+    struct reading wanted = *setup->reading;
+    wanted.layout_skip = (struct strings){0};
+    strings_add_all(&scratch, &wanted.layout_skip, setup->reading->layout_skip);
+    strings_add(&scratch, &wanted.layout_skip, pattern);
+    advise_reading(words, setup, &wanted);
+    arena_free(&scratch);
+}

@@ -25,6 +25,8 @@ const char *name_for_context(struct arena *arena, const char *pattern, struct st
 
 /* `layout = { KEY = "VALUE" }` for a point, and `--KEY 'VALUE'` for a plain file. */
 struct advice advise_layout(const struct reader_setup *setup, const char *key, const char *value);
+/* Appends the setting that skips lines with this pattern too. */
+void advise_skip(struct buffer *words, const struct reader_setup *setup, const char *pattern);
 /* Appends what turns the setup's reading into `wanted`, which has added to its lists: the options to add, or
  * for a point each key that has changed, whole. */
 void advise_reading(struct buffer *words, const struct reader_setup *setup, const struct reading *wanted);

@@ -6,7 +6,10 @@
 
 /* Those that take an `inner` reader own it, even where they fail. */
 struct table_reader *text_reader_new(struct arena *arena, struct reader_setup *setup, struct error *err);
-struct table_reader *json_reader_new(struct arena *arena, struct reader_setup *setup);
+struct patterns;
+/* Borrows `skip`, the patterns for log lines that hold JSON. */
+struct table_reader *json_reader_new(struct arena *arena, struct reader_setup *setup,
+                                     const struct patterns *skip);
 /* After it has been opened: the number of lines with content that are no JSON. */
 uint64_t json_reader_other_lines(const struct table_reader *reader);
 /* Reads each source as text or as JSON. */

@@ -71,3 +71,13 @@ load ../aggregate/results
     reads_as 1 '{"a.b":1}\n{"a.b":2,"a":{"b":3}}\n{"a.b":4,"a":{"b":5}}\n{"a":{"b":6}}\n' a.b 1 6
     says 'line 2: two keys of the JSON give the column "a.b"' 'line 3'
 }
+
+@test "a row behind a message with no line end is in doubt, and other JSON in a log line is not" {
+    reads_as 0 '{"t":1}\nsettings: {"n":8}\n{"t":3}\n' t 1 3
+    reads_as 1 '{"t":1}\nwarming up...{"t":2}\n{"t":3}\n' t 1 3
+    says 'line 2' 'text stands before its JSON'
+    # shellcheck disable=SC2154 # bats sets stderr
+    [[ $stderr =~ --skip\ \'([^\']*)\' ]]
+    expect 0 aggregate in.csv --skip "${BASH_REMATCH[1]}"
+    has_rows t 1 3
+}

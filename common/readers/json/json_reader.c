@@ -3,6 +3,7 @@
 #include "common/readers/advice.h"
 #include "common/readers/json/document.h"
 #include "common/readers/json/skeleton.h"
+#include "common/readers/pattern.h"
 #include "common/readers/piece.h"
 #include "common/readers/profile.h"
 #include "common/readers/reader_parts.h"
@@ -11,6 +12,7 @@ enum { SKELETONS = 8, SURVEYED_FOR_A_PIECE = 64 * 1024 };
 
 struct json_reader {
     struct table_reader base;
+    const struct patterns *skip;
     struct lines lines;
     struct document document;
     json_object *rows; /* of the document: an array, or one row */
@@ -184,6 +186,30 @@ static bool match_skeleton(struct json_reader *reader, struct table_row *row) {
     return false;
 }
 
+/* A message with no line end takes the next row into its line. Such a row starts with the key of a column. */
+static bool hides_a_row(const struct json_reader *reader, struct text line) {
+    const char *open = memchr(line.data, '{', line.length);
+    if (!open || line.data[line.length - 1] != '}') return false;
+    struct text rest = text_trim((struct text){open + 1, line.length - (size_t)(open + 1 - line.data)});
+    if (!text_skip(&rest, "\"")) return false;
+    struct text key = text_cut(&rest, '"');
+    for (size_t i = 0; i < reader->count; i++) {
+        struct text name = reader->names[i];
+        if (text_equal(name, key) || text_equal(text_cut(&name, '.'), key)) return true;
+    }
+    return false;
+}
+
+static enum table_step word_hidden_row(struct json_reader *reader, const struct clean_line *line) {
+    struct reader_setup *setup = reader->base.setup;
+    struct text shown = quoted_line(line->text);
+    reader_doubt(&reader->base, line->number,
+                 "\"%.*s\" may be a row, but text stands before its JSON; if it is no row, add ",
+                 TEXT_ARGS(shown));
+    advise_skip(&setup->notes.fault, setup, pattern_for_kind(line->text).text);
+    return TABLE_FAULT;
+}
+
 /* Returns TABLE_END once the next line has been dealt with. */
 static enum table_step read_line(struct json_reader *reader) {
     struct lines *lines = &reader->lines;
@@ -195,6 +221,8 @@ static enum table_step read_line(struct json_reader *reader) {
         if (line_is_empty(text)) return TABLE_END;
         reader->other_lines++;
         if (reader->is_surveying) return TABLE_END;
+        if (hides_a_row(reader, text) && !patterns_match_line(reader->skip, &first))
+            return word_hidden_row(reader, &first);
         reader_remark(&reader->base, REMARK_SKIPPED, first.number, 1);
         reader_explain(&reader->base, first.number, "skipped", "it is no JSON");
         return TABLE_END;
@@ -276,11 +304,13 @@ uint64_t json_reader_other_lines(const struct table_reader *reader) {
     return ((const struct json_reader *)reader)->other_lines;
 }
 
-struct table_reader *json_reader_new(struct arena *arena, struct reader_setup *setup) {
+struct table_reader *json_reader_new(struct arena *arena, struct reader_setup *setup,
+                                     const struct patterns *skip) {
     static const struct reader_kind kind = {open_source, next_row, close_reader};
     struct json_reader *reader = ARENA_NEW(arena, struct json_reader, 1);
     struct buffer buffer = {.arena = arena};
     *reader = (struct json_reader){.base = reader_base(&kind, setup),
+                                   .skip = skip,
                                    .lines = lines_make(arena),
                                    .cells = ARENA_NEW(arena, struct text, MOST_COLUMNS + 1),
                                    .path = buffer,

@@ -252,15 +252,9 @@ static bool word_offers(struct text_reader *reader, const struct offers *offers)
 
 /* A pattern for the very line matches no row, so it needs no trying. */
 static void word_skip(struct text_reader *reader, struct line_place line) {
-    struct arena scratch = {0};
-    struct reading wanted = *reader->base.setup->reading;
-    struct advice pattern = pattern_for_line(line_at(&reader->cutter, line).text);
-    wanted.layout_skip = (struct strings){0};
-    strings_add_all(&scratch, &wanted.layout_skip, reader->base.setup->reading->layout_skip);
-    strings_add(&scratch, &wanted.layout_skip, pattern.text);
-    buffer_printf(&reader->base.setup->notes.fault, "; %s ", IF_NO_ROW);
-    advise_reading(&reader->base.setup->notes.fault, reader->base.setup, &wanted);
-    arena_free(&scratch);
+    struct reader_setup *setup = reader->base.setup;
+    buffer_printf(&setup->notes.fault, "; %s ", IF_NO_ROW);
+    advise_skip(&setup->notes.fault, setup, pattern_for_line(line_at(&reader->cutter, line).text).text);
 }
 
 /* Only a source's first such line is worth trials. They may show that one setting settles the others too. */

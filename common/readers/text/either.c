@@ -12,7 +12,8 @@ struct either_reader {
 };
 
 static bool open_json(struct either_reader *reader, struct source source) {
-    if (!reader->json) reader->json = json_reader_new(reader->arena, reader->base.setup);
+    const struct patterns *skip = &((struct text_reader *)reader->text)->skip;
+    if (!reader->json) reader->json = json_reader_new(reader->arena, reader->base.setup, skip);
     return reader->json->kind->open(reader->json, source);
 }
 
