@@ -411,3 +411,13 @@ log() {
     expect 0 aggregate in.csv --start '^Step +Temp' --skip '^Memory +use +='
     has_rows Step 0 10
 }
+
+@test "a row whose numbers touch is broken, and no log line" {
+    local row head='step   energy    force\n   1  -12.500  -10.250\n' tail='\n   3  -13.500  -11.250\n'
+    for row in '   2 -123.500-1000.250' '   2 -123.50010000.250' '   2 -123.500*********' '   2******************'; do
+        reads_as 1 "$head$row$tail" step,energy,force 1,-12.500,-10.250 3,-13.500,-11.250
+        says 'line 3: a ragged row'
+    done
+    reads_as 1 'k       t     e\na     1.5   2.5\nb     1.5-102.5\n' k,t,e a,1.5,2.5
+    reads_as 0 'k       t     e\na     1.5   2.5\nversion 1.2.3\n' k,t,e a,1.5,2.5
+}

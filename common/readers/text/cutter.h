@@ -31,8 +31,9 @@ struct cut {
     enum split split;
     struct table_row row;
     struct profile profile;
-    size_t in_line; /* how many numbers of an aligned line stand right below those of the first row */
-    uint64_t next;  /* past the record, which may have several lines */
+    size_t in_line;    /* how many numbers of an aligned line stand right below those of the first row */
+    bool has_wide_gap; /* between two words of an aligned line */
+    uint64_t next;     /* past the record, which may have several lines */
 };
 
 /* Cuts the record that starts at `part`, which is an end of the line's text. The line stays valid. */

@@ -226,10 +226,29 @@ static struct ruling judge_delimited_misfit(const struct evidence *evidence, str
                 "it reads like prose, and has another shape");
 }
 
+/* A number that fills its field touches the one before it, as in 2.5-100.5, or becomes stars. */
+static bool has_joined_numbers(const struct evidence *evidence) {
+    const struct profile *line = evidence->line;
+    size_t joined = 0;
+    for (size_t i = 0; i < line->count && i < 64; i++) {
+        struct text cell = row_cell(&evidence->cut->row, i);
+        size_t digits = 0, marks = 0, signs = 0;
+        for (size_t j = 0; j < cell.length; j++) {
+            digits += is_digit(cell.data[j]);
+            marks += cell.data[j] == '.' || cell.data[j] == '*';
+            signs += memchr("+-eEdD", cell.data[j], sizeof "+-eEdD" - 1) != NULL;
+        }
+        joined += line->word_bits >> i & 1 && digits && marks && digits + marks + signs == cell.length;
+    }
+    return joined && line->count < evidence->table->width && line->words - joined <= evidence->model->words &&
+           (line->numbers || line->words == joined || evidence->cut->has_wide_gap);
+}
+
 static struct ruling judge_aligned_misfit(const struct evidence *evidence) {
     const struct profile *line = evidence->line, *model = evidence->model;
     const char *why = "it does not have the table's columns";
     bool is_in_line = evidence->cut->in_line > 1 && 2 * evidence->cut->in_line > model->numbers;
+    if (!evidence->is_sentence && has_joined_numbers(evidence)) return rule(IS_RAGGED, NULL);
     if (!is_in_line && (evidence->is_sentence || !line->numbers)) return rule(IS_NO_ROW, why);
     if (is_in_line || line->words == line->units ||
         (evidence->in_place && !evidence->misplaced && 2 * line->numbers >= line->count))

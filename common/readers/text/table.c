@@ -134,6 +134,7 @@ static enum fit cut_aligned(const struct text_table *table, struct cutter *cutte
                                                                  : SPLIT_ROW;
     cut->row = spans_as_row(fit ? &cutter->spans : &words->spans, cutter->splitter.space->cells);
     cut->row.unended = !line->ended;
+    cut->has_wide_gap = words->has_wide_gap;
     cut->profile = profile_of(&cut->row, line->text, ALIGNED);
     cut->profile.sentence |= words->has_colon || words->has_equals;
     bool needs_places = !fit || cut->profile.word_bits & table->model.number_bits;
