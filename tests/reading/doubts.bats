@@ -421,3 +421,15 @@ log() {
     reads_as 1 'k       t     e\na     1.5   2.5\nb     1.5-102.5\n' k,t,e a,1.5,2.5
     reads_as 0 'k       t     e\na     1.5   2.5\nversion 1.2.3\n' k,t,e a,1.5,2.5
 }
+
+@test "a footer with several numbers that is not padded as the rows are is in doubt" {
+    reads_as 1 'kernel         n     ms\ncopy           8    1.5\nchecksum 12 34\n' kernel,n,ms copy,8,1.5
+    says 'line 3' 'not in line with the rows above'
+    settled_by --skip
+    has_rows ms 1.5
+}
+
+@test "a row whose long name has a line of its own does not lose that name" {
+    reads_as 1 'disk     size   used\nsda       100     50\nvolume-of-scratch\n          200     70\n' disk,size,used sda,100,50
+    says 'line 4' 'it has no name'
+}

@@ -132,7 +132,8 @@ static struct ruling judge_by_label(const struct evidence *evidence) {
     bool leaves_line =
         evidence->is_out_of_line || (evidence->fit == FIT_COUNTED && around->rows &&
                                      evidence->table->header_words.has_wide_gap && evidence->is_aligned);
-    if (leaves_line && !around->had_loose_row && is_name_and_value && !overflows(evidence))
+    bool is_unpadded = evidence->is_out_of_line && around->rows && !evidence->cut->has_wide_gap;
+    if (leaves_line && !around->had_loose_row && (is_name_and_value || is_unpadded) && !overflows(evidence))
         return rule(IS_IN_DOUBT, "it is not in line with the rows above");
     if (evidence->fit == FIT_GAPPED && is_name_and_value && evidence->model->numbers > 1 &&
         !evidence->is_followed)
@@ -186,6 +187,9 @@ static struct ruling judge_with_numbers(const struct evidence *evidence) {
     if (evidence->is_loose && may_be_prose && line->number_bits & inner_words &&
         !(line->word_bits & inner_words))
         return rule(IS_IN_DOUBT, "it has numbers where the first row has words");
+    if (evidence->is_aligned && !evidence->label.length && evidence->table->model_label.length &&
+        evidence->around->after_skipped)
+        return rule(IS_IN_DOUBT, "it has no name, which may stand in the line above");
     return line->starts_with_digit || !evidence->label.length ? rule(IS_ROW, NULL) : judge_by_label(evidence);
 }
 
