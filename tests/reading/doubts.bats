@@ -433,3 +433,17 @@ log() {
     reads_as 1 'disk     size   used\nsda       100     50\nvolume-of-scratch\n          200     70\n' disk,size,used sda,100,50
     says 'line 4' 'it has no name'
 }
+
+@test "the values of a pandas table with two index columns do not get the name of an index" {
+    reads_as 1 '             time\nkernel size      \ncopy   1024   1.5\n       2048   2.5\nadd    1024   3.5\n' source
+    says 'line 2: the names of the columns stand in this line and the one above'
+    put in.csv 'kernel  size\ncopy    1024    1.5\n        2048    2.5\nName: t, dtype: float64\n'
+    expect 1 aggregate in.csv
+    says 'line 2' 'may be a row'
+}
+
+@test "a first column that looks like the labels of ranks is not dropped" {
+    reads_as 1 'threads time  mem\n1: 2.5 4\n2: 3.5 5\n' source
+    says "starts like a rank's label"
+    reads_as 0 'time  mem\n1: 2.5 4\n2: 3.5 5\n' time,mem 2.5,4 3.5,5
+}

@@ -261,7 +261,9 @@ static struct ruling judge_aligned_misfit(const struct evidence *evidence) {
     size_t extra = line->count - model->count;
     bool ends_like_row =
         line->count > model->count && extra < 64 && line->number_bits == model->number_bits << extra;
-    if (ends_like_row && !profile_starts_with_number(model) && !evidence->around->after_blank)
+    bool stands_first = !evidence->around->rows && evidence->cut->has_wide_gap;
+    if (ends_like_row && (stands_first || !profile_starts_with_number(model)) &&
+        !evidence->around->after_blank)
         return rule(IS_IN_DOUBT, "it ends as the rows do, but has more words");
     return rule(IS_NO_ROW, why);
 }

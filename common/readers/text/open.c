@@ -215,14 +215,35 @@ static bool find_table(struct text_reader *reader, struct search *search) {
     return search_table(reader, search);
 }
 
-/* Such as "[ ID]" above "[  5]". Without the label, every cell would come under the wrong name. */
+/* Such as "[ ID]" above "[  5]", or one more name than the rows have cells. Without the label, every cell
+ * would come under the wrong name. */
 static bool has_a_column_like_labels(struct text_reader *reader) {
     const struct layout *layout = &reader->table.layout;
     if (!layout->header.number || !layout->model.number || layout->separator != ALIGNED) return false;
     struct clean_line header = line_at(&reader->cutter, layout->header);
-    if (header.text.length != header.labelled.length || !text_skip(&header.text, "[")) return false;
+    if (line_has_label(&header)) return false;
+    bool is_bracketed = text_skip(&header.text, "[");
+    struct words *words = &reader->cutter.words;
+    words_split(words, header.labelled, comment_length(header.labelled));
+    bool has_spare_name = !layout->is_wide && !reader->start.count && words->spans.count == layout->count + 1;
     struct clean_line model = line_at(&reader->cutter, layout->model);
-    return model.text.length != model.labelled.length;
+    return line_has_label(&model) && (is_bracketed || has_spare_name);
+}
+
+/* pandas prints the names of an index one line below those of the values, and pads both lines. Taken alone,
+ * the lower line would name the values. */
+static bool has_names_above(struct text_reader *reader) {
+    const struct layout *layout = &reader->table.layout;
+    if (layout->header.number < 2 || layout->separator != ALIGNED || reader->start.count) return false;
+    struct text header = line_at(&reader->cutter, layout->header).text;
+    size_t width = header.length, end = width;
+    while (end && header.data[end - 1] == ' ') end--;
+    if (end == width) return false;
+    struct clean_line above = {0};
+    while (above.number + 1 < layout->header.number && cutter_advance(&reader->cutter, &above)) continue;
+    struct text names = text_trim(above.text);
+    return above.text.length == width && names.length && names.data > above.text.data + end &&
+           !patterns_match_line(&reader->skip, &above);
 }
 
 static bool is_header_clear(struct text_reader *reader) {
@@ -237,6 +258,12 @@ static bool is_header_clear(struct text_reader *reader) {
             &reader->base, layout->model.number,
             "this line starts like a rank's label, but the header has a column there; take its numbers "
             "with the pattern and columns of extract");
+        return false;
+    }
+    if (has_names_above(reader)) {
+        reader_doubt(&reader->base, layout->header.number,
+                     "the names of the columns stand in this line and the one above; print them in one line, "
+                     "as the to_csv of pandas does");
         return false;
     }
     if (layout->rows_above.number) {
