@@ -74,7 +74,7 @@ static enum table_step match_line(struct extract_reader *reader) {
         struct pattern *pattern = reader->patterns.items[i];
         struct text *matched = &reader->matched[i];
         bool matches = pattern_matches_line(pattern, line, matched);
-        if (matches ? pattern_cuts_number(pattern, *matched) : pattern_misses_exponent(pattern, line->text)) {
+        if (matches ? pattern_cuts_number(pattern, *matched) : pattern_misses_number(pattern, line->text)) {
             struct text shown = quoted_line(line->text);
             return reader_doubt(
                 &reader->base, line->number,

@@ -160,6 +160,7 @@ static bool follows_mark(struct text line, long position) {
 static bool is_whole_before(struct text line, long start) {
     bool after_minus = byte_at(line, start - 1) == '-' && strchr(" \t=:(", byte_at(line, start - 2));
     bool after_point = byte_at(line, start - 1) == '.' && strchr(" \t=:(-", byte_at(line, start - 2));
+    after_minus |= start >= 3 && memcmp(line.data + start - 3, "\xe2\x88\x92", 3) == 0; /* U+2212 */
     return !after_minus && !after_point && !follows_mark(line, start) && !exponent_at(line, start - 1) &&
            !exponent_at(line, start - 2);
 }
@@ -190,16 +191,38 @@ bool pattern_cuts_number(const struct pattern *pattern, struct text line) {
     return false;
 }
 
-bool pattern_misses_exponent(struct pattern *pattern, struct text line) {
+static bool starts_value(struct text line, long position) {
+    return strchr(" \t=:(,", byte_at(line, position - 1));
+}
+
+/* The length of what stands here for a number that could not be printed, as nan does; else 0. */
+static long non_number_at(struct text line, long start) {
+    static const char *const words[] = {"nan", "NaN", "NAN", "inf", "Inf", "INF", "Infinity"};
+    if (!strchr("-nNiI", line.data[start]) || !starts_value(line, start)) return 0;
+    long sign = line.data[start] == '-';
+    for (size_t i = 0; i < COUNT_OF(words); i++) {
+        struct text rest = {line.data + start + sign, line.length - (size_t)(start + sign)};
+        long length = sign + (long)strlen(words[i]);
+        if (text_skip(&rest, words[i]) && !isalnum((unsigned char)byte_at(line, start + length)))
+            return length;
+    }
+    return 0;
+}
+
+bool pattern_misses_number(struct pattern *pattern, struct text line) {
     long kept = 0;
+    if (!holds_literal(pattern, line)) return false;
     pattern->line.length = 0;
-    for (long i = 1; i < (long)line.length; i++) {
-        long length = digit_at(line, i - 1) ? exponent_at(line, i) : 0;
+    for (long i = 0; i < (long)line.length; i++) {
+        long word = non_number_at(line, i);
+        bool is_sign = line.data[i] == '-' && starts_value(line, i) && digit_at(line, i + 1);
+        long length = digit_at(line, i - 1) ? exponent_at(line, i) : is_sign ? 1 : word;
         if (!length) continue;
         buffer_append(&pattern->line, line.data + kept, (size_t)(i - kept));
-        i += length;
-        kept = i;
+        if (word) buffer_add(&pattern->line, "0.0");
+        kept = i + length;
+        i = kept - 1;
     }
     if (kept) buffer_append(&pattern->line, line.data + kept, line.length - (size_t)kept);
-    return kept && holds_literal(pattern, buffer_text(&pattern->line)) && matches_copy(pattern);
+    return kept && matches_copy(pattern);
 }

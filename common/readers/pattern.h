@@ -30,7 +30,8 @@ bool patterns_match_line(const struct patterns *patterns, const struct clean_lin
 struct text pattern_group(const struct pattern *pattern, struct text line, size_t group);
 /* True if a group of the last match took only part of a number, as ([0-9.]+) does of 9.5e-05. */
 bool pattern_cuts_number(const struct pattern *pattern, struct text line);
-/* For a line that does not match: true if it would, but for the exponents of its numbers. */
-bool pattern_misses_exponent(struct pattern *pattern, struct text line);
+/* For a line that does not match: true if it would, but for an exponent, a minus sign, or nan or inf in place
+ * of a number. */
+bool pattern_misses_number(struct pattern *pattern, struct text line);
 
 #endif

@@ -134,3 +134,20 @@ sweep() { echo "return { $(cat) }" >"$1.lua"; }
     has_rows 'n title t' 1,1,5 1,2,6 2,1,5 2,2,6
     equals "$(xargs <ran)" 'x x'
 }
+
+@test "a value that a pattern misses for its sign, or as nan, does not leave an earlier one in its place" {
+    local value
+    for value in -2.5 nan -nan Infinity; do
+        rm -rf runs
+        sweep s <<<"run = [[echo t=1.5; echo t=$value]], extract = { t = 't=([0-9.]+)' }"
+        expect 1 run s.lua --site local
+        says 'line 2 of stdout: extract.t does not take the whole of a number'
+    done
+    rm -rf runs
+    sweep s <<<"run = [[echo t=info; echo t=1.5; echo t=-2.5]], extract = { t = 't=([-0-9.]+)' }"
+    expect 0 run s.lua --site local
+    has_rows median -2.5
+    sweep minus <<<"run = [[echo t −2.5]], extract = { t = '([0-9.]+)$' }"
+    expect 1 run minus.lua --site local
+    says 'does not take the whole of a number'
+}
