@@ -8,6 +8,12 @@ enum { ESCAPE = 0x1b, LONGEST_TAG = 100 };
 static size_t escape_length(struct text text) {
     if (text.length < 3 || text.data[0] != ESCAPE) return 0;
     if (text.data[1] == '(') return 3;
+    /* A link or a window's title ends with BEL, or with ESC and a backslash. */
+    for (size_t end = 2; text.data[1] == ']' && end < text.length; end++) {
+        if (text.data[end] == '\a') return end + 1;
+        if (text.data[end] == ESCAPE)
+            return end + 1 < text.length && text.data[end + 1] == '\\' ? end + 2 : 0;
+    }
     if (text.data[1] != '[') return 0;
     size_t at = 2;
     while (at < text.length && text.data[at] >= '0' && text.data[at] <= '?') at++;

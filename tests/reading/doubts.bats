@@ -447,3 +447,7 @@ log() {
     says "starts like a rank's label"
     reads_as 0 'time  mem\n1: 2.5 4\n2: 3.5 5\n' time,mem 2.5,4 3.5,5
 }
+
+@test "the codes of links and window titles are no part of a cell" {
+    reads_as 0 '\e]0;title\ak,t\n\e]8;;file:a\e\\a\e]8;;\e\\,1\n' k,t a,1
+}
