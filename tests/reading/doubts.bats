@@ -451,3 +451,13 @@ log() {
 @test "the codes of links and window titles are no part of a cell" {
     reads_as 0 '\e]0;title\ak,t\n\e]8;;file:a\e\\a\e]8;;\e\\,1\n' k,t a,1
 }
+
+@test "a row behind a message with no line end is in doubt, and no log line" {
+    reads_as 1 '   n      t     bw\n   1    2.5    100\nWarning: slow node   2    3.5    200\n   4    5.5    400\n' \
+        n,t,bw 1,2.5,100 4,5.5,400
+    says 'line 3' 'other text stands before it'
+    settled_by --skip
+    has_rows n 1 4
+    reads_as 1 'log\nn,t\n1,2.5\n[INFO] checking...2,3.5\n4,5.5\n' n,t 1,2.5 4,5.5
+    says 'line 4' 'other text stands before it'
+}

@@ -163,6 +163,10 @@ static struct ruling judge_with_numbers(const struct evidence *evidence) {
     if (evidence->is_sentence) {
         if (numbers_prevail && !evidence->is_word_for_number && !evidence->is_aligned && !line->spaced)
             return rule(IS_ROW, NULL);
+        bool ends_in_row = !evidence->is_aligned && evidence->is_word_for_number &&
+                           evidence->misplaced == 1 && !evidence->is_oddly_spaced &&
+                           is_digit(evidence->label.data[evidence->label.length - 1]);
+        if (ends_in_row) return rule(IS_IN_DOUBT, ROW_BEHIND_MESSAGE);
         bool is_log = evidence->is_aligned ? line->numbers <= line->words
                                            : evidence->is_oddly_spaced || evidence->misplaced;
         return rule(is_log || evidence->is_word_for_number ? IS_NO_ROW : IS_IN_DOUBT,

@@ -14,6 +14,9 @@ enum judgement {
     IS_IN_DOUBT,
 };
 
+/* A message with no line end takes the next row into its line. */
+#define ROW_BEHIND_MESSAGE "other text stands before it"
+
 struct ruling {
     enum judgement judgement;
     const char *why;

@@ -267,6 +267,9 @@ static enum table_step read_content(struct text_reader *reader, struct clean_lin
         if (ruling.judgement != IS_NO_ROW) text_table_cut(table, &reader->cutter, line, &cut);
     }
     if (ruling.judgement == IS_NO_ROW) {
+        if (!at->around.after_blank && !comment_length(line->text) &&
+            text_table_ends_line(table, &reader->cutter, line->text))
+            return word_doubt(reader, line, false, ROW_BEHIND_MESSAGE);
         text_reader_skip_line(reader, line, ruling.why);
         titles_add_line(&reader->titles, line);
         return TABLE_END;

@@ -151,6 +151,18 @@ enum fit text_table_cut(const struct text_table *table, struct cutter *cutter, s
     return (table->layout.separator == ALIGNED ? cut_aligned : cut_delimited)(table, cutter, line, cut);
 }
 
+bool text_table_ends_line(const struct text_table *table, struct cutter *cutter, struct text line) {
+    const struct spans *model = &table->columns.model;
+    if (table->layout.separator != ALIGNED || !model->count) return false;
+    size_t width = model->items[model->count - 1].right;
+    if (line.length <= width || !is_digit(line.data[line.length - 1])) return false;
+    struct words *words = &cutter->words;
+    words_split(words, (struct text){line.data + line.length - width, width}, 0);
+    return words->has_wide_gap && words->numbers > 1 &&
+           aligned_numbers_in_line(&table->columns, words) == table->model.number_bits &&
+           aligned_cut(&table->columns, words, &cutter->spans) == FIT_PLACED;
+}
+
 static void take_aligned(struct text_table *table, struct cutter *cutter, size_t given_count) {
     const struct layout *layout = &table->layout;
     struct text header = buffer_text(&table->header_text);

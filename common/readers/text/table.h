@@ -29,6 +29,8 @@ enum fit text_table_cut(const struct text_table *table, struct cutter *cutter, s
                         struct cut *cut);
 /* True if the two are the same but for blanks, quotes and the marks of a comment. */
 bool same_words(struct text a, struct text b);
+/* True if a longer line ends in a row of an aligned table, with each cell in its place. */
+bool text_table_ends_line(const struct text_table *table, struct cutter *cutter, struct text line);
 /* Reads the line at a place. */
 struct clean_line line_at(struct cutter *cutter, struct line_place place);
 
