@@ -104,3 +104,8 @@ Step   Temp   Press\n   0    1.5     2.5\n" Step,Temp,Press 0,1.5,2.5
     expect 1 aggregate in.csv
     says 'line 4: the title'
 }
+
+@test "a title above a sentence with as many words and a padded number is no table" {
+    reads_as 1 ' Small Serial FFT test\n ---------------------\n\n Working with           12  thread(s)\n' source
+    says 'no table was found'
+}

@@ -110,6 +110,10 @@ static bool is_convincing(struct finder *finder, const struct heading *heading, 
     if (is_second && !text_equal(label, buffer_text(&finder->weak_label)) &&
         (!heading->is_prose || 2 * row->numbers > cells->count))
         return true;
+    /* Fortran pads the numbers in a sentence. A table with padded rows pads its header too. */
+    bool is_padded_sentence =
+        row->has_wide_gap && !finder->header_words.has_wide_gap && 2 * row->numbers < cells->count;
+    if (is_padded_sentence) return false;
     if (finder->weak_header != layout->header.number && !heading->is_prose) finder->weak = *layout;
     finder->weak_header = layout->header.number;
     finder->weak_label.length = 0;
