@@ -461,3 +461,10 @@ log() {
     reads_as 1 'log\nn,t\n1,2.5\n[INFO] checking...2,3.5\n4,5.5\n' n,t 1,2.5 4,5.5
     says 'line 4' 'other text stands before it'
 }
+
+@test "a name that starts like a rank's label stays whole where its row is in line" {
+    reads_as 1 'phase         n     ms\nsetup         8    1.5\n2: solve      8    2.5\n' phase,n,ms setup,8,1.5
+    settled_by --separator
+    has_rows phase setup '2: solve'
+    reads_as 0 'phase         n     ms\n0: setup         8    1.5\n1: solve         8    2.5\n' phase,n,ms setup,8,1.5 solve,8,2.5
+}

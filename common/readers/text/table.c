@@ -124,9 +124,15 @@ static enum fit cut_aligned(const struct text_table *table, struct cutter *cutte
     struct words *words = &cutter->words;
     words_split(words, line->text, 0);
     enum fit fit = aligned_cut(&table->columns, words, &cutter->spans);
-    if (fit <= FIT_GAPPED && line_has_label(line) && !table->has_labels) {
+    if (fit != FIT_PLACED && line_has_label(line) && !table->has_labels) {
+        bool fits_without = fit == FIT_COUNTED;
         words_split(words, line->labelled, 0);
         fit = aligned_cut(&table->columns, words, &cutter->spans);
+        /* A real label pushes the cells out of line. */
+        if (fits_without && fit != FIT_PLACED) {
+            words_split(words, line->text, 0);
+            fit = aligned_cut(&table->columns, words, &cutter->spans);
+        }
     }
     cut->next = line->next;
     cut->split = line->too_long                                  ? SPLIT_TOO_LONG
