@@ -411,3 +411,60 @@ log() {
     expect 0 aggregate in.csv --start '^Step +Temp' --skip '^Memory +use +='
     has_rows Step 0 10
 }
+
+@test "a row whose numbers touch is broken, and no log line" {
+    local row head='step   energy    force\n   1  -12.500  -10.250\n' tail='\n   3  -13.500  -11.250\n'
+    for row in '   2 -123.500-1000.250' '   2 -123.50010000.250' '   2 -123.500*********' '   2******************'; do
+        reads_as 1 "$head$row$tail" step,energy,force 1,-12.500,-10.250 3,-13.500,-11.250
+        says 'line 3: a ragged row'
+    done
+    reads_as 1 'k       t     e\na     1.5   2.5\nb     1.5-102.5\n' k,t,e a,1.5,2.5
+    reads_as 0 'k       t     e\na     1.5   2.5\nversion 1.2.3\n' k,t,e a,1.5,2.5
+}
+
+@test "a footer with several numbers that is not padded as the rows are is in doubt" {
+    reads_as 1 'kernel         n     ms\ncopy           8    1.5\nchecksum 12 34\n' kernel,n,ms copy,8,1.5
+    says 'line 3' 'not in line with the rows above'
+    settled_by --skip
+    has_rows ms 1.5
+}
+
+@test "a row whose long name has a line of its own does not lose that name" {
+    reads_as 1 'disk     size   used\nsda       100     50\nvolume-of-scratch\n          200     70\n' disk,size,used sda,100,50
+    says 'line 4' 'it has no name'
+}
+
+@test "the values of a pandas table with two index columns do not get the name of an index" {
+    reads_as 1 '             time\nkernel size      \ncopy   1024   1.5\n       2048   2.5\nadd    1024   3.5\n' source
+    says 'line 2: the names of the columns stand in this line and the one above'
+    put in.csv 'kernel  size\ncopy    1024    1.5\n        2048    2.5\nName: t, dtype: float64\n'
+    expect 1 aggregate in.csv
+    says 'line 2' 'may be a row'
+}
+
+@test "a first column that looks like the labels of ranks is not dropped" {
+    reads_as 1 'threads time  mem\n1: 2.5 4\n2: 3.5 5\n' source
+    says "starts like a rank's label"
+    reads_as 0 'time  mem\n1: 2.5 4\n2: 3.5 5\n' time,mem 2.5,4 3.5,5
+}
+
+@test "the codes of links and window titles are no part of a cell" {
+    reads_as 0 '\e]0;title\ak,t\n\e]8;;file:a\e\\a\e]8;;\e\\,1\n' k,t a,1
+}
+
+@test "a row behind a message with no line end is in doubt, and no log line" {
+    reads_as 1 '   n      t     bw\n   1    2.5    100\nWarning: slow node   2    3.5    200\n   4    5.5    400\n' \
+        n,t,bw 1,2.5,100 4,5.5,400
+    says 'line 3' 'other text stands before it'
+    settled_by --skip
+    has_rows n 1 4
+    reads_as 1 'log\nn,t\n1,2.5\n[INFO] checking...2,3.5\n4,5.5\n' n,t 1,2.5 4,5.5
+    says 'line 4' 'other text stands before it'
+}
+
+@test "a name that starts like a rank's label stays whole where its row is in line" {
+    reads_as 1 'phase         n     ms\nsetup         8    1.5\n2: solve      8    2.5\n' phase,n,ms setup,8,1.5
+    settled_by --separator
+    has_rows phase setup '2: solve'
+    reads_as 0 'phase         n     ms\n0: setup         8    1.5\n1: solve         8    2.5\n' phase,n,ms setup,8,1.5 solve,8,2.5
+}

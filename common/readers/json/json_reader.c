@@ -3,6 +3,7 @@
 #include "common/readers/advice.h"
 #include "common/readers/json/document.h"
 #include "common/readers/json/skeleton.h"
+#include "common/readers/pattern.h"
 #include "common/readers/piece.h"
 #include "common/readers/profile.h"
 #include "common/readers/reader_parts.h"
@@ -11,6 +12,7 @@ enum { SKELETONS = 8, SURVEYED_FOR_A_PIECE = 64 * 1024 };
 
 struct json_reader {
     struct table_reader base;
+    const struct patterns *skip;
     struct lines lines;
     struct document document;
     json_object *rows; /* of the document: an array, or one row */
@@ -28,13 +30,18 @@ struct json_reader {
     size_t count;
     struct text *cells; /* MOST_COLUMNS of them */
     struct buffer path, row_columns;
+    const char *shared_name; /* of a column for which the row at hand has two values */
     struct built_row built;
 };
+
+static const char NO_VALUE[WINDOW_SLACK];
 
 static void take_value(struct json_reader *reader, json_object *value) {
     struct text name = reader->path.length ? buffer_text(&reader->path) : text_of("value");
     uint32_t column = reader->is_surveying ? id_map_add(&reader->ids, text_id(name))
                                            : id_map_find(&reader->ids, text_id(name));
+    if (column < reader->count && column < MOST_COLUMNS && reader->cells[column].data != NO_VALUE)
+        reader->shared_name = reader->names[column].data;
     if (column == reader->count)
         *ARENA_PUSH(&reader->of_source, reader->names, reader->count) =
             text_of(text_string(&reader->of_source, name));
@@ -69,9 +76,8 @@ static void flatten(struct json_reader *reader, json_object *value) {
 }
 
 static void clear_cells(struct json_reader *reader) {
-    static const char nothing[WINDOW_SLACK];
     for (size_t i = 0; i < reader->count && i < MOST_COLUMNS; i++)
-        reader->cells[i] = (struct text){nothing, 0};
+        reader->cells[i] = (struct text){NO_VALUE, 0};
 }
 
 static enum table_step give_parsed_row(struct json_reader *reader, struct table_row *row) {
@@ -81,7 +87,11 @@ static enum table_step give_parsed_row(struct json_reader *reader, struct table_
     reader->next_row++;
     reader->path.length = reader->row_columns.length = 0;
     clear_cells(reader);
+    reader->shared_name = NULL;
     flatten(reader, value);
+    if (reader->shared_name)
+        return reader_fault(&reader->base, reader->base.line, "two keys of the JSON give the column \"%s\"",
+                            reader->shared_name);
     if (reader->is_surveying) return TABLE_ROW;
     built_row_clear(&reader->built);
     for (size_t i = 0; i < reader->count; i++) built_row_add(&reader->built, reader->cells[i]);
@@ -176,6 +186,30 @@ static bool match_skeleton(struct json_reader *reader, struct table_row *row) {
     return false;
 }
 
+/* A message with no line end takes the next row into its line. Such a row starts with the key of a column. */
+static bool hides_a_row(const struct json_reader *reader, struct text line) {
+    const char *open = memchr(line.data, '{', line.length);
+    if (!open || line.data[line.length - 1] != '}') return false;
+    struct text rest = text_trim((struct text){open + 1, line.length - (size_t)(open + 1 - line.data)});
+    if (!text_skip(&rest, "\"")) return false;
+    struct text key = text_cut(&rest, '"');
+    for (size_t i = 0; i < reader->count; i++) {
+        struct text name = reader->names[i];
+        if (text_equal(name, key) || text_equal(text_cut(&name, '.'), key)) return true;
+    }
+    return false;
+}
+
+static enum table_step word_hidden_row(struct json_reader *reader, const struct clean_line *line) {
+    struct reader_setup *setup = reader->base.setup;
+    struct text shown = quoted_line(line->text);
+    reader_doubt(&reader->base, line->number,
+                 "\"%.*s\" may be a row, but text stands before its JSON; if it is no row, add ",
+                 TEXT_ARGS(shown));
+    advise_skip(&setup->notes.fault, setup, pattern_for_kind(line->text).text);
+    return TABLE_FAULT;
+}
+
 /* Returns TABLE_END once the next line has been dealt with. */
 static enum table_step read_line(struct json_reader *reader) {
     struct lines *lines = &reader->lines;
@@ -187,6 +221,8 @@ static enum table_step read_line(struct json_reader *reader) {
         if (line_is_empty(text)) return TABLE_END;
         reader->other_lines++;
         if (reader->is_surveying) return TABLE_END;
+        if (hides_a_row(reader, text) && !patterns_match_line(reader->skip, &first))
+            return word_hidden_row(reader, &first);
         reader_remark(&reader->base, REMARK_SKIPPED, first.number, 1);
         reader_explain(&reader->base, first.number, "skipped", "it is no JSON");
         return TABLE_END;
@@ -215,7 +251,7 @@ static enum table_step next_row(struct table_reader *base, struct table_row *row
         if (failure) return reader_failure(base, failure);
         if (step == TABLE_FAULT || !has_line) return step;
     }
-    give_parsed_row(reader, row);
+    if (give_parsed_row(reader, row) == TABLE_FAULT) return TABLE_FAULT;
     learn_skeleton(reader);
     return TABLE_ROW;
 }
@@ -268,11 +304,13 @@ uint64_t json_reader_other_lines(const struct table_reader *reader) {
     return ((const struct json_reader *)reader)->other_lines;
 }
 
-struct table_reader *json_reader_new(struct arena *arena, struct reader_setup *setup) {
+struct table_reader *json_reader_new(struct arena *arena, struct reader_setup *setup,
+                                     const struct patterns *skip) {
     static const struct reader_kind kind = {open_source, next_row, close_reader};
     struct json_reader *reader = ARENA_NEW(arena, struct json_reader, 1);
     struct buffer buffer = {.arena = arena};
     *reader = (struct json_reader){.base = reader_base(&kind, setup),
+                                   .skip = skip,
                                    .lines = lines_make(arena),
                                    .cells = ARENA_NEW(arena, struct text, MOST_COLUMNS + 1),
                                    .path = buffer,

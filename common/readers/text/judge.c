@@ -132,7 +132,8 @@ static struct ruling judge_by_label(const struct evidence *evidence) {
     bool leaves_line =
         evidence->is_out_of_line || (evidence->fit == FIT_COUNTED && around->rows &&
                                      evidence->table->header_words.has_wide_gap && evidence->is_aligned);
-    if (leaves_line && !around->had_loose_row && is_name_and_value && !overflows(evidence))
+    bool is_unpadded = evidence->is_out_of_line && around->rows && !evidence->cut->has_wide_gap;
+    if (leaves_line && !around->had_loose_row && (is_name_and_value || is_unpadded) && !overflows(evidence))
         return rule(IS_IN_DOUBT, "it is not in line with the rows above");
     if (evidence->fit == FIT_GAPPED && is_name_and_value && evidence->model->numbers > 1 &&
         !evidence->is_followed)
@@ -162,6 +163,10 @@ static struct ruling judge_with_numbers(const struct evidence *evidence) {
     if (evidence->is_sentence) {
         if (numbers_prevail && !evidence->is_word_for_number && !evidence->is_aligned && !line->spaced)
             return rule(IS_ROW, NULL);
+        bool ends_in_row = !evidence->is_aligned && evidence->is_word_for_number &&
+                           evidence->misplaced == 1 && !evidence->is_oddly_spaced &&
+                           is_digit(evidence->label.data[evidence->label.length - 1]);
+        if (ends_in_row) return rule(IS_IN_DOUBT, ROW_BEHIND_MESSAGE);
         bool is_log = evidence->is_aligned ? line->numbers <= line->words
                                            : evidence->is_oddly_spaced || evidence->misplaced;
         return rule(is_log || evidence->is_word_for_number ? IS_NO_ROW : IS_IN_DOUBT,
@@ -186,6 +191,9 @@ static struct ruling judge_with_numbers(const struct evidence *evidence) {
     if (evidence->is_loose && may_be_prose && line->number_bits & inner_words &&
         !(line->word_bits & inner_words))
         return rule(IS_IN_DOUBT, "it has numbers where the first row has words");
+    if (evidence->is_aligned && !evidence->label.length && evidence->table->model_label.length &&
+        evidence->around->after_skipped)
+        return rule(IS_IN_DOUBT, "it has no name, which may stand in the line above");
     return line->starts_with_digit || !evidence->label.length ? rule(IS_ROW, NULL) : judge_by_label(evidence);
 }
 
@@ -226,10 +234,29 @@ static struct ruling judge_delimited_misfit(const struct evidence *evidence, str
                 "it reads like prose, and has another shape");
 }
 
+/* A number that fills its field touches the one before it, as in 2.5-100.5, or becomes stars. */
+static bool has_joined_numbers(const struct evidence *evidence) {
+    const struct profile *line = evidence->line;
+    size_t joined = 0;
+    for (size_t i = 0; i < line->count && i < 64; i++) {
+        struct text cell = row_cell(&evidence->cut->row, i);
+        size_t digits = 0, marks = 0, signs = 0;
+        for (size_t j = 0; j < cell.length; j++) {
+            digits += is_digit(cell.data[j]);
+            marks += cell.data[j] == '.' || cell.data[j] == '*';
+            signs += memchr("+-eEdD", cell.data[j], sizeof "+-eEdD" - 1) != NULL;
+        }
+        joined += line->word_bits >> i & 1 && digits && marks && digits + marks + signs == cell.length;
+    }
+    return joined && line->count < evidence->table->width && line->words - joined <= evidence->model->words &&
+           (line->numbers || line->words == joined || evidence->cut->has_wide_gap);
+}
+
 static struct ruling judge_aligned_misfit(const struct evidence *evidence) {
     const struct profile *line = evidence->line, *model = evidence->model;
     const char *why = "it does not have the table's columns";
     bool is_in_line = evidence->cut->in_line > 1 && 2 * evidence->cut->in_line > model->numbers;
+    if (!evidence->is_sentence && has_joined_numbers(evidence)) return rule(IS_RAGGED, NULL);
     if (!is_in_line && (evidence->is_sentence || !line->numbers)) return rule(IS_NO_ROW, why);
     if (is_in_line || line->words == line->units ||
         (evidence->in_place && !evidence->misplaced && 2 * line->numbers >= line->count))
@@ -238,7 +265,9 @@ static struct ruling judge_aligned_misfit(const struct evidence *evidence) {
     size_t extra = line->count - model->count;
     bool ends_like_row =
         line->count > model->count && extra < 64 && line->number_bits == model->number_bits << extra;
-    if (ends_like_row && !profile_starts_with_number(model) && !evidence->around->after_blank)
+    bool stands_first = !evidence->around->rows && evidence->cut->has_wide_gap;
+    if (ends_like_row && (stands_first || !profile_starts_with_number(model)) &&
+        !evidence->around->after_blank)
         return rule(IS_IN_DOUBT, "it ends as the rows do, but has more words");
     return rule(IS_NO_ROW, why);
 }

@@ -124,9 +124,15 @@ static enum fit cut_aligned(const struct text_table *table, struct cutter *cutte
     struct words *words = &cutter->words;
     words_split(words, line->text, 0);
     enum fit fit = aligned_cut(&table->columns, words, &cutter->spans);
-    if (fit <= FIT_GAPPED && line_has_label(line) && !table->has_labels) {
+    if (fit != FIT_PLACED && line_has_label(line) && !table->has_labels) {
+        bool fits_without = fit == FIT_COUNTED;
         words_split(words, line->labelled, 0);
         fit = aligned_cut(&table->columns, words, &cutter->spans);
+        /* A real label pushes the cells out of line. */
+        if (fits_without && fit != FIT_PLACED) {
+            words_split(words, line->text, 0);
+            fit = aligned_cut(&table->columns, words, &cutter->spans);
+        }
     }
     cut->next = line->next;
     cut->split = line->too_long                                  ? SPLIT_TOO_LONG
@@ -134,6 +140,7 @@ static enum fit cut_aligned(const struct text_table *table, struct cutter *cutte
                                                                  : SPLIT_ROW;
     cut->row = spans_as_row(fit ? &cutter->spans : &words->spans, cutter->splitter.space->cells);
     cut->row.unended = !line->ended;
+    cut->has_wide_gap = words->has_wide_gap;
     cut->profile = profile_of(&cut->row, line->text, ALIGNED);
     cut->profile.sentence |= words->has_colon || words->has_equals;
     bool needs_places = !fit || cut->profile.word_bits & table->model.number_bits;
@@ -148,6 +155,18 @@ static enum fit cut_aligned(const struct text_table *table, struct cutter *cutte
 enum fit text_table_cut(const struct text_table *table, struct cutter *cutter, struct clean_line *line,
                         struct cut *cut) {
     return (table->layout.separator == ALIGNED ? cut_aligned : cut_delimited)(table, cutter, line, cut);
+}
+
+bool text_table_ends_line(const struct text_table *table, struct cutter *cutter, struct text line) {
+    const struct spans *model = &table->columns.model;
+    if (table->layout.separator != ALIGNED || !model->count) return false;
+    size_t width = model->items[model->count - 1].right;
+    if (line.length <= width || !is_digit(line.data[line.length - 1])) return false;
+    struct words *words = &cutter->words;
+    words_split(words, (struct text){line.data + line.length - width, width}, 0);
+    return words->has_wide_gap && words->numbers > 1 &&
+           aligned_numbers_in_line(&table->columns, words) == table->model.number_bits &&
+           aligned_cut(&table->columns, words, &cutter->spans) == FIT_PLACED;
 }
 
 static void take_aligned(struct text_table *table, struct cutter *cutter, size_t given_count) {
