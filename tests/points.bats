@@ -127,6 +127,7 @@ END
         gives '{ t = "([-+0-9.eE]+) s" }' "t $number s" failed
     done
     gives '{ t = "([0-9]+)$" }' 't=.5' failed
+    gives '{ t = "t ([0-9.]+)" }' 't 0.1234-100' failed
     gives '{ t = "t ([0-9.]+)" }' 't 1.5,2.5' 'done'
     gives '{ t = "([0-9]+) s" }' 'run-4 s' 'done'
     gives '{ major = "v([0-9]+)[.]" }' 'v12.4' 'done'

@@ -117,6 +117,19 @@ static bool digit_at(struct text line, long position) {
     return isdigit((unsigned char)byte_at(line, position));
 }
 
+static bool follows_point(struct text line, long position) {
+    while (digit_at(line, position - 1)) position--;
+    return byte_at(line, position - 1) == '.';
+}
+
+/* Fortran leaves out the letter of an exponent with three digits, as in 0.1234-100. */
+static bool is_bare_exponent(struct text line, long start) {
+    char sign = byte_at(line, start);
+    return (sign == '-' || sign == '+') && digit_at(line, start - 1) && follows_point(line, start) &&
+           digit_at(line, start + 1) && digit_at(line, start + 2) && digit_at(line, start + 3) &&
+           !digit_at(line, start + 4) && byte_at(line, start + 4) != '.';
+}
+
 /* The length of an exponent, such as e-05 or Fortran's D+03, that starts here behind a digit and ends its
  * word; else 0. */
 static long exponent_at(struct text line, long start) {
@@ -129,11 +142,6 @@ static long exponent_at(struct text line, long start) {
     return end > digits && (is_signed || (letter == 'e' && !isalpha((unsigned char)byte_at(line, end))))
                ? end - start
                : 0;
-}
-
-static bool follows_point(struct text line, long position) {
-    while (digit_at(line, position - 1)) position--;
-    return byte_at(line, position - 1) == '.';
 }
 
 /* The length of a mark that stands here inside a number, as in 1.5, 12,75, 1:30, 1m30 and a locale's 12 345;
@@ -177,8 +185,8 @@ bool pattern_cuts_number(const struct pattern *pattern, struct text line) {
         bool leaves_hex = byte_at(line, group->rm_so) == '0' && group->rm_eo == group->rm_so + 1 &&
                           byte_at(line, group->rm_eo) == 'x' &&
                           isxdigit((unsigned char)byte_at(line, group->rm_eo + 1));
-        if (ends_match &&
-            (exponent_at(line, group->rm_eo) || mark_at(line, group->rm_eo) || leaves_digits || leaves_hex))
+        if (ends_match && (exponent_at(line, group->rm_eo) || is_bare_exponent(line, group->rm_eo) ||
+                           mark_at(line, group->rm_eo) || leaves_digits || leaves_hex))
             return true;
         if (group->rm_so == whole->rm_so && exponent_at(line, group->rm_so - 1)) return true;
         if (!digit_at(line, group->rm_so)) continue;

@@ -69,6 +69,22 @@ Step   Temp   Press\n   0    1.5     2.5\n" Step,Temp,Press 0,1.5,2.5
     expect 1 aggregate in.csv
 }
 
+@test "a row with a gap is in doubt where neither its count nor its places fit" {
+    put in.csv 'Cycle      Energy           Level           Gain         Timer   <- it
+      1  -7.239337E+004  4.042612E+000   4.814049E+001    135.58 <- it
+Restart  -5.939544E+004  0.000000E+000                      8.69 <- it
+      2  -7.782433E+004  1.917001E+000   2.011464E+001    219.00 <- it\n'
+    expect 1 aggregate in.csv --start ^Cycle
+    says 'line 3'
+}
+
+@test "a number and a word under two names are not joined to make the count fit" {
+    put in.csv '  Atom  Kind  Element       X           Y        Mass
+       1     1 Li   3    0.000000    0.000000  6.9410
+       2     1 Li   3    2.042000    2.042000  6.9410\n'
+    expect 1 aggregate in.csv
+}
+
 @test "a line of numbers with units that does not fit the table is not skipped" {
     reads_as 1 'name    samples   time\ncopy        100   1.2 ms\n          1 ns  2 ns  3 ns  4 ns\n' name,samples,time 'copy,100,1.2 ms'
     says 'line 3: a ragged row'

@@ -188,17 +188,39 @@ static bool cut_by_count(size_t count, const struct spans *words, joins *belong_
     return cells->count == count;
 }
 
+static bool stands_under_neighbour(const struct span *name, const struct span *cell) {
+    if (cell->is_number && (cell->right == name[-1].right || cell->right == name[1].right)) return true;
+    return !overlaps(cell, name) && (overlaps(cell, name - 1) || overlaps(cell, name + 1));
+}
+
+/* True if the cells are as many as the names only by chance: the last ones are flush right, and others
+ * stand under another name than their own. */
+static bool is_miscounted(const struct spans *names, const struct spans *cells) {
+    size_t last = names->count - 1;
+    bool has_stray = last > 1 && cells->items->is_number && overlaps(cells->items, &names->items[1]) &&
+                     memchr(cells->items->text.data, ' ', cells->items->text.length);
+    for (size_t i = 1; i < last; i++) has_stray |= stands_under_neighbour(&names->items[i], &cells->items[i]);
+    return has_stray && cells->items[last].right == names->items[last].right;
+}
+
+static enum fit fit_by_count(const struct aligned_columns *columns, const struct words *line,
+                             const struct spans *cells, enum fit fit) {
+    return line->has_wide_gap && is_miscounted(&columns->names, cells) ? FIT_NONE : fit;
+}
+
 enum fit aligned_cut(const struct aligned_columns *columns, const struct words *line, struct spans *cells) {
     const struct spans *words = &line->spans;
     size_t count = columns->names.count;
     if (!words->count) return FIT_NONE;
     enum fit by_place = cut_by_place(columns, words, cells);
     if (by_place == FIT_PLACED || (by_place == FIT_GAPPED && line->has_wide_gap)) return by_place;
-    if (cut_by_count(count, words, is_unit_of, cells)) return FIT_COUNTED;
+    if (cut_by_count(count, words, is_unit_of, cells)) return fit_by_count(columns, line, cells, FIT_COUNTED);
     if (by_place == FIT_GAPPED && 2 * line->numbers >= words->count)
         return cut_by_place(columns, words, cells);
-    if (line->has_wide_gap && cut_by_count(count, words, is_same_phrase, cells)) return FIT_COUNTED;
-    return cut_by_count(count, words, never, cells) ? FIT_WORDS : FIT_NONE;
+    if (line->has_wide_gap && cut_by_count(count, words, is_same_phrase, cells))
+        return fit_by_count(columns, line, cells, FIT_COUNTED);
+    return cut_by_count(count, words, never, cells) ? fit_by_count(columns, line, cells, FIT_WORDS)
+                                                    : FIT_NONE;
 }
 
 void aligned_columns_of_row(struct aligned_columns *columns, const struct words *row, size_t wanted) {
@@ -279,16 +301,6 @@ static enum fit choose_names(struct aligned_columns *columns, const struct words
     return columns->names.count > 1 ? aligned_cut(columns, row, cells) : FIT_NONE;
 }
 
-/* True if the cells are as many as the names only by chance: the last ones are flush right, and several
- * others are flush with another name than their own. */
-static bool is_miscounted(const struct spans *names, const struct spans *cells) {
-    size_t strays = 0, last = names->count - 1;
-    for (size_t i = 1; i < last; i++)
-        strays += cells->items[i].is_number && (cells->items[i].right == names->items[i - 1].right ||
-                                                cells->items[i].right == names->items[i + 1].right);
-    return strays > 1 && cells->items[last].right == names->items[last].right;
-}
-
 enum fit aligned_find_columns(struct aligned_columns *columns, const struct words *header,
                               const struct words *rule, const struct words *row, struct spans *cells) {
     columns->model.count = 0;
@@ -297,7 +309,6 @@ enum fit aligned_find_columns(struct aligned_columns *columns, const struct word
     if (rule && rule->spans.count > 1 && name_by_rule(&columns->names, &header->spans, &rule->spans))
         fit = aligned_cut(columns, row, cells);
     if (fit == FIT_NONE) fit = choose_names(columns, header, row, cells);
-    if (fit == FIT_COUNTED && is_miscounted(&columns->names, cells)) return FIT_NONE;
     if (fit != FIT_NONE) spans_copy(&columns->model, cells);
     return fit;
 }

@@ -261,6 +261,9 @@ static struct ruling judge_aligned_misfit(const struct evidence *evidence) {
     if (is_in_line || line->words == line->units ||
         (evidence->in_place && !evidence->misplaced && 2 * line->numbers >= line->count))
         return rule(IS_RAGGED, NULL);
+    if (evidence->cut->has_wide_gap && evidence->in_place > 2 &&
+        2 * (size_t)evidence->in_place > model->numbers)
+        return rule(IS_IN_DOUBT, "it has numbers as the rows do, but not their columns");
     /* Its name may have several words. */
     size_t extra = line->count - model->count;
     bool ends_like_row =
