@@ -2,6 +2,7 @@
 # Times `qsweep aggregate` and `qsweep summary` beside DuckDB, Polars, qsv and Miller, on seeded inputs.
 # Each time is the best of a few runs with a warm page cache, from the start of the program to its end.
 #   PEERS_PREFIX  where the peers are installed, before PATH; absent ones are skipped
+#   OLD_QSWEEP    another release, to time it on the same inputs
 #   BENCH_DATA    a folder that keeps the inputs from run to run; they need 2.5 GB
 #   BENCH_SHAPES  the shapes to run, and "formats"
 #   BENCH_SCALE   10 for ten times the sizes, which needs 25 GB and most of an hour
@@ -53,7 +54,7 @@ make_input() {
 }
 
 calculate() { awk "BEGIN { printf \"%.1f\", $1 }"; }
-print_row() { printf '%-10s %-8s %-13s %9s %8s  %-8s %9s %8s %7s\n' "$@"; }
+print_row() { printf '%-10s %-8s %-13s %9s %8s  %-8s %9s %8s %7s %9s\n' "$@"; }
 
 # Sets `peer`, `peer_seconds`, `peer_mb` and `peer_rows`; `peer` is empty if none is installed.
 time_peers() {
@@ -68,14 +69,18 @@ time_peers() {
 
 # time_qsweep SHAPE TASK INPUT ARGUMENT...
 time_qsweep() {
-    local ratio='' written=$out
+    local ratio='' written=$out old_seconds=''
+    if [[ -n ${OLD_QSWEEP-} ]]; then
+        measure "$OLD_QSWEEP" "${@:4}"
+        old_seconds=$seconds
+    fi
     measure "$qsweep" "${@:4}"
     [[ -e $out ]] || written=$work/stdout
     if [[ $peer ]]; then
         ratio=$(calculate "$peer_seconds / $seconds")x
         [[ $(wc -l <"$written") == "$peer_rows" ]] || { echo "$1 $2 $3: $peer wrote other rows" >&2 && exit 1; }
     fi
-    print_row "$1" "$2" "$3" "$seconds" "$peak_mb" "$peer" "$peer_seconds" "$peer_mb" "$ratio"
+    print_row "$1" "$2" "$3" "$seconds" "$peak_mb" "$peer" "$peer_seconds" "$peer_mb" "$ratio" "$old_seconds"
 }
 
 time_shape() {
@@ -110,7 +115,7 @@ time_formats() {
     done
 }
 
-print_row shape task input seconds 'peak MB' peer seconds 'peak MB' ratio
+print_row shape task input seconds 'peak MB' peer seconds 'peak MB' ratio old
 for shape in "${shapes[@]}"; do
     if [[ $shape == formats ]]; then time_formats; else time_shape "$shape"; fi
 done
