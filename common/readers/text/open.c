@@ -7,7 +7,7 @@
 #include <ctype.h>
 #include <inttypes.h>
 
-enum { BINARY_PROBE = 1024 };
+enum { LINES_THAT_SHOW_PIECES = 128, BINARY_PROBE = 1024 };
 
 static void close_reader(struct table_reader *base) {
     struct text_reader *reader = (struct text_reader *)base;
@@ -157,6 +157,7 @@ static bool search_table(struct text_reader *reader, struct search *search) {
             search->json = search->has_content || reader->looks_past_json ? JSON_AMONG_LOGS : JSON_FIRST;
             if (search->json == JSON_FIRST) return false;
         }
+        if (line.number > LINES_THAT_SHOW_PIECES && text_reader_needs_whole(reader)) return false;
         search->has_long_line = line.too_long;
         if (line.too_long) return false;
         bool has_content = !line_is_empty(line.text);

@@ -46,15 +46,20 @@ static __attribute__((noinline)) bool strip_cells(struct scan_space *space, uint
 /* The same for a line in which each cell is in quotes, and no blank stands beside one. */
 static bool strip_quotes(struct scan_space *space, struct table_row *row) {
     const char *data = row->data;
-    unsigned misfits = 0;
-    for (size_t i = 0, count = row->count; i < count; i++) {
-        const char *from = data + space->starts[i] + 1, *to = data + space->starts[i + 1] - 2;
-        if (to < from) return false;
-        misfits |= (unsigned)((from[-1] ^ '"') | (*to ^ '"'));
-        space->cells[i] = (struct text){from, (size_t)(to - from)};
+    size_t count = row->count, start = 0;
+    long misfits = 0, lengths = 0;
+#pragma GCC unroll 2
+    for (size_t i = 0; i < count; i++) {
+        size_t next = space->starts[i + 1];
+        long length = (long)(next - start) - 3;
+        lengths |= length;
+        misfits |= data[start] ^ '"';
+        misfits |= data[next - 2] ^ '"';
+        space->cells[i] = (struct text){data + start + 1, (size_t)length};
+        start = next;
     }
     row->cells = space->cells;
-    return !misfits;
+    return !misfits && lengths >= 0;
 }
 
 /* The same where quotes hold separators or doubled quotes, for a line with no blanks around its cells. */
@@ -130,7 +135,7 @@ static inline __attribute__((always_inline)) bool scan(struct text view, char se
             masks.commas &= stop - 1;
         }
         starts = list_places(starts, masks.separators, base);
-        if (__builtin_expect(masks.quotes, 0)) marks.quotes += count_bits(masks.quotes);
+        marks.quotes += count_bits(masks.quotes);
         if (separator != ',') marks.commas += count_bits(masks.commas);
         if (at > LONGEST_SCANNED) return false;
     }
@@ -146,7 +151,7 @@ static inline __attribute__((always_inline)) bool scan(struct text view, char se
                               .commas = marks.commas,
                               .padded = marks.padded};
     if (!marks.quotes && !marks.padded) return true;
-    bool is_all_quoted = marks.quotes == 2 * row->count && !marks.has_blank_by_quote;
+    bool is_all_quoted = *data == '"' && marks.quotes == 2 * row->count && !marks.has_blank_by_quote;
     return (is_all_quoted && strip_quotes(space, row)) || strip_cells(space, marks.quotes, row) ||
            unquote_cells(space, separator, row);
 }
