@@ -82,6 +82,7 @@ static void name_results(struct cursor *cursor) {
     state->named_table = table;
     state->named_serial = table->header_serial;
     arena_free(&state->shape_arena);
+    if (state->gives_elapsed) tagger_want(&state->tagger, data->tags.places[FIELD_ELAPSED]);
     struct strings own = state->gives_elapsed
                              ? (struct strings){(const char **)field_names + FIELD_ELAPSED, 1}
                              : table->columns;
@@ -166,7 +167,6 @@ static bool enter_entry(struct cursor *cursor, const struct entry *entry) {
     cursor->table = output_table(state->output_reader);
     state->gives_elapsed = !*reading->results && !reading->extract_names.count &&
                            !cursor->table->columns.count && tags->places[FIELD_ELAPSED] >= tags->shown;
-    if (state->gives_elapsed) tagger_want(&state->tagger, tags->places[FIELD_ELAPSED]);
     name_results(cursor);
     return true;
 }

@@ -7,7 +7,6 @@ struct tagger tagger_make(struct arena *arena, const struct tags *tags) {
     struct tagger tagger = {.arena = arena,
                             .tags = tags,
                             .values = ARENA_NEW(arena, struct text, tags->count + 1),
-                            .is_wanted = ARENA_NEW(arena, bool, tags->count + 1),
                             .known = point_columns_make(arena),
                             .path_values = ARENA_NEW(arena, struct text, tags->pattern.names.count)};
     for (enum field field = 0; field < FIELD_COUNT; field++)
@@ -53,8 +52,6 @@ void tagger_take_record(struct tagger *tagger, const struct record *record) {
 }
 
 void tagger_want(struct tagger *tagger, size_t place) {
-    if (tagger->is_wanted[place]) return;
-    tagger->is_wanted[place] = true;
     for (enum field field = 0; field < FIELD_COUNT; field++)
         if (tagger->tags->places[field] == place) point_columns_want(&tagger->known, field);
     if (tagger->list) place_known_values(tagger);

@@ -10,7 +10,6 @@ struct tagger {
     const struct tags *tags;
     struct text *values; /* one for each column, valid until the next call */
 
-    bool *is_wanted; /* for each value */
     struct point_columns known;
     const struct point_list *list; /* of the point at hand; NULL for a file */
     size_t *value_places;          /* for each of the list's names */

@@ -1,5 +1,7 @@
 #include "common/base/text.h"
 
+#include "common/base/at_most.h"
+
 #include <ctype.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -105,10 +107,6 @@ const char *strings_join(struct arena *arena, struct strings list, const char *s
 
 enum { LONGEST_WORD = 63 };
 
-static size_t smaller(size_t a, size_t b) {
-    return a < b ? a : b;
-}
-
 /* Insertions, deletions, changes and swaps of neighbours, whatever the letter case. */
 static size_t edit_distance(const char *a, const char *b) {
     size_t a_length = strnlen(a, LONGEST_WORD), b_length = strnlen(b, LONGEST_WORD);
@@ -118,9 +116,9 @@ static size_t edit_distance(const char *a, const char *b) {
     for (size_t i = 1; i <= a_length; i++) {
         for (size_t j = 1; j <= b_length; j++) {
             bool differs = tolower((unsigned char)a[i - 1]) != tolower((unsigned char)b[j - 1]);
-            cost[i][j] = smaller(smaller(cost[i - 1][j], cost[i][j - 1]) + 1, cost[i - 1][j - 1] + differs);
+            cost[i][j] = at_most(at_most(cost[i - 1][j], cost[i][j - 1]) + 1, cost[i - 1][j - 1] + differs);
             if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-                cost[i][j] = smaller(cost[i][j], cost[i - 2][j - 2] + 1);
+                cost[i][j] = at_most(cost[i][j], cost[i - 2][j - 2] + 1);
         }
     }
     return cost[a_length][b_length];

@@ -36,6 +36,20 @@ function replies.lines(text)
   end
 end
 
+---What one of the patterns captures in the last line that has a match. A wrapper may print lines of its own first.
+---@param text string
+---@param patterns string[] at most one of them may match a line
+---@return string?
+function replies.last_match(text, patterns)
+  local found
+  for line in replies.lines(text) do
+    for _, pattern in ipairs(patterns) do
+      found = line:match(pattern) or found
+    end
+  end
+  return found
+end
+
 ---A job counts as accepted only with an id and status 0, and as refused only if it surely is not queued.
 ---@param status integer
 ---@param output string

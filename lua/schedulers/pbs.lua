@@ -116,10 +116,7 @@ local SUBMIT_PHRASES = {
 ---@param output string
 ---@return SubmitReply
 function pbs.read_submit(status, output)
-  local id
-  for line in replies.lines(output) do
-    id = line:match("^(%d+%[?%]?%.[%w_][%w_.-]*)%s*$") or id
-  end
+  local id = replies.last_match(output, { "^(%d+%[?%]?%.[%w_][%w_.-]*)%s*$" })
   -- The status of a refusal is an error's number, which may look like that of a signal.
   local gives_cause = status > 128 and output:find("qsub: ", 1, true)
   return replies.to_submit(gives_cause and 1 or status, output, id, SUBMIT_PHRASES)

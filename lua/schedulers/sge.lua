@@ -206,10 +206,7 @@ local SUBMIT_PHRASES = {
 ---@param output string
 ---@return SubmitReply
 function sge.read_submit(status, output)
-  local id
-  for line in replies.lines(output) do
-    id = line:match("^(%d+)%s*$") or line:match("^(%d+)%.%d+%-%d+:%d+%s*$") or line:match("^Your job%S* (%d+)") or id
-  end
+  local id = replies.last_match(output, { "^(%d+)%s*$", "^(%d+)%.%d+%-%d+:%d+%s*$", "^Your job%S* (%d+)" })
   return replies.to_submit(status, output, id, SUBMIT_PHRASES)
 end
 

@@ -1,6 +1,6 @@
 #include "runner/points/draft.h"
 
-#include "runner/points/at_most.h"
+#include "common/base/at_most.h"
 #include "runner/points/packing.h"
 
 struct drafter {

@@ -1,6 +1,6 @@
 #include "runner/points/packing.h"
 
-#include "runner/points/at_most.h"
+#include "common/base/at_most.h"
 #include "runner/points/numbering.h"
 
 /* Repeats in one job share its node, and say nothing of how nodes differ. So each repeat has jobs of its own,

@@ -1,8 +1,8 @@
 /* Looks for the best combination in rounds, and then measures the finalists again. */
+#include "common/base/at_most.h"
 #include "common/base/text_id.h"
 #include "common/stats/median.h"
 #include "common/store/describe.h"
-#include "runner/points/at_most.h"
 #include "runner/points/gaussian_process.h"
 #include "runner/points/numbering.h"
 #include "runner/points/point_source.h"

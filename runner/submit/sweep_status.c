@@ -87,8 +87,8 @@ static void count_states(struct arena *arena, const struct invocation *invocatio
         if (verdict.state == STATE_NEW ||
             (verdict.state == STATE_FAILED && gets_another_try(invocation, entry, standing)))
             *ARENA_PUSH(arena, standing->to_do.rows, standing->to_do.row_count) = row;
-        if (verdict.state == STATE_UNKNOWN ? standing->counts[STATE_UNKNOWN] == 1
-                                           : verdict.state == STATE_QUEUED && !*standing->waiting)
+        if (verdict.state == STATE_QUEUED && !*standing->waiting) standing->waiting = verdict.reason;
+        if (verdict.state == STATE_UNKNOWN && standing->counts[STATE_UNKNOWN] == 1)
             standing->waiting = state_of(arena, &standing->ledger, entry).reason;
         count_job(standing, entry->job);
     }

@@ -21,7 +21,7 @@ uint16_t text_reader_total_label(struct text_reader *reader, const struct table_
     struct text_reader *follower = reader->follower;
     for (struct table_row above; follower->base.line < line;) {
         uint64_t blocks = follower->at.blocks;
-        enum table_step step = text_reader_next(&follower->base, &above);
+        enum table_step step = table_reader_next(&follower->base, &above);
         if (step == TABLE_END || follower->base.line > line) break;
         if (follower->at.blocks != blocks) totals_clear(&reader->totals, row->count);
         if (step == TABLE_ROW && follower->base.line < line)

@@ -318,7 +318,7 @@ static bool is_free_of_doubt(struct text_reader *reader) {
     text_reader_rewind(reader);
     reader->at.is_looking_ahead = true;
     struct table_row row;
-    for (enum table_step step; (step = text_reader_next(&reader->base, &row)) != TABLE_END;)
+    for (enum table_step step; (step = table_reader_next(&reader->base, &row)) != TABLE_END;)
         if (step == TABLE_FAULT && (notes->failure || reader->at.region == IN_REFUSED)) return false;
     memcpy(notes->remarks, before, sizeof before);
     return true;

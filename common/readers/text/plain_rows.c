@@ -140,7 +140,6 @@ static void prepare_next_rows(struct text_reader *reader, const struct table_row
 enum table_step text_reader_next(struct table_reader *base, struct table_row *row) {
     struct text_reader *reader = (struct text_reader *)base;
     struct progress *at = &reader->at;
-    if (table_reader_take_ready(base, row)) return TABLE_ROW;
     if (at->offset >= at->plain_until || !scan_alone(reader, row)) return text_reader_judge_next(reader, row);
     base->line = at->line++;
     at->offset += row->length;

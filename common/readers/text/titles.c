@@ -1,5 +1,6 @@
 #include "common/readers/text/titles.h"
 
+#include "common/base/at_most.h"
 #include "common/table/number.h"
 
 #include <ctype.h>
@@ -8,10 +9,6 @@ void titles_clear(struct titles *titles) {
     if (!titles->first_count && !titles->current.count && !titles->has_context) return;
     arena_free(&titles->arena);
     *titles = (struct titles){0};
-}
-
-static size_t at_most(size_t count, size_t most) {
-    return count < most ? count : most;
 }
 
 static bool has_line(const struct title *title, uint64_t id) {

@@ -17,10 +17,7 @@ local SUBMIT_PHRASES = {
 ---@param output string
 ---@return SubmitReply
 function queue.read_submit(status, output)
-  local id
-  for line in replies.lines(output) do
-    id = line:match("^%s*(%d+)%s*$") or line:match("^%s*(%d+);") or line:match("^%s*Submitted %a+ %a+ (%d+)") or id
-  end
+  local id = replies.last_match(output, { "^%s*(%d+)%s*$", "^%s*(%d+);", "^%s*Submitted %a+ %a+ (%d+)" })
   return replies.to_submit(status, output, id, SUBMIT_PHRASES)
 end
 

@@ -1,6 +1,6 @@
 /* at_most.h: a count with a limit. */
-#ifndef QSWEEP_POINTS_AT_MOST_H
-#define QSWEEP_POINTS_AT_MOST_H
+#ifndef QSWEEP_BASE_AT_MOST_H
+#define QSWEEP_BASE_AT_MOST_H
 
 #include <stdint.h>
 
