@@ -288,7 +288,7 @@ const char *dataset_place_name(struct arena *arena, const struct dataset *data, 
     size_t position;
     const struct chosen_series *series = dataset_locate(data, place.part, &position);
     const struct entry *entry = series->done[position].entry;
-    const char *name =
-        arena_printf(arena, "%s: point %s", entry->attempt->path, describe_point(arena, entry));
+    const char *name = arena_printf(arena, "%s: point %s", attempt_path(arena, entry->attempt),
+                                    describe_point(arena, entry));
     return place.line ? arena_printf(arena, "%s: line %" PRIu64 " of its output", name, place.line) : name;
 }

@@ -2,6 +2,8 @@
 
 #include <pthread.h>
 #include <sched.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 enum { USUAL_WORKERS = 4 };
 
@@ -41,4 +43,11 @@ void workers_run(size_t count, void (*work)(void *context, size_t number),
     else
         work(context, started);
     while (started) pthread_join(workers[--started].thread, NULL);
+}
+
+/* A refusal costs only speed. ThreadSanitizer would take two descriptors with one number for a race. */
+void workers_own_descriptors(void) {
+#ifndef __SANITIZE_THREAD__
+    if (syscall(SYS_gettid) != getpid()) unshare(CLONE_FILES);
+#endif
 }

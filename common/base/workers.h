@@ -15,4 +15,7 @@ size_t workers_count(size_t asked, size_t pieces_of_work);
 void workers_run(size_t count, void (*work)(void *context, size_t number),
                  void (*oversee)(void *context, size_t started), void *context);
 
+/* For a worker that opens many files and shares none of them. Each call then needs no common lock. */
+void workers_own_descriptors(void);
+
 #endif

@@ -16,22 +16,32 @@ struct judged_record {
 
 struct digest {
     struct attempt *attempt;
-    const struct point_list *list; /* of its plan */
     struct judged_record *records;
     size_t record_count;
     uint64_t first_us, last_us; /* when its first point started and its last one ended; 0 without any */
 };
 
-/* Where what is read goes, by how long it is needed. */
-struct digest_arenas {
-    struct arena *results; /* facts and failures */
-    struct arena *records;
-    struct arena *files; /* optional: small files are kept here, for a caller that reads their rows next */
+/* Makes digests, on one thread. */
+struct digester {
+    struct arena results; /* the facts and failures, which outlast the digests */
+    struct arena files;   /* copies of small files */
+    struct arena scratch;
+    struct output_reader *reader; /* NULL without a reading */
+    struct attempt_file file;
+    /* Of the file at hand: */
+    struct digest *digest;
+    const struct point_list *list;
+    struct buffer found; /* its judged records */
+    int read_failure;
+    char apart[64]; /* so that two threads never write to one cache line */
 };
 
-/* Fills in the digests, and their attempts, from the files. With no `reading`, a point that exited 0 is
- * accepted. */
-int digests_read(struct digest_arenas arenas, struct digest *const *digests, size_t count,
-                 const struct reading *reading, struct error *err);
+/* With no `reading`, a point that exited 0 is accepted. Up to `room` bytes of small files are kept. */
+int digester_open(struct digester *digester, const struct reading *reading, size_t room, struct error *err);
+/* Fills in the digest, and its attempt, from the file. `list` is that of its plan. */
+int digester_read(struct digester *digester, struct arena *arena, const struct point_list *list,
+                  struct digest *digest, struct error *err);
+/* Leaves `results` and `files` to the caller. */
+void digester_close(struct digester *digester);
 
 #endif

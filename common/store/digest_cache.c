@@ -3,14 +3,13 @@
 #include "common/base/files.h"
 #include "common/store/fields.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 #include <unistd.h>
 
-/* A digest is lines of fields: one of the attempt, then "facts" for what follows and a line for each record.
- */
+/* An item is a line with its key, in two halves, and the length of its digest. That is lines of fields: one
+ * of the attempt, then "facts" for what follows and a line for each record. */
 struct cached_digest {
-    struct text lines;
+    struct text item;
     bool is_used;
 };
 
@@ -66,7 +65,8 @@ static const struct facts *parse_facts(struct arena *arena, struct text line) {
     return facts;
 }
 
-static void parse_digest(struct arena *arena, struct text lines, struct digest *digest) {
+static void parse_digest(struct arena *arena, struct arena *records, struct text lines,
+                         struct digest *digest) {
     struct attempt *attempt = digest->attempt;
     struct text line = text_cut(&lines, '\n');
     text_cut(&line, '\t');
@@ -79,7 +79,7 @@ static void parse_digest(struct arena *arena, struct text lines, struct digest *
     attempt->stop_code = field_next_string(arena, &line);
     attempt->stop_reason = field_next_string(arena, &line);
     attempt->facts = ARENA_NEW(arena, struct facts, 1);
-    digest->records = ARENA_NEW(arena, struct judged_record, most);
+    digest->records = ARENA_NEW(records, struct judged_record, most);
     while (lines.length) {
         line = text_cut(&lines, '\n');
         if (text_cut(&line, '\t').length) {
@@ -98,53 +98,71 @@ static void parse_digest(struct arena *arena, struct text lines, struct digest *
     }
 }
 
-static void add_item(struct digest_cache *cache, uint64_t key, struct cached_digest item) {
-    size_t count = cache->keys.count;
-    cache->keys.arena = &cache->arena;
-    if (id_map_add(&cache->keys, key) == count) *ARENA_PUSH(&cache->arena, cache->items, count) = item;
+void digest_draft_add(struct digest_draft *draft, uint64_t key, const struct digest *digest) {
+    if (!digest->attempt->stop_code) return;
+    draft->lines.arena = draft->last.arena = &draft->arena;
+    draft->last.length = 0;
+    format_digest(&draft->last, digest);
+    buffer_add_count(&draft->lines, key >> 32);
+    add_count(&draft->lines, key & UINT32_MAX);
+    add_count(&draft->lines, draft->last.length);
+    buffer_append(&draft->lines, "\n", 1);
+    buffer_append(&draft->lines, draft->last.data, draft->last.length);
+    draft->count++;
 }
 
-bool digest_cache_get(struct arena *arena, struct digest_cache *cache, uint64_t key, struct digest *digest) {
+void digest_cache_take(struct digest_cache *cache, struct digest_draft *draft) {
+    if (!draft->count) return;
+    struct text lines = buffer_text(&draft->lines);
+    *ARENA_PUSH(&cache->arena, cache->drafts, cache->draft_count) = lines;
+    cache->added += draft->count;
+    arena_adopt(&cache->arena, &draft->arena);
+}
+
+static void add_items(struct digest_cache *cache, struct text items, bool is_used) {
+    cache->keys.arena = &cache->arena;
+    while (items.length) {
+        struct text line = text_cut(&items, '\n');
+        const char *start = line.data;
+        uint64_t high = next_count(&line), low = next_count(&line), length = next_count(&line);
+        if (!length || length > items.length || items.data[length - 1] != '\n') return;
+        items = (struct text){items.data + length, items.length - length};
+        size_t count = cache->keys.count;
+        if (id_map_add(&cache->keys, high << 32 | low) != count) continue;
+        *ARENA_PUSH(&cache->arena, cache->items, count) =
+            (struct cached_digest){.item = {start, (size_t)(items.data - start)}, .is_used = is_used};
+    }
+}
+
+void digest_cache_index(struct digest_cache *cache) {
+    for (size_t i = 0; i < cache->draft_count; i++) add_items(cache, cache->drafts[i], true);
+    cache->draft_count = 0;
+}
+
+bool digest_cache_get(struct digest_cache *cache, uint64_t key, struct arena *results, struct arena *records,
+                      struct digest *digest) {
     uint32_t position = id_map_find(&cache->keys, key);
     if (position == NO_POSITION) return false;
+    struct text lines = cache->items[position].item;
+    text_cut(&lines, '\n');
     cache->items[position].is_used = true;
-    parse_digest(arena, cache->items[position].lines, digest);
+    parse_digest(results, records, lines, digest);
     return true;
-}
-
-void digest_cache_put(struct digest_cache *cache, uint64_t key, const struct digest *digest) {
-    if (!digest->attempt->stop_code) return;
-    cache->draft.arena = &cache->arena;
-    cache->draft.length = 0;
-    format_digest(&cache->draft, digest);
-    const struct text lines = {text_string(&cache->arena, buffer_text(&cache->draft)), cache->draft.length};
-    add_item(cache, key, (struct cached_digest){.lines = lines, .is_used = true});
-    cache->added++;
 }
 
 void digest_cache_load(struct digest_cache *cache, const char *path, const char *version) {
     struct error err = {0};
     struct text content;
     if (file_read(&cache->arena, path, &content, &err) < 0) error_clear(&err);
-    if (!text_is(text_cut(&content, '\n'), version)) return;
-    while (content.length) {
-        struct text line = text_cut(&content, '\n');
-        uint64_t high = next_count(&line), low = next_count(&line), length = next_count(&line);
-        if (!length || length > content.length || content.data[length - 1] != '\n') return;
-        add_item(cache, high << 32 | low, (struct cached_digest){{content.data, length}, false});
-        content = (struct text){content.data + length, content.length - length};
-    }
+    if (text_is(text_cut(&content, '\n'), version)) add_items(cache, content, false);
 }
 
 static bool write_items(const struct digest_cache *cache, FILE *file, const char *version) {
     fprintf(file, "%s\n", version);
-    for (size_t i = 0; i < cache->keys.count; i++) {
-        const struct cached_digest *item = &cache->items[i];
-        uint64_t key = cache->keys.ids[i];
-        if (!item->is_used) continue;
-        fprintf(file, "%" PRIu64 "\t%" PRIu64 "\t%zu\n", key >> 32, key & UINT32_MAX, item->lines.length);
-        fwrite(item->lines.data, 1, item->lines.length, file);
-    }
+    for (size_t i = 0; i < cache->keys.count; i++)
+        if (cache->items[i].is_used) fwrite(cache->items[i].item.data, 1, cache->items[i].item.length, file);
+    for (size_t i = 0; i < cache->draft_count; i++)
+        fwrite(cache->drafts[i].data, 1, cache->drafts[i].length, file);
     return !ferror(file);
 }
 

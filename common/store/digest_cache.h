@@ -11,14 +11,27 @@ struct digest_cache {
     struct arena arena;
     struct id_map keys;
     struct cached_digest *items;
-    size_t added;        /* since it was loaded */
-    struct buffer draft; /* reused for each digest that is put */
+    struct text *drafts; /* those that are not among the items yet */
+    size_t draft_count;
+    size_t added; /* digests, since it was loaded */
 };
 
-/* `key` stands for the file and for the reading that judged it. False if it is not there. */
-bool digest_cache_get(struct arena *arena, struct digest_cache *cache, uint64_t key, struct digest *digest);
-/* Does nothing for a file that may still grow. */
-void digest_cache_put(struct digest_cache *cache, uint64_t key, const struct digest *digest);
+/* New digests, as one thread collects them. Starts zeroed. */
+struct digest_draft {
+    struct arena arena;
+    struct buffer lines, last;
+    size_t count;
+};
+
+/* `key` stands for the file and for the reading that judged it. Does nothing for a file that may still grow.
+ */
+void digest_draft_add(struct digest_draft *draft, uint64_t key, const struct digest *digest);
+/* Takes over the draft's memory. Its digests can be found after the next digest_cache_index. */
+void digest_cache_take(struct digest_cache *cache, struct digest_draft *draft);
+void digest_cache_index(struct digest_cache *cache);
+/* False if it is not there. Several threads may ask at once. The facts and failures go to `results`. */
+bool digest_cache_get(struct digest_cache *cache, uint64_t key, struct arena *results, struct arena *records,
+                      struct digest *digest);
 
 /* Neither fails: a store may be read-only, and a file that is not whole is passed over. `version` names the
  * program, since another one may judge output otherwise. */

@@ -1,8 +1,8 @@
 #include "common/store/ledger.h"
 
 #include "common/base/files.h"
-#include "common/base/hash.h"
 #include "common/base/workers.h"
+#include "common/store/job_reader.h"
 #include "common/store/outdated.h"
 #include "common/store/state.h"
 
@@ -22,7 +22,8 @@ struct reader {
     struct id_map ids; /* left empty while one list is all there is */
     struct known_list *lists;
     size_t list_count;
-    struct digest *digests; /* of each job's attempts in turn */
+    size_t plans_entered;
+    const struct known_list *plan_list; /* of the last of those */
     size_t voided_results;
 };
 
@@ -91,124 +92,6 @@ static struct entry *entry_at(const struct reader *reader, const struct known_li
     return position == NO_POSITION ? NULL : &reader->ledger->entries[position];
 }
 
-/* `jobs` are the script's. A name may be listed twice, after submitting by hand; the live one counts. */
-static void match_queue(struct arena *arena, const struct queue *queue, struct job *jobs) {
-    struct queue_listing listing = queue_find(arena, queue, jobs->plan, jobs->script);
-    for (size_t i = 0; i < listing.count; i++) {
-        const struct queue_entry *listed = listing.entries[i];
-        for (size_t task = listed->first_task;
-             task <= listed->last_task && task < script_job_count(jobs->script); task++) {
-            const struct queue_entry *known = jobs[task].queued;
-            if (!known || (known->phase == PHASE_ENDED &&
-                           (listed->phase != PHASE_ENDED || listed->ended_s_ago < known->ended_s_ago)))
-                jobs[task].queued = listed;
-        }
-    }
-}
-
-/* A start's own file comes after those of its other writers. */
-static int compare_attempts(const void *a, const void *b) {
-    const struct attempt *left = a, *right = b;
-    if (left->number != right->number) return left->number < right->number ? -1 : 1;
-    return (left->writer < right->writer) - (left->writer > right->writer);
-}
-
-/* A file of records. Files count from 1, and 0 is none. */
-struct found_file {
-    const char *path;
-    uint64_t number, writer;
-    size_t earlier; /* the one that was found before it, of the same job */
-};
-
-/* A folder lists its files in no order. Their attempts are made in that of the jobs, so that all later work
- * goes through memory in one direction. `first_jobs` has the place in `jobs` of each script's first. */
-static void match_files(struct arena *arena, const struct plan *plan, const size_t *first_jobs,
-                        struct job *jobs, size_t job_count) {
-    struct arena scratch = {0};
-    size_t *last_files = ARENA_NEW(&scratch, size_t, job_count);
-    struct found_file *files = ARENA_NEW(&scratch, struct found_file, plan->files.count + 1);
-    for (size_t i = 0; i < plan->files.count; i++) {
-        struct text name;
-        uint64_t task;
-        struct attempt found;
-        if (!attempt_parse_name(plan->files.items[i], &name, &task, &found)) continue;
-        const struct script *script = plan_find_script(plan, name);
-        if (!script || task >= script_job_count(script)) continue;
-        size_t *last = &last_files[first_jobs[script - plan->scripts] + task];
-        files[i + 1] = (struct found_file){.path = path_join(arena, plan->path, plan->files.items[i]),
-                                           .number = found.number,
-                                           .writer = found.writer,
-                                           .earlier = *last};
-        *last = i + 1;
-    }
-    for (struct job *job = jobs; job < jobs + job_count; job++) {
-        for (size_t i = last_files[job - jobs]; i; i = files[i].earlier)
-            *ARENA_PUSH(arena, job->attempts, job->attempt_count) =
-                (struct attempt){.path = files[i].path, .number = files[i].number, .writer = files[i].writer};
-        if (job->attempt_count > 1)
-            qsort(job->attempts, job->attempt_count, sizeof *job->attempts, compare_attempts);
-    }
-    arena_free(&scratch);
-}
-
-static int add_jobs(struct arena *arena, struct ledger *ledger, struct plan *plan, struct error *err) {
-    if (plan_list_files(arena, plan, err) < 0) return -1;
-    struct job *jobs = &ledger->jobs[ledger->job_count];
-    size_t *first_jobs = ARENA_NEW(arena, size_t, plan->script_count), count = 0;
-    for (size_t i = 0; i < plan->script_count; i++) {
-        first_jobs[i] = count;
-        for (size_t task = 0; task < script_job_count(&plan->scripts[i]); task++)
-            jobs[count++] = (struct job){plan, &plan->scripts[i], .task = task};
-        if (ledger->queue) match_queue(arena, ledger->queue, &jobs[first_jobs[i]]);
-    }
-    ledger->job_count += count;
-    match_files(arena, plan, first_jobs, jobs, count);
-    return 0;
-}
-
-static uint64_t reading_hash(struct arena *arena, const struct reading *reading) {
-    struct hash hash = hash_start();
-    struct text text = plan_format_reading(arena, reading);
-    hash_number(&hash, READING_RULES);
-    hash_bytes(&hash, text.data, text.length);
-    return hash_end(hash);
-}
-
-static uint64_t cache_key(uint64_t reading, const struct plan *plan, const struct attempt *attempt) {
-    struct hash hash = hash_start();
-    hash_number(&hash, reading);
-    hash_string(&hash, plan->name);
-    hash_string(&hash, path_name(attempt->path));
-    return hash_end(hash);
-}
-
-static int read_digests(struct reader *reader, struct error *err) {
-    const struct ledger *ledger = reader->ledger;
-    struct digest_cache *cache = reader->request->unjudged ? NULL : reader->request->cache;
-    size_t count = 0, unread_count = 0;
-    for (size_t i = 0; i < ledger->job_count; i++) count += ledger->jobs[i].attempt_count;
-    struct digest *digest = reader->digests = ARENA_NEW(&reader->scratch, struct digest, count);
-    struct digest **unread = ARENA_NEW(&reader->scratch, struct digest *, count);
-    uint64_t *keys = ARENA_NEW(&reader->scratch, uint64_t, count);
-    uint64_t reading = reading_hash(&reader->scratch, ledger->reading);
-    for (const struct job *job = ledger->jobs; job < ledger->jobs + ledger->job_count; job++) {
-        for (size_t i = 0; i < job->attempt_count; i++, digest++) {
-            digest->attempt = &job->attempts[i];
-            digest->list = find_list(reader, job->plan->points)->list;
-            keys[unread_count] = cache ? cache_key(reading, job->plan, digest->attempt) : 0;
-            if (!cache || !digest_cache_get(reader->arena, cache, keys[unread_count], digest))
-                unread[unread_count++] = digest;
-        }
-    }
-    struct digest_arenas arenas = {
-        .results = reader->arena, .records = &reader->scratch, .files = reader->request->kept_files};
-    if (digests_read(arenas, unread, unread_count, reader->request->unjudged ? NULL : ledger->reading, err) <
-        0)
-        return -1;
-    for (size_t i = 0; cache && i < unread_count; i++) digest_cache_put(cache, keys[i], unread[i]);
-    return 0;
-}
-
 /* Takes away its job and its record. */
 static void clear_entry(struct entry *entry) {
     *entry = (struct entry){.row = entry->row,
@@ -227,8 +110,6 @@ static int assign_points(struct reader *reader, const struct known_list *list, s
         script->withdrawn || script->outcome == OUTCOME_DEFERRED || plan_is_rendered_only(job->plan);
     bool takes_points = !is_idle || job->attempt_count || (job->queued && !script->withdrawn);
     const struct pack *pack = &script->packs[job->task];
-    if (pack->row_count && pack->rows[0] < list->list->row_count)
-        job->first_point = list->list->rows[pack->rows[0]];
     for (size_t i = 0; i < pack->row_count; i++) {
         if (takes_points && pack->rows[i] >= list->list->row_count)
             return error_set(err, "%s/points/%s: the point list is cut short", reader->ledger->store->path,
@@ -274,25 +155,6 @@ static uint64_t busy_time_us(const struct digest *digests, size_t count) {
     return total;
 }
 
-static int take_job(struct reader *reader, const struct known_list *list, struct job *job,
-                    const struct digest *digests, struct error *err) {
-    if (assign_points(reader, list, job, err) < 0) return -1;
-    job->busy_us = busy_time_us(digests, job->attempt_count);
-    for (const struct digest *digest = digests; digest < digests + job->attempt_count; digest++) {
-        const char *owner = facts_string(digest->attempt->facts, "plan");
-        if (*owner && !same(owner, job->plan->name))
-            return error_set(err,
-                             "%s belongs to another store, which was copied over this one; copy each "
-                             "machine's runs into a folder of its own",
-                             digest->attempt->path);
-        for (size_t i = 0; i < digest->record_count; i++) {
-            struct entry *entry = entry_at(reader, list, digest->records[i].row);
-            if (entry && !entry->done) take_record(entry, job, digest->attempt, &digest->records[i]);
-        }
-    }
-    return 0;
-}
-
 static void void_points(struct reader *reader, const struct plan *plan) {
     struct ledger *ledger = reader->ledger;
     index_entries(reader);
@@ -311,19 +173,59 @@ static void void_points(struct reader *reader, const struct plan *plan) {
     }
 }
 
-static int take_plans(struct reader *reader, const struct series *series, struct error *err) {
-    struct ledger *ledger = reader->ledger;
-    struct job *job = ledger->jobs;
-    const struct digest *digests = reader->digests;
-    for (size_t i = 0; i < series->plan_count; i++) {
-        const struct plan *plan = series->plans[i];
-        const struct known_list *list = find_list(reader, plan->points);
+/* A plan that voids points has no jobs, and takes effect between those of its neighbours. */
+static void enter_plans_up_to(struct reader *reader, const struct plan *last) {
+    const struct series *series = reader->ledger->series;
+    while (!reader->plans_entered || series->plans[reader->plans_entered - 1] != last) {
+        const struct plan *plan = series->plans[reader->plans_entered++];
+        reader->plan_list = find_list(reader, plan->points);
         if (plan_only_voids(plan)) void_points(reader, plan);
-        for (; job < ledger->jobs + ledger->job_count && job->plan == plan; job++) {
-            if (take_job(reader, list, job, digests, err) < 0) return -1;
-            digests += job->attempt_count;
+    }
+}
+
+static uint64_t count_nodes(const struct job *job) {
+    const struct pack *pack = job->script->pack_count ? &job->script->packs[job->task] : NULL;
+    if (!pack || !pack->row_count || pack->rows[0] >= job->list->row_count) return 0;
+    return point_count(job->list->rows[pack->rows[0]], POINT_NODES);
+}
+
+static int take_job(void *context, struct job *job, const struct digest *digests, struct error *err) {
+    struct reader *reader = context;
+    enter_plans_up_to(reader, job->plan);
+    const struct known_list *list = reader->plan_list;
+    if (assign_points(reader, list, job, err) < 0) return -1;
+    job->node_us = count_nodes(job) * busy_time_us(digests, job->attempt_count);
+    for (const struct digest *digest = digests; digest < digests + job->attempt_count; digest++) {
+        const char *owner = facts_string(digest->attempt->facts, "plan");
+        if (*owner && !same(owner, job->plan->name))
+            return error_set(err,
+                             "%s belongs to another store, which was copied over this one; copy each "
+                             "machine's runs into a folder of its own",
+                             attempt_path(reader->arena, digest->attempt));
+        for (size_t i = 0; i < digest->record_count; i++) {
+            struct entry *entry = entry_at(reader, list, digest->records[i].row);
+            if (entry && !entry->done) take_record(entry, job, digest->attempt, &digest->records[i]);
         }
     }
+    return 0;
+}
+
+static int take_jobs(struct reader *reader, struct error *err) {
+    const struct ledger_request *request = reader->request;
+    const struct ledger *ledger = reader->ledger;
+    for (struct job *job = ledger->jobs; job < ledger->jobs + ledger->job_count; job++)
+        job->list = job > ledger->jobs && job[-1].plan == job->plan
+                        ? job[-1].list
+                        : find_list(reader, job->plan->points)->list;
+    const struct job_reading reading = {.jobs = ledger->jobs,
+                                        .job_count = ledger->job_count,
+                                        .reading = request->unjudged ? NULL : ledger->reading,
+                                        .cache = request->unjudged ? NULL : request->cache,
+                                        .kept_files = request->kept_files,
+                                        .visit = take_job,
+                                        .context = reader};
+    if (jobs_read(reader->arena, &reading, err) < 0) return -1;
+    enter_plans_up_to(reader, ledger->series->plans[ledger->series->plan_count - 1]);
     return 0;
 }
 
@@ -364,14 +266,6 @@ static int load_lists(struct reader *reader, struct error *err) {
     return 0;
 }
 
-static size_t count_jobs(const struct series *series) {
-    size_t count = 0;
-    for (size_t i = 0; i < series->plan_count; i++)
-        for (size_t j = 0; j < series->plans[i]->script_count; j++)
-            count += script_job_count(&series->plans[i]->scripts[j]);
-    return count;
-}
-
 /* The entries and the jobs need nothing of each other yet, so two threads can list them. */
 struct listing {
     struct reader *reader;
@@ -388,15 +282,15 @@ static void list_parts(void *context, size_t worker) {
     struct ledger *ledger = listing->reader->ledger;
     for (int part; (part = listing->next_part++) <= JOBS;) {
         if (part == ENTRIES) listing->entries_rc = load_lists(listing->reader, listing->entries_err);
-        for (size_t i = 0; part == JOBS && i < ledger->series->plan_count && listing->jobs_rc == 0; i++)
-            listing->jobs_rc =
-                add_jobs(&listing->jobs_arena, ledger, ledger->series->plans[i], &listing->jobs_err);
+        if (part == JOBS)
+            listing->jobs_rc = jobs_list(&listing->jobs_arena, ledger->series, ledger->queue, ledger->jobs,
+                                         &listing->jobs_err);
     }
 }
 
 static int list_entries_and_jobs(struct reader *reader, struct error *err) {
     enum { JOBS_WORTH_A_THREAD = 1000 };
-    size_t job_count = count_jobs(reader->ledger->series);
+    size_t job_count = reader->ledger->job_count = jobs_count(reader->ledger->series);
     reader->ledger->jobs = ARENA_NEW(reader->arena, struct job, job_count);
     struct listing listing = {.reader = reader, .entries_err = err};
     workers_run(workers_count(0, job_count < JOBS_WORTH_A_THREAD ? 1 : 2), list_parts, NULL, &listing);
@@ -409,8 +303,7 @@ static int list_entries_and_jobs(struct reader *reader, struct error *err) {
 
 static int read_series(struct reader *reader, const struct series *series, struct error *err) {
     struct ledger *ledger = reader->ledger;
-    if (list_entries_and_jobs(reader, err) < 0) return -1;
-    if (read_digests(reader, err) < 0 || take_plans(reader, series, err) < 0) return -1;
+    if (list_entries_and_jobs(reader, err) < 0 || take_jobs(reader, err) < 0) return -1;
     if (!reader->request->points) {
         if (reader->list_count > 1 && !reader->request->keeps_outdated) outdated_mark(ledger);
         drop_old_points(reader);
@@ -450,6 +343,6 @@ const char *entry_id_text(struct arena *arena, const struct entry *entry) {
 uint64_t ledger_node_seconds(const struct ledger *ledger) {
     uint64_t total_us = 0;
     for (const struct job *job = ledger->jobs; job < ledger->jobs + ledger->job_count; job++)
-        if (job->first_point) total_us += job->busy_us * point_count(job->first_point, POINT_NODES);
+        total_us += job->node_us;
     return total_us / 1000000;
 }

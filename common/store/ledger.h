@@ -4,22 +4,7 @@
 
 #include "common/base/id_map.h"
 #include "common/store/digest_cache.h"
-#include "common/store/points.h"
-#include "common/store/queue.h"
-#include "common/store/store.h"
-
-/* One job of a plan: a script, or one task of its array. */
-struct job {
-    const struct plan *plan;
-    const struct script *script;
-    size_t task;
-    struct attempt *attempts; /* oldest first */
-    size_t attempt_count;
-    const struct queue_entry *queued; /* NULL if the queue does not list it */
-    bool has_wanted_points;
-    const char *first_point; /* its row, which tells the job's nodes; NULL if it has none */
-    uint64_t busy_us; /* from the start of its first point to the end of its last, over all its starts */
-};
+#include "common/store/jobs.h"
 
 struct entry {
     const char *row; /* in `list`, the newest that has the point */

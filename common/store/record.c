@@ -1,11 +1,17 @@
 #include "common/store/record.h"
 
+#include "common/base/files.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 static const struct facts no_facts;
+
+const char *attempt_path(struct arena *arena, const struct attempt *attempt) {
+    return path_join(arena, attempt->folder, attempt->name);
+}
 
 bool attempt_parse_name(const char *name, struct text *script, uint64_t *task, struct attempt *attempt) {
     struct text rest = text_of(name);
@@ -188,22 +194,41 @@ static bool next_record(struct scan *scan) {
     return false;
 }
 
-static int open_file(struct attempt_file *file, const char *path, struct error *err) {
-    attempt_file_close(file);
-    size_t length = file->folder.length;
-    bool is_in_folder = length && strncmp(path, file->folder.data, length) == 0 && path[length] == '/';
-    int descriptor = is_in_folder ? openat(file->folder_descriptor, path + length + 1, O_RDONLY | O_CLOEXEC)
-                                  : open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) return error_system(err, "read", path);
-    window_open(&file->window, (struct source){.descriptor = descriptor, .length = UNKNOWN_LENGTH});
-    file->path = path;
-    return 0;
+static void close_file(struct attempt_file *file) {
+    if (file->name && !file->window.source.data) close(file->window.source.descriptor);
+    file->name = NULL;
+    arena_free(&file->of_record);
 }
 
 void attempt_file_close(struct attempt_file *file) {
-    if (file->path && !file->window.source.data) close(file->window.source.descriptor);
-    file->path = NULL;
-    arena_free(&file->of_record);
+    close_file(file);
+    if (file->folder) close(file->folder_descriptor);
+    file->folder = NULL;
+}
+
+static int refuse_read(const struct attempt *attempt, int cause, struct error *err) {
+    struct arena scratch = {0};
+    const char *path = attempt_path(&scratch, attempt);
+    errno = cause;
+    error_system(err, "read", path);
+    arena_free(&scratch);
+    errno = cause;
+    return -1;
+}
+
+static int open_file(struct attempt_file *file, const struct attempt *attempt, struct error *err) {
+    close_file(file);
+    if (file->folder != attempt->folder) {
+        attempt_file_close(file);
+        file->folder_descriptor = open(attempt->folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
+        if (file->folder_descriptor < 0) return refuse_read(attempt, errno, err);
+        file->folder = attempt->folder;
+    }
+    int descriptor = openat(file->folder_descriptor, attempt->name, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) return refuse_read(attempt, errno, err);
+    window_open(&file->window, (struct source){.descriptor = descriptor, .length = UNKNOWN_LENGTH});
+    file->name = attempt->name;
+    return 0;
 }
 
 /* Only a file that one read shows whole, since its outputs will have no descriptor to be read from. */
@@ -218,9 +243,12 @@ static void keep_small_file(struct attempt_file *file, struct attempt *attempt) 
 
 int attempt_scan(struct arena *arena, struct attempt_file *file, struct attempt *attempt,
                  record_visitor *visit, void *context, struct error *err) {
-    *attempt = (struct attempt){
-        .path = attempt->path, .number = attempt->number, .writer = attempt->writer, .facts = &no_facts};
-    if (open_file(file, attempt->path, err) < 0) return -1;
+    *attempt = (struct attempt){.folder = attempt->folder,
+                                .name = attempt->name,
+                                .number = attempt->number,
+                                .writer = attempt->writer,
+                                .facts = &no_facts};
+    if (open_file(file, attempt, err) < 0) return -1;
     struct record record = {0};
     struct scan scan = {.arena = arena, .attempt = attempt, .file = file, .record = &record};
     while (next_record(&scan)) visit(context, &record);
@@ -229,23 +257,23 @@ int attempt_scan(struct arena *arena, struct attempt_file *file, struct attempt 
     struct stat status;
     if (!attempt->stop_reason && fstat(file->window.source.descriptor, &status) == 0)
         attempt->modified = status.st_mtime;
-    attempt_file_close(file);
-    return (errno = file->window.failure) ? error_system(err, "read", attempt->path) : 0;
+    close_file(file);
+    return file->window.failure ? refuse_read(attempt, file->window.failure, err) : 0;
 }
 
 int attempt_fetch(struct attempt_file *file, const struct attempt *attempt, uint64_t offset,
                   struct record *record, struct error *err) {
-    if (file->path != attempt->path && attempt->content.data) {
-        attempt_file_close(file);
+    if (file->name != attempt->name && attempt->content.data) {
+        close_file(file);
         window_open(&file->window, source_of(attempt->content));
-        file->path = attempt->path;
+        file->name = attempt->name;
     }
-    if (file->path != attempt->path && open_file(file, attempt->path, err) < 0) return -1;
+    if (file->name != attempt->name && open_file(file, attempt, err) < 0) return -1;
     struct attempt state = {.facts = &no_facts};
     struct scan scan = {.attempt = &state, .file = file, .offset = offset, .record = record};
     if (next_record(&scan) && record->offset == offset) return 0;
-    if ((errno = file->window.failure)) return error_system(err, "read", attempt->path);
-    return error_set(err, "%s changed while it was being read", attempt->path);
+    if (file->window.failure) return refuse_read(attempt, file->window.failure, err);
+    return error_set(err, "%s/%s changed while it was being read", attempt->folder, attempt->name);
 }
 
 struct loader {
@@ -281,6 +309,7 @@ int attempt_read(struct arena *arena, struct attempt *attempt, record_visitor *v
     struct attempt_file file = {.window = {.arena = &views}};
     struct loader loader = {{.arena = &views}, visit, context};
     int rc = attempt_scan(arena, &file, attempt, load_and_visit, &loader, err);
+    attempt_file_close(&file);
     arena_free(&views);
     return rc;
 }

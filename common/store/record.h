@@ -20,7 +20,7 @@ enum ending {
 
 /* What one writer wrote during one start of a job. */
 struct attempt {
-    const char *path;
+    const char *folder, *name;
     uint64_t number; /* of the start, from 1 */
     uint64_t writer; /* 0 for the job's own file; from 1 for those of points that run side by side */
     /* Filled by attempt_scan: */
@@ -41,6 +41,8 @@ struct attempt {
 #define STOP_SCRIPT "script"         /* a site's script failed */
 #define STOP_UNWRITABLE "unwritable"
 #define STOP_INTERRUPTED "interrupted" /* by a signal, so the scheduler may start it again */
+
+const char *attempt_path(struct arena *arena, const struct attempt *attempt);
 
 static inline bool attempt_stopped_as(const struct attempt *attempt, const char *code) {
     return attempt && attempt->stop_code && same(attempt->stop_code, code);
@@ -65,16 +67,16 @@ struct record {
 typedef void record_visitor(void *context, const struct record *record);
 
 /* Records' files, one at a time, in fixed memory: a record's large outputs are left in the file.
- * Starts as {{arena}}. */
+ * Starts as {{arena}}, and ends with attempt_file_close. */
 struct attempt_file {
     struct window window;
-    const char *path; /* NULL while none is open */
+    const char *name; /* NULL while none is open */
     struct arena of_record;
     /* attempt_scan keeps up to `room` bytes of small files here, so that attempt_fetch need not open them. */
     struct arena *kept;
     size_t room;
-    /* Optional: a path that starts with `folder` and a slash is opened from this descriptor of it. */
-    struct text folder;
+    /* Neighbouring files share their folder, whose path is then looked up only once. */
+    const char *folder; /* NULL while none is open */
     int folder_descriptor;
 };
 

@@ -16,7 +16,7 @@ static int has_ended(struct arena *arena, const struct plan *plan, const struct 
     struct strings names;
     int rc = folder_list(arena, plan->path, &names, err);
     for (size_t i = 0; i < names.count && rc == 0; i++) {
-        struct attempt attempt = {.path = path_join(arena, plan->path, names.items[i])};
+        struct attempt attempt = {.folder = plan->path, .name = names.items[i]};
         struct text name;
         uint64_t task;
         if (!attempt_parse_name(names.items[i], &name, &task, &attempt) || !text_is(name, script->name) ||

@@ -41,7 +41,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         if (!judges.readers[i]) judges.readers[i] = output_reader_open(&lasting, &readings[i], &err);
     int descriptor = memfd_create("attempt", 0);
     if (write_all(descriptor, (struct text){(const char *)data, size}) < 0) abort();
-    judges.attempt = (struct attempt){.path = arena_printf(&arena, "/proc/self/fd/%d", descriptor)};
+    judges.attempt =
+        (struct attempt){.folder = "/proc/self/fd", .name = arena_printf(&arena, "%d", descriptor)};
     if (attempt_read(&arena, &judges.attempt, judge, &judges, &err) < 0) abort();
     attempt_file_close(&judges.file);
     close(descriptor);

@@ -1,0 +1,29 @@
+/* jobs.h: the jobs of a series, each with its files of records and its entry in the queue. */
+#ifndef QSWEEP_STORE_JOBS_H
+#define QSWEEP_STORE_JOBS_H
+
+#include "common/store/points.h"
+#include "common/store/queue.h"
+#include "common/store/record.h"
+#include "common/store/store.h"
+
+/* One job of a plan: a script, or one task of its array. */
+struct job {
+    const struct plan *plan;
+    const struct script *script;
+    size_t task;
+    struct attempt *attempts; /* oldest first */
+    size_t attempt_count;
+    const struct queue_entry *queued; /* NULL if the queue does not list it */
+    /* Filled by the ledger: */
+    const struct point_list *list; /* of its plan */
+    bool has_wanted_points;
+    uint64_t node_us; /* its nodes, times the span of its points, over all its starts */
+};
+
+size_t jobs_count(const struct series *series);
+/* Lists the plans' folders, and fills `jobs` in the order of the plans. `queue` may be NULL. */
+int jobs_list(struct arena *arena, const struct series *series, const struct queue *queue, struct job *jobs,
+              struct error *err);
+
+#endif
