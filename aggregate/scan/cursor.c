@@ -4,7 +4,6 @@
 #include "common/base/files.h"
 #include "common/readers/compute.h"
 #include "common/readers/piece.h"
-#include "common/store/points.h"
 #include "common/table/number.h"
 
 #include <errno.h>
@@ -161,7 +160,9 @@ static bool enter_entry(struct cursor *cursor, const struct entry *entry) {
     tagger_take_record(&state->tagger, &state->record);
     if (!tags_are_allowed(cursor)) return false;
     if (cursor->on_tags) cursor->on_tags(cursor->context, cursor);
-    output_set_tasks(state->output_reader, point_count(entry->row, POINT_TASKS));
+    uint64_t tasks = 0;
+    text_to_count(state->tagger.known.values[FIELD_TASKS], &tasks);
+    output_set_tasks(state->output_reader, tasks);
     const char *reason = output_start(state->output_reader, &state->record.output);
     if (reason) return refuse_point(cursor, reason);
     cursor->table = output_table(state->output_reader);

@@ -13,6 +13,12 @@ static size_t aligned(size_t length) {
     return (length + 7) / 8 * 8;
 }
 
+/* A column to group by. */
+struct group_column {
+    const struct text *tag; /* in the cursor; NULL for a cell of the row */
+    struct text usual;      /* the tag that the first part had */
+};
+
 /* Small, so that the table stays in the processor's cache. */
 struct group_slot {
     uint32_t hash;
@@ -36,19 +42,27 @@ static inline uint64_t hash_words(uint64_t hash, const char *from, const char *e
     return hash;
 }
 
+static void start_groups(struct groups *groups) {
+    groups->columns = ARENA_NEW(groups->arena, struct group_column, groups->by.count);
+    groups->cells = ARENA_NEW(groups->arena, size_t, groups->by.count);
+    groups->key.arena = groups->slab.arena = groups->arena;
+    groups->key_slab.arena = &groups->key_arena;
+}
+
 static void bind_columns(struct groups *groups, struct cursor *cursor) {
-    if (!groups->bindings) {
-        groups->bindings = ARENA_NEW(groups->arena, struct binding, groups->by.count);
-        groups->cells = ARENA_NEW(groups->arena, size_t, groups->by.count);
-        groups->key.arena = groups->slab.arena = groups->arena;
-        groups->key_slab.arena = &groups->key_arena;
-    }
+    static const struct text no_tag = {"", 0};
+    if (!groups->columns) start_groups(groups);
     groups->shape = cursor->shape;
     groups->cell_count = 0;
     size_t first = SIZE_MAX, end = 0;
     for (size_t i = 0; i < groups->by.count; i++) {
-        struct binding binding = groups->bindings[i] = cursor_bind(cursor, groups->by.items[i]);
+        struct group_column *column = &groups->columns[i];
+        struct binding binding = cursor_bind(cursor, groups->by.items[i]);
+        column->tag = binding.kind == BOUND_TO_TAG ? &cursor->tags[binding.position] : &no_tag;
+        /* Most tags are the same in every part, and need no room in a key. */
+        if (!column->usual.data) column->usual = text_of(text_string(groups->arena, *column->tag));
         if (binding.kind != BOUND_TO_CELL) continue;
+        column->tag = NULL;
         groups->cells[groups->cell_count++] = binding.position;
         if (binding.position < first) first = binding.position;
         if (binding.position >= end) end = binding.position + 1;
@@ -57,57 +71,53 @@ static void bind_columns(struct groups *groups, struct cursor *cursor) {
     groups->span = are_neighbours ? (struct key_span){.first = first, .end = end} : (struct key_span){0};
 }
 
-static struct text tag_of(const struct cursor *cursor, struct binding binding) {
-    return binding.kind == BOUND_TO_TAG ? cursor->tags[binding.position] : text_of("");
-}
-
-/* Most tags are the same in every part, and need no room in a key. */
-static void keep_usual_tags(struct groups *groups, const struct cursor *cursor) {
-    groups->usual_tags = ARENA_NEW(groups->arena, struct text, groups->by.count);
-    for (size_t i = 0; i < groups->by.count; i++)
-        groups->usual_tags[i] = text_of(text_string(groups->arena, tag_of(cursor, groups->bindings[i])));
+static inline uint32_t four_at(const char *bytes) {
+    uint32_t value;
+    memcpy(&value, bytes, sizeof value);
+    return value;
 }
 
 /* Tags are short, so this is faster than a call of memcmp. */
-static bool tags_equal(struct text a, struct text b) {
-    if (a.length != b.length) return false;
-    for (size_t i = 0; i < a.length; i++)
-        if (a.data[i] != b.data[i]) return false;
-    return true;
+static inline bool tags_equal(struct text a, struct text b) {
+    size_t length = a.length;
+    if (length != b.length || !length) return length == b.length;
+    if (length < 4)
+        return a.data[0] == b.data[0] && a.data[length / 2] == b.data[length / 2] &&
+               a.data[length - 1] == b.data[length - 1];
+    for (size_t at = 0; at + 4 < length; at += 4)
+        if (four_at(a.data + at) != four_at(b.data + at)) return false;
+    return four_at(a.data + length - 4) == four_at(b.data + length - 4);
 }
 
-static void write_tags(struct groups *groups, const struct cursor *cursor, uint32_t metric_set) {
-    const struct binding *bindings = groups->bindings;
-    const struct text *usual = groups->usual_tags;
-    size_t room = sizeof metric_set + WORD, count = groups->by.count;
-    for (size_t i = 0; i < count; i++) room += tag_of(cursor, bindings[i]).length + 2;
-    groups->key.length = 0;
-    char *start = buffer_reserve(&groups->key, room);
-    char *to = mempcpy(start, &metric_set, sizeof metric_set);
-    char *mark = NULL;
-    for (size_t i = 0; i < count; i++) {
-        struct text tag = tag_of(cursor, bindings[i]);
-        enum key_mark kind = bindings[i].kind == BOUND_TO_CELL ? IN_ROW
-                             : tags_equal(tag, usual[i])       ? USUAL_TAG
-                                                               : A_TAG;
-        if (kind == USUAL_TAG && mark && *mark >= USUAL_TAG && *mark < LAST_MARK) {
-            ++*mark;
+static void write_tags(struct groups *groups, uint32_t metric_set) {
+    const struct group_column *column = groups->columns, *end = column + groups->by.count;
+    struct buffer *key = &groups->key;
+    size_t spare = sizeof metric_set + 2 * groups->by.count + WORD; /* for all but the tags' own bytes */
+    key->length = 0;
+    char *to = mempcpy(buffer_reserve(key, spare), &metric_set, sizeof metric_set);
+    for (int usual_run = 0; column < end; column++) {
+        if (column->tag && tags_equal(*column->tag, column->usual)) {
+            if (USUAL_TAG + usual_run > LAST_MARK) usual_run = 0;
+            if (!usual_run) to++;
+            to[-1] = (char)(USUAL_TAG + usual_run++);
             continue;
         }
-        mark = to++;
-        *mark = (char)kind;
-        if (kind != A_TAG) continue;
-        for (size_t j = 0; j < tag.length && tag.data[j]; j++) *to++ = tag.data[j];
+        usual_run = 0;
+        *to++ = column->tag ? A_TAG : IN_ROW;
+        if (!column->tag) continue;
+        struct text tag = *column->tag;
+        key->length = (size_t)(to - key->data);
+        to = buffer_reserve(key, tag.length + spare);
+        for (size_t i = 0; i < tag.length && tag.data[i]; i++) *to++ = tag.data[i];
         *to++ = '\0';
     }
     memset(to, 0, WORD);
-    groups->key.length = aligned((size_t)(to - start));
+    key->length = aligned((size_t)(to - key->data));
 }
 
 void groups_enter(struct groups *groups, struct cursor *cursor, uint32_t metric_set) {
     if (groups->shape != cursor->shape) bind_columns(groups, cursor);
-    if (!groups->usual_tags) keep_usual_tags(groups, cursor);
-    write_tags(groups, cursor, metric_set);
+    write_tags(groups, metric_set);
     groups->tags_hash = hash_words(0, groups->key.data, groups->key.data + groups->key.length);
     groups->last = NULL;
     groups->span.mask = 0;
@@ -207,7 +217,7 @@ void group_cells(const struct groups *groups, const struct group *group, struct 
             cells[i] = text_of(group->key + at);
             at += cells[i++].length + 1;
         }
-        for (; mark >= USUAL_TAG; mark--, i++) cells[i] = groups->usual_tags[i];
+        for (; mark >= USUAL_TAG; mark--, i++) cells[i] = groups->columns[i].usual;
     }
     at = aligned(at);
     for (size_t i = 0; i < groups->by.count; i++) {

@@ -37,10 +37,9 @@ struct groups {
     struct arena key_arena, slot_arena;
     struct group_slot *slots;
     size_t slot_count;
-    struct binding *bindings;
-    struct text *usual_tags;   /* for each of `by`, what the first part had */
-    size_t *cells, cell_count; /* the places in a row of the columns that are no tags */
-    struct buffer key;         /* its length is that of the tags' part, which stays from row to row */
+    struct group_column *columns; /* for each of `by` */
+    size_t *cells, cell_count;    /* the places in a row of the columns that are no tags */
+    struct buffer key;            /* its length is that of the tags' part, which stays from row to row */
 
     uint64_t tags_hash, shape;
     struct group *last;

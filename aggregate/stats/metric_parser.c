@@ -26,7 +26,7 @@ static void take_mark(struct metric_parser *parser, enum mark mark, struct place
 }
 
 void metric_parser_take_slowly(struct slab *slab, struct metric_parser *parser, const struct cursor *cursor,
-                               struct binding binding, struct text cell, struct values *values) {
+                               const struct binding *binding, struct text cell, struct values *values) {
     const struct table_reader *table = cursor->table;
     struct arena *arena = slab->arena;
     struct place place = {cursor->part, table->line};
@@ -37,10 +37,10 @@ void metric_parser_take_slowly(struct slab *slab, struct metric_parser *parser, 
         if (!cell_is_missing(cell) && !parser->words++) sight(arena, &parser->word, place, cell);
         return;
     }
-    bool is_cell = binding.kind == BOUND_TO_CELL;
+    bool is_cell = binding->kind == BOUND_TO_CELL;
     parser->saw_bare_number |= !number.unit.length;
     if (!number.unit.length)
-        number.unit = is_cell && table->units ? table->units[binding.position] : text_of("");
+        number.unit = is_cell && table->units ? table->units[binding->position] : text_of("");
     unit_record_add(arena, &parser->units, number.unit, place);
     take_mark(parser, number.mark, place, cell);
     parser->numbers++;

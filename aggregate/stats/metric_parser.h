@@ -31,12 +31,12 @@ struct metric_parser {
 };
 
 void metric_parser_take_slowly(struct slab *slab, struct metric_parser *parser, const struct cursor *cursor,
-                               struct binding binding, struct text cell, struct values *values);
+                               const struct binding *binding, struct text cell, struct values *values);
 
 /* For a cell of a row. */
 static inline void metric_parser_take(struct slab *slab, struct metric_parser *parser,
-                                      const struct cursor *cursor, struct binding binding, struct text cell,
-                                      struct values *values) {
+                                      const struct cursor *cursor, const struct binding *binding,
+                                      struct text cell, struct values *values) {
     double value;
     enum mark mark;
     if (parser->saw_bare_number && number_read_in_row(cell, &value, &mark) && parser->marks >> mark & 1) {

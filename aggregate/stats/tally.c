@@ -114,7 +114,7 @@ static void enter_group(struct tally *tally, const struct cursor *cursor, struct
         struct tally_metric metric = tally->metrics[i];
         if (tally->marks_parts) values_add(slab, &group->values[i], mark_of_part(cursor->part));
         if (metric.binding.kind == BOUND_TO_TAG)
-            metric_parser_take_slowly(slab, &tally->parsers[metric.parser], cursor, metric.binding,
+            metric_parser_take_slowly(slab, &tally->parsers[metric.parser], cursor, &metric.binding,
                                       cursor->tags[metric.binding.position], &group->values[i]);
     }
 }
@@ -146,7 +146,7 @@ void tally_part(struct tally *tally, struct cursor *cursor) {
         for (const struct tally_metric *metric = tally->metrics; metric < end; metric++, values++)
             if (metric->binding.kind == BOUND_TO_CELL)
                 metric_parser_take(&tally->groups.slab, &tally->parsers[metric->parser], cursor,
-                                   metric->binding, row_cell(&row, metric->binding.position), values);
+                                   &metric->binding, row_cell(&row, metric->binding.position), values);
     }
     if (!tally->has_own_metric && cursor->findings.rows > rows_before &&
         (tally->asked.count || (cursor->series && cursor->series->reading->metrics.count)) &&

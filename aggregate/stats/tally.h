@@ -32,6 +32,7 @@ struct tally {
     uint32_t set;
     bool has_own_metric; /* and not only those of the monitor */
     uint64_t shape;
+    char apart[128]; /* so that two threads never write to one cache line */
 };
 
 /* Reads the rows of the cursor's part. */

@@ -22,6 +22,12 @@ struct written_cell {
     size_t offset, length;
 };
 
+/* What a group's cell holds since the row before. */
+struct shown_level {
+    const struct summary *summary;
+    uint32_t level;
+};
+
 struct summary_writer_state {
     struct arena *arena;
     const struct summary_writer_plan *plan;
@@ -33,6 +39,7 @@ struct summary_writer_state {
     long sort_column, sort_cell; /* one of the plan's columns, or one of `own` in a row; or -1 */
     /* The row at hand: */
     struct text *cells;
+    struct shown_level *shown;
     char (*spaces)[NUMBER_SIZE]; /* one for each cell, and one to spare for row_style_add_number */
     bool *is_number;
     size_t filled;
@@ -116,6 +123,7 @@ int summary_writer_open(struct arena *arena, struct answer_target target,
                                            .columns = ARENA_NEW(arena, size_t, plan->column_count),
                                            .counts_bytes = ARENA_NEW(arena, bool, plan->column_count),
                                            .cells = ARENA_NEW(arena, struct text, most),
+                                           .shown = ARENA_NEW(arena, struct shown_level, plan->column_count),
                                            .spaces = arena_alloc(arena, (most + 1) * NUMBER_SIZE),
                                            .is_number = ARENA_NEW(arena, bool, most),
                                            .key = sort_key_of("")};
@@ -136,10 +144,13 @@ void summary_writer_add_group(struct summary_writer *writer, const struct summar
         state->key = sort_key_of(summary_value(summary, group, (size_t)state->sort_column));
     for (size_t i = 0; i < state->column_count; i++) {
         size_t column = state->columns[i];
-        const char *value = shown_value(state, column, summary_value(summary, group, column));
-        struct text *cell = &state->cells[state->filled++];
-        if (cell->data != value) *cell = text_of(value); /* most are as in the row before */
+        struct shown_level *shown = &state->shown[i];
+        uint32_t level = summary->levels[group * summary->column_count + column];
+        if (shown->summary == summary && shown->level == level) continue; /* as most are */
+        *shown = (struct shown_level){summary, level};
+        state->cells[i] = text_of(shown_value(state, column, summary_value(summary, group, column)));
     }
+    state->filled = state->column_count;
 }
 
 void summary_writer_add_text(struct summary_writer *writer, const char *text) {
@@ -256,6 +267,7 @@ static void fill_shares(void *context, size_t worker) {
     struct summary_writer_state state = *round->writer->state;
     struct summary_writer writer = {.is_for_reading = round->writer->is_for_reading, .state = &state};
     state.cells = ARENA_NEW(&scratch, struct text, state.names.count);
+    state.shown = ARENA_NEW(&scratch, struct shown_level, state.column_count);
     state.written = ARENA_NEW(&scratch, struct written_cell, state.column_count);
     state.spaces = arena_alloc(&scratch, (state.names.count + 1) * NUMBER_SIZE);
     state.is_number = ARENA_NEW(&scratch, bool, state.names.count);

@@ -69,6 +69,20 @@ static inline bool text_to_count(struct text text, uint64_t *count) {
     return true;
 }
 
+/* The same for what text_cut would give, in one pass. False leaves `rest` as it was. */
+static inline bool text_cut_count(struct text *rest, char separator, uint64_t *count) {
+    uint64_t value = 0;
+    size_t length = 0;
+    for (unsigned digit; length < rest->length && (digit = (unsigned)(rest->data[length] - '0')) <= 9;
+         length++)
+        value = value * 10 + digit;
+    bool has_more = length < rest->length;
+    if (length == 0 || length > 19 || (has_more && rest->data[length] != separator)) return false;
+    *rest = (struct text){rest->data + length + has_more, rest->length - length - has_more};
+    *count = value;
+    return true;
+}
+
 /* Starts as {arena}. After the first append, `data` ends in a NUL. */
 struct buffer {
     struct arena *arena;

@@ -18,7 +18,7 @@ struct job {
     /* Filled by the ledger: */
     const struct point_list *list; /* of its plan */
     bool has_wanted_points;
-    uint64_t node_us; /* its nodes, times the span of its points, over all its starts */
+    uint64_t busy_us; /* from the start of its first point to the end of its last, over all its starts */
 };
 
 size_t jobs_count(const struct series *series);

@@ -183,18 +183,12 @@ static void enter_plans_up_to(struct reader *reader, const struct plan *last) {
     }
 }
 
-static uint64_t count_nodes(const struct job *job) {
-    const struct pack *pack = job->script->pack_count ? &job->script->packs[job->task] : NULL;
-    if (!pack || !pack->row_count || pack->rows[0] >= job->list->row_count) return 0;
-    return point_count(job->list->rows[pack->rows[0]], POINT_NODES);
-}
-
 static int take_job(void *context, struct job *job, const struct digest *digests, struct error *err) {
     struct reader *reader = context;
     enter_plans_up_to(reader, job->plan);
     const struct known_list *list = reader->plan_list;
     if (assign_points(reader, list, job, err) < 0) return -1;
-    job->node_us = count_nodes(job) * busy_time_us(digests, job->attempt_count);
+    job->busy_us = busy_time_us(digests, job->attempt_count);
     for (const struct digest *digest = digests; digest < digests + job->attempt_count; digest++) {
         const char *owner = facts_string(digest->attempt->facts, "plan");
         if (*owner && !same(owner, job->plan->name))
@@ -340,9 +334,15 @@ const char *entry_id_text(struct arena *arena, const struct entry *entry) {
     return text_string(arena, text_cut(&fields, '\t'));
 }
 
+static uint64_t count_nodes(const struct job *job) {
+    const struct pack *pack = job->script->pack_count ? &job->script->packs[job->task] : NULL;
+    if (!pack || !pack->row_count || pack->rows[0] >= job->list->row_count) return 0;
+    return point_count(job->list->rows[pack->rows[0]], POINT_NODES);
+}
+
 uint64_t ledger_node_seconds(const struct ledger *ledger) {
     uint64_t total_us = 0;
     for (const struct job *job = ledger->jobs; job < ledger->jobs + ledger->job_count; job++)
-        total_us += job->node_us;
+        total_us += job->busy_us * count_nodes(job);
     return total_us / 1000000;
 }

@@ -16,11 +16,10 @@ const char *attempt_path(struct arena *arena, const struct attempt *attempt) {
 bool attempt_parse_name(const char *name, struct text *script, uint64_t *task, struct attempt *attempt) {
     struct text rest = text_of(name);
     *script = text_cut(&rest, '.');
-    if (!text_to_count(text_cut(&rest, '.'), task) || !text_to_count(text_cut(&rest, '.'), &attempt->number))
-        return false;
+    if (!text_cut_count(&rest, '.', task) || !text_cut_count(&rest, '.', &attempt->number)) return false;
     attempt->writer = 0;
     if (text_is(rest, "record") || text_is(rest, "csv")) return true;
-    return text_to_count(text_cut(&rest, '.'), &attempt->writer) && text_is(rest, "record");
+    return text_cut_count(&rest, '.', &attempt->writer) && text_is(rest, "record");
 }
 
 struct scan {
@@ -70,7 +69,7 @@ static bool take_line(struct scan *scan, struct text *line) {
 /* Steps over the bytes that `line` announces, and leaves its note there; false if they are not all there. */
 static bool take_part(struct scan *scan, struct text *line, struct output_part *part) {
     uint64_t length;
-    if (!text_to_count(text_cut(line, ' '), &length) || length > INT64_MAX / 2) return false;
+    if (!text_cut_count(line, ' ', &length) || length > INT64_MAX / 2) return false;
     *part = (struct output_part){.text = {NULL, length}, .offset = scan->offset};
     if (line->length) part->name = text_string(&scan->file->of_record, *line);
     scan->offset += length + 1;
@@ -130,10 +129,10 @@ static enum ending ending_of(struct text status) {
 static bool take_end(struct scan *scan, struct text line) {
     struct record *record = scan->record;
     text_cut(&line, ' ');
-    if (!scan->attempt->in_point || !text_to_count(text_cut(&line, ' '), &record->row)) return false;
+    if (!scan->attempt->in_point || !text_cut_count(&line, ' ', &record->row)) return false;
     record->status = text_cut(&line, ' ');
-    if (record->row != scan->attempt->last_row || !text_to_count(text_cut(&line, ' '), &record->start_us) ||
-        !text_to_count(text_cut(&line, ' '), &record->elapsed_us))
+    if (record->row != scan->attempt->last_row || !text_cut_count(&line, ' ', &record->start_us) ||
+        !text_cut_count(&line, ' ', &record->elapsed_us))
         return false;
     record->reason = line;
     record->facts = scan->attempt->facts;
