@@ -135,6 +135,7 @@ struct listing {
     struct arena arena;
     struct levels *levels;
     size_t first, end; /* its members */
+    struct thread_gap gap;
 };
 
 struct lister {

@@ -3,6 +3,7 @@
 #define QSWEEP_AGGREGATE_STATS_TALLY_H
 
 #include "aggregate/stats/metric_parser.h"
+#include "common/base/workers.h"
 
 /* The metrics of one kind of table, as numbers of the thread's parsers. */
 struct metric_set {
@@ -32,7 +33,7 @@ struct tally {
     uint32_t set;
     bool has_own_metric; /* and not only those of the monitor */
     uint64_t shape;
-    char apart[128]; /* so that two threads never write to one cache line */
+    struct thread_gap gap;
 };
 
 /* Reads the rows of the cursor's part. */

@@ -6,6 +6,11 @@
 
 enum { MOST_WORKERS = 64 };
 
+/* Ends a struct of which each thread has one in an array, so that two never write to one cache line. */
+struct thread_gap {
+    char bytes[128];
+};
+
 /* `asked` if that is not 0; else the usable cores, but only a few, since login nodes are shared. */
 size_t workers_count(size_t asked, size_t pieces_of_work);
 

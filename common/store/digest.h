@@ -33,7 +33,6 @@ struct digester {
     const struct point_list *list;
     struct buffer found; /* its judged records */
     int read_failure;
-    char apart[64]; /* so that two threads never write to one cache line */
 };
 
 /* With no `reading`, a point that exited 0 is accepted. Up to `room` bytes of small files are kept. */

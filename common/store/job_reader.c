@@ -20,6 +20,7 @@ struct batch {
 struct worker {
     struct digest_draft draft;
     struct digester digester;
+    struct thread_gap gap;
 };
 
 struct work {

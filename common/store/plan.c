@@ -153,9 +153,10 @@ static struct strings parse_list(struct arena *arena, struct text line) {
 }
 
 static bool take_range(struct text *ranges, uint64_t *first, uint64_t *last) {
-    struct text range = text_cut(ranges, ',');
-    if (!text_to_count(text_cut(&range, '-'), first)) return false;
-    if (!text_to_count(range, last)) *last = *first;
+    if (text_cut_count(ranges, ',', first))
+        *last = *first;
+    else if (!text_cut_count(ranges, '-', first) || !text_cut_count(ranges, ',', last))
+        return false;
     return *last < MOST_POINTS;
 }
 
