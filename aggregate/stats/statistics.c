@@ -101,7 +101,20 @@ static struct statistics with_median(struct statistics all, struct median_interv
     return all;
 }
 
+/* Each group of a sweep without repeats is such a case. */
+static struct statistics of_one_value(double value) {
+    return (struct statistics){.count = 1,
+                               .min = value,
+                               .median = value,
+                               .mean = value,
+                               .stddev = NAN,
+                               .max = value,
+                               .median_low = NAN,
+                               .median_high = NAN};
+}
+
 struct statistics statistics_of(double *values, size_t count) {
+    if (count == 1) return of_one_value(*values);
     struct value_run run = {.values = values, .count = count};
     struct statistics all = {.min = NAN, .mean = NAN, .stddev = NAN, .max = NAN};
     if (count) all = moments_of((struct runs){.first = &run, .end = &run + 1, .count = count});

@@ -186,11 +186,13 @@ void summary_writer_add_number(struct summary_writer *writer, double value) {
         state->cells[state->filled++] = (struct text){space, 0};
         return;
     }
-    if (!state->last_text.data || value != state->last_number || value == 0)
-        state->last_text =
-            writer->is_for_reading ? summary_writer_rounded(value, space) : number_format(value, space);
-    state->last_number = value;
-    state->cells[state->filled++] = state->last_text;
+    struct text text = state->last_text;
+    if (!text.data || value != state->last_number || value == 0) {
+        text = writer->is_for_reading ? summary_writer_rounded(value, space) : number_format(value, space);
+        state->last_text = text;
+        state->last_number = value;
+    }
+    state->cells[state->filled++] = text;
 }
 
 static void hold_row(struct summary_writer_state *state) {
@@ -246,7 +248,7 @@ void summary_writer_end_row(struct summary_writer *writer) {
     state->last_text.data = NULL;
 }
 
-enum { SHARE_LENGTH = 1024, SHARES = 16 };
+enum { SHARE_LENGTH = 1024, SHARES = 32 };
 
 /* Some thousands of rows, which threads write into memory, a share at a time. */
 struct round {

@@ -9,8 +9,6 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum { ENTRIES_AHEAD = 32 };
-
 /* A point list, and for each row its entry: NO_POSITION where a newer list has replaced the point. */
 struct known_list {
     const struct point_list *list;
@@ -117,8 +115,6 @@ static int assign_points(struct reader *reader, const struct known_list *list, s
             return error_set(err, "%s/points/%s: the point list is cut short", reader->ledger->store->path,
                              job->plan->points);
         struct entry *entry = entry_at(reader, list, pack->rows[i]);
-        /* Later jobs mostly have the entries that follow. */
-        __builtin_prefetch(entry_at(reader, list, (uint64_t)pack->rows[i] + ENTRIES_AHEAD), 1);
         job->has_wanted_points |= entry && entry->wanted;
         if (!takes_points || !entry || entry->done) continue;
         clear_entry(entry);
