@@ -26,6 +26,7 @@ measure() {
     fi
     for ((run = 0; run < 5 && spent < 2000000; run++)); do
         $3
+        rm -f out
         start=${EPOCHREALTIME/./}
         "${@:4}" >out 2>&1 || (($? == 1))
         took=$((${EPOCHREALTIME/./} - start))
@@ -83,11 +84,14 @@ END
     measure 'status, done' "$points" no_caches "$qsweep" status
     status_us=$best_us
     measure 'status, again' "$points" true "$qsweep" status
+    again_us=$best_us
+    measure 'du of the store' "$points" true du -s runs
     measure 'status --points' "$points" true "$qsweep" status --points
     measure logs "$points" true "$qsweep" logs
     measure 'plan, done' "$points" true "$qsweep" plan "${sweep[@]}"
     measure aggregate "$points" true "$qsweep" aggregate runs
     measure summary "$points" true "$qsweep" summary runs
+    summary_us=$best_us
     measure compare "$points" true "$qsweep" compare runs runs
     measure report "$points" true "$qsweep" report runs -o report.html
     if ((points <= 10000)); then
@@ -106,8 +110,11 @@ END
         measure '0.1.0: render' "$points" no_store "$OLD_QSWEEP" render "${sweep[@]}"
         fake_results 1
         measure '0.1.0: status, done' "$points" true "$OLD_QSWEEP" status
+        old_us=$best_us
         measure '0.1.0: aggregate' "$points" true "$OLD_QSWEEP" aggregate runs
         measure '0.1.0: summary' "$points" true "$OLD_QSWEEP" summary runs
+        verdicts+=("at $points points, 0.1.0 takes $(ratio "$old_us" "$status_us")x a first status, $(ratio \
+            "$old_us" "$again_us")x a later one, and $(ratio "$best_us" "$summary_us")x summary")
     fi
 done
 

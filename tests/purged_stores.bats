@@ -75,15 +75,26 @@ setup() { enter_sandbox; }
     says 'there is no run store in runs' 'qsweep run'
 }
 
-@test "a second status opens no finished file, and its cache can be cut or deleted" {
+# render_jobs COUNT: a store with a job for each of so many points.
+render_jobs() {
     echo 'return { scheduler = "slurm", limits = { job_time = "10m" } }' >lab.lua
-    sweep s <<<'params = { n = range(1, 70) }, run = "true"'
+    sweep s <<<"params = { n = range(1, $1) }, run = 'true'"
     expect 0 render s.lua --site lab.lua
-    local task cache=runs/s/lab/.status-cache
-    for task in {0..69}; do
-        printf '#begin %d\n#end j %d %d 1 36000000 why\n#last finished\n' "$task" "$task" $((task == 7)) \
-            >"runs/s/lab/1/job-1.$task.1.record"
+}
+
+# end_jobs FIRST LAST: writes their records. Each point takes 36 s, and the eighth fails.
+end_jobs() {
+    local task
+    for ((task = $1; task <= $2; task++)); do
+        printf '#fact host node%d\n#begin %d\n#end j %d %d 1 36000000 why\n#last finished\n' \
+            "$task" "$task" "$task" $((task == 7)) >"runs/s/lab/1/job-1.$task.1.record"
     done
+}
+
+@test "a second status opens no finished file, and its cache can be cut or deleted" {
+    local cache=runs/s/lab/.status-cache
+    render_jobs 70
+    end_jobs 0 69
     expect 1 status
     has_columns 'done failed node_hours' '69 1 0.70'
     (($(columns store_size) > 10000))
@@ -97,4 +108,55 @@ setup() { enter_sandbox; }
     rm $cache
     expect 1 status
     holds "$first" "$output"
+}
+
+@test "the cache keeps old jobs beside new ones, each with its own facts" {
+    render_jobs 600
+    end_jobs 0 199
+    expect 1 status
+    end_jobs 200 599
+    expect 1 status
+    ASAN_OPTIONS=detect_leaks=0 strace -f -o calls -e trace=openat "$QSWEEP" status >third 2>&1 || true
+    equals "$(grep -c '[.]record' calls)" 0
+    expect 1 status
+    has_columns 'done failed node_hours' '599 1 6.00'
+    expect 0 status --points --where host=node0,node199,node200,node599
+    has_columns n 1 200 201 600
+}
+
+@test "of many jobs, the first record of a point counts, and forget acts after all of them" {
+    render_jobs 600
+    end_jobs 0 599
+    printf '#fact host late\n#begin 0\n#end j 0 0 1 1\n#last finished\n' >runs/s/lab/1/job-1.0.2.record
+    expect 0 forget runs --where n=8,600
+    expect 0 aggregate runs
+    equals "$(columns n host)" "$(for n in {1..7} {9..599}; do echo "$n node$((n - 1))"; done)"
+}
+
+@test "of many records that cannot be read, the first is named" {
+    render_jobs 600
+    end_jobs 0 599
+    rm runs/s/lab/1/job-1.{300,301,590}.1.record
+    mkdir runs/s/lab/1/job-1.{300,301,590}.1.record
+    expect 1 status
+    says 'cannot read runs/s/lab/1/job-1.300.1.record: Is a directory'
+}
+
+@test "a store's size follows a job at work, and is remembered once no job is" {
+    local folder=runs/s/lab/1 before
+    render_jobs 2
+    end_jobs 0 1
+    mkdir -p $folder/job-1.0.1.tmp $folder/keep/0
+    touch $folder/job-1.0.log
+    touch -d '1 hour ago' $folder
+    expect 0 status
+    before=$(columns store_size)
+    equals "$before" $((1024 * $(du -skc $folder runs/s/lab/points | awk 'END { print $1 }')))
+    head -c 1M /dev/urandom >>$folder/job-1.0.log
+    expect 0 status
+    (($(columns store_size) >= before + 1048576))
+    rmdir $folder/job-1.0.1.tmp
+    touch -d '1 hour ago' $folder
+    expect 0 status
+    grep -q ' 1$' runs/s/lab/.sizes
 }
