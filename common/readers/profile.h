@@ -51,6 +51,13 @@ bool line_is_from_profiler(struct text line);
 static inline size_t profile_filled(const struct profile *line) {
     return line->numbers + line->words + line->absent + line->labelled;
 }
+static inline bool profile_has_gaps(const struct profile *line) {
+    return profile_filled(line) + line->lead < line->width;
+}
+/* For names: some of them stand for several columns. */
+static inline bool profile_spans_columns(const struct profile *names) {
+    return names->repeats || profile_has_gaps(names);
+}
 static inline bool profile_is_names(const struct profile *line) {
     return line->numbers + line->labelled == 0 && line->words;
 }

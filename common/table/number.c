@@ -215,6 +215,7 @@ bool number_read(struct text cell, struct number *number) {
     if (!take_mantissa(&cell, &digits, &number->mark)) return false;
     take_exponent(&cell, &digits);
     while (cell.length && skip_space(&cell)) continue;
+    if (text_is(cell, "±")) cell.length = 0; /* the error stands in the next column */
     if (!may_be_unit(cell)) return false;
     digits.text[digits.length] = '\0';
     enum mark ignored;

@@ -468,3 +468,40 @@ log() {
     has_rows phase setup '2: solve'
     reads_as 0 'phase         n     ms\n0: setup         8    1.5\n1: solve         8    2.5\n' phase,n,ms setup,8,1.5 solve,8,2.5
 }
+
+@test "lower names that look like numbers are no row" {
+    put in.csv 'Monitor 1.0\n\ncpu,,load,\nusr,sys,1m,15\n6.4,5.2,0.1,0.3\n7.4,5.3,0.2,0.4\n'
+    expect 1 aggregate in.csv
+    says 'line 4: this line may be the header' "--start '^usr,sys"
+    expect 0 aggregate in.csv --start '^usr,sys'
+    has_rows 'usr sys 1m 15' 6.4,5.2,0.1,0.3 7.4,5.3,0.2,0.4
+    reads_as 0 'Monitor 1.0\n\nn,t,bw\n1,oom,oom\n2,0.5,7\n' n,t,bw 1,oom,oom 2,0.5,7
+}
+
+@test "a table with indented row names, under names of several words, is not passed over" {
+    local first='             User t (s)   Real t (s)      (%)\n     Spent:      40.942       10.913    375.2\n'
+    reads_as 0 "$first" 'column_1,User t (s),Real t (s),(%)' Spent:,40.942,10.913,375.2
+    put in.csv "$first"'              (ns/day)    (hour/ns)    (ms/step)\nThroughput:     22.273        1.078        7.758\n'
+    expect 1 aggregate in.csv
+    says 'line 3: a second table' 'User +t' 'ns/day'
+}
+
+@test "start finds a header whose first row fills few of its cells" {
+    put in.csv '  size  block    write  rewrite    read   reread   stride\n  4096      4  1196302\n'
+    expect 0 aggregate in.csv --start '^ +size'
+    has_rows 'size write stride' 4096,1196302,
+}
+
+@test "a table is offered although one line below it is in doubt" {
+    printf 'Section |  min |  max\nPair    |  0.5 |  0.7\n\nMemory = %s | %s Mbytes\nStep Temp Press Vol\n%4d 1.5 2.5 3.5\n%4d 1.6 2.6 3.6\n\n' \
+        1.5 1.5 0 5 2.5 2.5 10 15 >in.csv
+    printf 'Energy first, last =\n    -0.77 -2.88 -2.89\n' >>in.csv
+    expect 1 aggregate in.csv
+    says "--start '^Step +Temp"
+}
+
+@test "a number in front of a lone ± is summarised" {
+    put in.csv 'Case    Cnt     Score     Error\nfill      5  1205.427 ±   7.858\nscan      5  1305.427 ±   8.858\n'
+    expect 0 summary in.csv
+    holds "$output" Score,2,1205.427,
+}

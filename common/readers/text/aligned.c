@@ -274,6 +274,21 @@ static void name_by_words(struct aligned_columns *columns, const struct words *h
     group(&columns->names, &header->spans, belong_together);
 }
 
+/* R, pandas and GROMACS give the column of row names no name. */
+static enum fit name_with_row_names(struct aligned_columns *columns, const struct words *header,
+                                    const struct words *row, struct spans *cells) {
+    const struct span *first = header->spans.items;
+    bool is_quoted = first->right - first->left == first->text.length + 2;
+    name_by_words(columns, header, is_bracketed, true);
+    enum fit fit = aligned_cut(columns, row, cells);
+    if (fit == FIT_PLACED || (fit == FIT_COUNTED && is_quoted)) return fit;
+    /* Its names may have several words, and a row's name may be flush right. */
+    name_by_words(columns, header, is_same_phrase, true);
+    if (row->spans.items->is_number || !first->left) return FIT_NONE;
+    columns->names.items->right = first->left - 1;
+    return columns->names.count > 2 && aligned_cut(columns, row, cells) == FIT_PLACED ? FIT_PLACED : FIT_NONE;
+}
+
 static enum fit choose_names(struct aligned_columns *columns, const struct words *header,
                              const struct words *row, struct spans *cells) {
     static joins *const ways[] = {is_bracketed, is_same_phrase, never};
@@ -287,14 +302,7 @@ static enum fit choose_names(struct aligned_columns *columns, const struct words
         best = fit;
         chosen = i;
     }
-    if (best == FIT_NONE) {
-        /* R and pandas give the column of row names no name. */
-        const struct span *first = header->spans.items;
-        bool is_quoted = first->right - first->left == first->text.length + 2;
-        name_by_words(columns, header, is_bracketed, true);
-        best = aligned_cut(columns, row, cells);
-        return best == FIT_PLACED || (best == FIT_COUNTED && is_quoted) ? best : FIT_NONE;
-    }
+    if (best == FIT_NONE) return name_with_row_names(columns, header, row, cells);
     name_by_words(columns, header, ways[chosen], false);
     if (aligned_cut(columns, row, cells) != FIT_GAPPED) return best;
     join_names_above_nothing(&columns->names, cells);

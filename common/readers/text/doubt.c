@@ -101,7 +101,8 @@ static struct candidate *try_header(struct candidate *from, struct line_place he
     if (table) return table;
     table = candidate_try(from->reader, &(struct setting){.key = SET_START, .value = start.text},
                           source_of_reader(from->reader));
-    if (table->outcome.is_table && table->outcome.doubt.kind == WHICH_BLOCK && !table->outcome.line_doubts)
+    if (table->outcome.is_table && table->outcome.doubt.kind == WHICH_BLOCK &&
+        table->outcome.line_doubts < FEW_LINES)
         return table;
     candidate_free(table);
     return NULL;

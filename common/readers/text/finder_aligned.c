@@ -86,7 +86,8 @@ static int pairing(struct finder *finder, const struct heading *heading, const s
     }
     *is_wide =
         (fit == FIT_PLACED || fit == FIT_GAPPED) && (row->has_wide_gap || finder->header_words.has_wide_gap);
-    if (!numbers || filled < 2 || (fit == FIT_GAPPED && (!*is_wide || 2 * filled < cells->count))) return 0;
+    bool is_sparse = 2 * filled < cells->count && !finder->hints.start;
+    if (!numbers || filled < 2 || (fit == FIT_GAPPED && (!*is_wide || is_sparse))) return 0;
     if (row->has_colon && numbers < 2 && !finder->hints.start) return 0;
     bool is_table = *is_wide && numbers > 1 && cells->count > 2 && !(heading->has_colon && row->has_colon);
     if (heading->is_sentence) return is_table && distance == 1 ? 5 : 0;

@@ -7,10 +7,6 @@ static struct name_line *last_of(struct chain *chain) {
     return &chain->lines[(chain->length < KEPT_OF_CHAIN ? chain->length : KEPT_OF_CHAIN) - 1];
 }
 
-static bool has_gaps(const struct profile *line) {
-    return profile_filled(line) + line->lead < line->width;
-}
-
 static void add_names(struct finder *finder, const struct clean_line *line, char separator, bool is_comment,
                       const struct cut *cut) {
     const struct profile *names = &cut->profile;
@@ -23,8 +19,9 @@ static void add_names(struct finder *finder, const struct clean_line *line, char
     bool is_allowed = finder_hints_allow(&finder->hints, line) && !is_log, starts = chain == end;
     if (!starts && !(is_comment && names->units)) {
         const struct profile *first = &chain->lines->profile;
-        bool is_title = first->sentence || (first->spaced && first->phrase && !names->phrase) ||
-                        (first->width < first->count && names->width > first->width && !has_gaps(first));
+        bool is_title =
+            first->sentence || (first->spaced && first->phrase && !names->phrase) ||
+            (first->width < first->count && names->width > first->width && !profile_has_gaps(first));
         bool has_lapsed = first->spaced && last_of(chain)->content + 1 != finder->content;
         starts = is_comment || ((has_lapsed || (is_title && !finder->hints.start)) && !names->absent);
         /* Log lines and failed rows between a header and its first numbers do not take its place. */
@@ -69,7 +66,7 @@ static void choose_header(const struct finder *finder, const struct chain *chain
         layout->units = first[--count].place;
     const struct name_line *last = &first[count - 1], *header = first;
     bool last_heads = count > 1 && row->number_bits && !(row->number_bits & ~last->profile.word_bits);
-    bool spans = first->profile.repeats || has_gaps(&first->profile);
+    bool spans = profile_spans_columns(&first->profile);
     bool is_set_apart = last->after_blank && (!finder->after_blank || layout->units.number);
     if (last_heads && count == 2 && ((spans && row->numbers > 1) || first->first_name == last->first_name)) {
         layout->upper = first->place;

@@ -247,10 +247,26 @@ static bool has_names_above(struct text_reader *reader) {
            !patterns_match_line(&reader->skip, &above);
 }
 
+/* Below names that span several columns, a first row with words above numbers may be the lower names, some of
+ * which look like numbers. */
+static bool may_have_names_below(struct text_reader *reader) {
+    const struct text_table *table = &reader->table;
+    const struct layout *layout = &table->layout;
+    if (!layout->header.number || layout->model.number != layout->header.number + 1 || reader->start.count ||
+        reader->separator || !profile_spans_columns(&table->header) || table->model.words < 2)
+        return false;
+    struct clean_line line = line_at(&reader->cutter, layout->model);
+    struct cut next;
+    return cutter_advance(&reader->cutter, &line) && text_table_cut(table, &reader->cutter, &line, &next) &&
+           __builtin_popcountll(table->model.word_bits & next.profile.number_bits) > 1;
+}
+
 static bool is_header_clear(struct text_reader *reader) {
     const struct layout *layout = &reader->table.layout;
-    if (layout->rival.number && !text_reader_is_csv(reader)) {
-        text_reader_doubt(reader, (struct doubt){.kind = WHICH_TABLE, .line = layout->rival},
+    struct line_place rival =
+        !layout->rival.number && may_have_names_below(reader) ? layout->model : layout->rival;
+    if (rival.number && !text_reader_is_csv(reader)) {
+        text_reader_doubt(reader, (struct doubt){.kind = WHICH_TABLE, .line = rival},
                           "this line may be the header, or one above it may be");
         return false;
     }
