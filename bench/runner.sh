@@ -11,7 +11,7 @@ trap '"$here/../tests/parts/slurm-testbed" stop "$cluster"; rm -rf "$work" "$clu
 eval "$(TESTBED_MAX_ARRAY=1001 "$here/../tests/parts/slurm-testbed" start "$cluster")"
 cd "$work"
 
-# measure NAME SIZE PREPARATION COMMAND...: prints the best time of up to five runs, the peak memory, and
+# measure NAME SIZE PREPARATION COMMAND...: prints the best time of three to five runs, the peak memory, and
 # the calls that name a file, where strace is installed. Sets `best_us`.
 measure() {
     local run start took spent=0 calls=-
@@ -24,7 +24,7 @@ measure() {
         strace -f -o calls -e trace=%file,getdents64 "${@:4}" >out 2>&1 || (($? == 1))
         calls=$(grep -cvE 'resumed>|^[0-9]+ +[-+]{3}' calls)
     fi
-    for ((run = 0; run < 5 && spent < 2000000; run++)); do
+    for ((run = 0; run < 3 || (run < 5 && spent < 2000000); run++)); do
         $3
         rm -f out
         start=${EPOCHREALTIME/./}
