@@ -505,3 +505,48 @@ log() {
     expect 0 summary in.csv
     holds "$output" Score,2,1205.427,
 }
+
+@test "a row with blank cells is kept where the header is a little out of line" {
+    local header=' part   seconds    calls  name\n' full=' 27.45      1.91 136251050  walk\n' gapped=' 15.23      4.27            setup\n'
+    reads_as 0 "$header$full$gapped" part,seconds,calls,name 27.45,1.91,136251050,walk 15.23,4.27,,setup
+    reads_as 0 "$header$gapped$full" part,seconds,calls,name 15.23,4.27,,setup 27.45,1.91,136251050,walk
+}
+
+@test "a line that starts with numbers as the rows do is in doubt, though its cells have no place" {
+    put in.csv 'a b c d e f name\n1.5  2.5  3.5  4  5.5  6.5  walk\n2.5  3.5  4.5              setup\n'
+    expect 1 aggregate in.csv
+    says 'line 3'
+}
+
+@test "a first cell that looks like a rank's label is kept where the row is in line with it" {
+    reads_as 0 'Dict     Speed  Usage\n22:       2991    289\n23:       2986    291\n' Dict,Speed,Usage 22:,2991,289 23:,2986,291
+    reads_as 0 '   Speed  Usage\n0:     2991    289\n1:     2986    291\n' Speed,Usage 2991,289 2986,291
+}
+
+@test "a header that start finds, and that has no row, does not hide the table below it" {
+    put in.csv 'Run | Notes\n\nsize    time\n  16     2.5\n  32     4.5\n'
+    expect 1 aggregate in.csv --start '^Run'
+    says 'line 3: a second table'
+}
+
+@test "names that span columns are not dealt out word by word" {
+    put in.csv ' ROUTINE     CALLS         OWN TIME         ALL TIME\n           MAXIMUM AVERAGE  MAXIMUM AVERAGE  MAXIMUM\n solve           1   0.178    0.295 200.814  200.816\n'
+    expect 1 aggregate in.csv
+    says 'this line and the one below' '--columns c1,c2,c3,c4,c5,c6'
+    expect 0 aggregate in.csv --start '^ ROUTINE' --columns routine,calls,own_mean,own_max,all_mean,all_max
+    has_rows 'own_max all_mean' 0.295,200.814
+}
+
+@test "a value and its error are one cell" {
+    reads_as 0 '  Batch      k            Mean k\n  =====   =======   ===================\n     11   1.00341\n     12   1.00442   1.00391 +/- 0.00050\n' \
+        'Batch,k,Mean k' 11,1.00341, '12,1.00442,1.00391 +/- 0.00050'
+    reads_as 0 'Case     Score     Error\nfill  1205.427 ±   7.858\nscan  1305.427 ± 218.858\n' Case,Score,Error \
+        'fill,1205.427 ±,7.858' 'scan,1305.427 ±,218.858'
+}
+
+@test "a matrix with numbers for names is offered with its header" {
+    put in.csv '           0         1         2\n 0    369.36    269.33    412.11\n 1    323.36    299.33    312.11\n'
+    expect 1 aggregate in.csv
+    settled_by --start
+    has_rows 'column_1 0 2' 0,369.36,412.11 1,323.36,312.11
+}

@@ -86,8 +86,16 @@ static bool is_bracketed(const struct span *left, const struct span *right) {
     return right->text.length && (right->text.data[0] == '(' || right->text.data[0] == '[');
 }
 
+/* True for the first part of "1.5 +/- 0.1". */
+static bool awaits_error(const struct span *cell) {
+    const char *blank = memrchr(cell->text.data, ' ', cell->text.length);
+    if (!blank) return false;
+    struct text last = {blank + 1, (size_t)(cell->text.data + cell->text.length - blank - 1)};
+    return text_is(last, "+/-") || text_is(last, "+-") || text_is(last, "±");
+}
+
 static bool is_same_phrase(const struct span *left, const struct span *right) {
-    return !(left->is_number && right->is_number);
+    return !(left->is_number && right->is_number) || awaits_error(left);
 }
 
 static bool is_unit_or_name(const struct span *left, const struct span *right) {
@@ -127,6 +135,12 @@ static bool is_under(const struct aligned_columns *columns, size_t column, const
            (overlaps(word, &columns->names.items[column]) || overlaps(word, model_at(columns, column)));
 }
 
+bool aligned_model_is_under_names(const struct aligned_columns *columns) {
+    for (size_t i = 0; i < columns->model.count; i++)
+        if (!overlaps(&columns->model.items[i], &columns->names.items[i])) return false;
+    return true;
+}
+
 static bool is_below_number(const struct span *model, const struct span *cell) {
     return model->is_number && cell->is_number &&
            (cell->left == model->left || cell->first_right == model->first_right);
@@ -155,7 +169,8 @@ static bool take_cell(const struct aligned_columns *columns, size_t column, cons
     const struct span *at = *word;
     *cell = *at++;
     for (; at < end && is_one_blank_apart(cell, at) && !is_under(columns, column + 1, at); at++) {
-        if (at->is_number && (cell->is_number || !is_under(columns, column, cell))) return false;
+        if (at->is_number && !awaits_error(cell) && (cell->is_number || !is_under(columns, column, cell)))
+            return false;
         join(cell, at);
     }
     *word = at;
@@ -284,7 +299,7 @@ static enum fit name_with_row_names(struct aligned_columns *columns, const struc
     if (fit == FIT_PLACED || (fit == FIT_COUNTED && is_quoted)) return fit;
     /* Its names may have several words, and a row's name may be flush right. */
     name_by_words(columns, header, is_same_phrase, true);
-    if (row->spans.items->is_number || !first->left) return FIT_NONE;
+    if (!first->left) return FIT_NONE;
     columns->names.items->right = first->left - 1;
     return columns->names.count > 2 && aligned_cut(columns, row, cells) == FIT_PLACED ? FIT_PLACED : FIT_NONE;
 }

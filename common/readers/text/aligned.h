@@ -55,6 +55,8 @@ uint64_t aligned_numbers_in_line(const struct aligned_columns *columns, const st
  * NULL. The columns borrow the header's text. */
 enum fit aligned_find_columns(struct aligned_columns *columns, const struct words *header,
                               const struct words *rule, const struct words *row, struct spans *cells);
+/* True if each cell of the first row stands below some part of its name. */
+bool aligned_model_is_under_names(const struct aligned_columns *columns);
 /* For a table with no header. */
 void aligned_columns_of_row(struct aligned_columns *columns, const struct words *row, size_t wanted);
 void spans_copy(struct spans *to, const struct spans *from);

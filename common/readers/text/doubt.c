@@ -150,7 +150,27 @@ static bool may_head_pivot(struct candidate *own, struct line_place first) {
            holds_results(line.text);
 }
 
+/* Given names take the place of a header's only together with start. */
+static void offer_own_names(struct offers *offers, struct candidate *own, struct doubt doubt) {
+    struct advice start = pattern_for_start(line_at(&own->reader->cutter, doubt.line).text);
+    add_offer(offers, "name the columns, as in", try_setting(own, SET_START, start.text));
+}
+
+/* A matrix has numbers for names, and none above the names of its rows. Given names would make those a row.
+ */
+static void offer_matrix_header(struct offers *offers, struct candidate *own, struct doubt doubt) {
+    struct cutter *cutter = &own->reader->cutter;
+    struct clean_line above = line_above(cutter, doubt.line);
+    words_split(&cutter->words, above.text, 0);
+    size_t count = cutter->words.spans.count;
+    if (count == cutter->words.numbers && count + 1 == own->reader->table.width &&
+        may_head_pivot(own, line_place_of(&above)))
+        add_offer(offers, "if the line above is one, add", try_header(own, line_place_of(&above)));
+}
+
 static void offer_names(struct offers *offers, struct candidate *own, struct doubt doubt) {
+    offer_matrix_header(offers, own, doubt);
+    if (offers->count) return;
     struct candidate *named = settle(take_step(own, doubt, false), false);
     bool has_names = named && named->outcome.starts_with_names;
     if (has_names || may_head_pivot(own, doubt.line))
@@ -190,7 +210,7 @@ static void find_offers(struct offers *offers, const struct text_reader *reader,
     if (doubt.kind == WHETHER_ROW) {
         offer_for_line(offers, own, doubt);
     } else if (doubt.kind == WHICH_NAMES) {
-        offer_names(offers, own, doubt);
+        (reader->table.layout.header.number ? offer_own_names : offer_names)(offers, own, doubt);
     } else if (doubt.kind == WHICH_BLOCK) {
         add_offer(offers, "tell the blocks apart with", try_remedies(own, false));
         add_offer(offers,

@@ -27,6 +27,7 @@ struct layout {
     bool is_wide;     /* aligned, with cells that are in line with the header and wider gaps than one blank */
     bool after_blank; /* the header stands below a blank or ruled line */
     bool is_comment;  /* the header is one */
+    bool keeps_label; /* the model starts like a rank's label, but that is its first cell */
 };
 
 /* What the finder is told about the header. Zeroed means nothing. */

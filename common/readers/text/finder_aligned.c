@@ -156,6 +156,26 @@ static bool pair_aligned(struct finder *finder, const struct clean_line *line, c
     return true;
 }
 
+static size_t end_of_text(struct text line) {
+    struct text text = text_trim(line);
+    return (size_t)(text.data - line.data) + text.length;
+}
+
+/* A rank's label pushes a row out of line with its header. If the row is in line only with it, it is a cell.
+ */
+static bool pair_with_label(struct finder *finder, const struct clean_line *line, struct layout *layout) {
+    if (!line_has_label(line) || !finder->heading_count ||
+        end_of_text(line->labelled) != end_of_text(buffer_text(&finder->headings->text)))
+        return false;
+    struct words *words = &finder->cutter->words;
+    struct layout weak = finder->weak;
+    words_split(words, line->labelled, 0);
+    if (pair_aligned(finder, line, words, layout) && layout->is_wide) return layout->keeps_label = true;
+    finder->weak = weak;
+    words_split(words, line->text, 0);
+    return false;
+}
+
 static void feed_lone_cell(struct finder *finder, const struct clean_line *line, const struct words *words) {
     struct text text = text_trim(line->text);
     bool is_cell = words->spans.count == 1 || (words->spans.count == 2 && !words->has_wide_gap);
@@ -197,7 +217,7 @@ bool finder_feed_aligned(struct finder *finder, const struct clean_line *line, b
                                            memchr(line->text.data, '|', line->text.length));
     if (comment || has_separators || count < 2 || !words->numbers || words->has_equals || !may_be_row)
         return false;
-    bool is_paired = pair_aligned(finder, line, words, layout);
+    bool is_paired = pair_with_label(finder, line, layout) || pair_aligned(finder, line, words, layout);
     if (is_delimited && !is_paired) return false;
     if (!is_paired) {
         aligned_columns_of_row(&finder->columns, words, finder->hints.column_count);

@@ -261,8 +261,11 @@ static struct ruling judge_aligned_misfit(const struct evidence *evidence) {
     if (is_in_line || line->words == line->units ||
         (evidence->in_place && !evidence->misplaced && 2 * line->numbers >= line->count))
         return rule(IS_RAGGED, NULL);
-    if (evidence->cut->has_wide_gap && evidence->in_place > 2 &&
-        2 * (size_t)evidence->in_place > model->numbers)
+    bool has_most = evidence->in_place > 2 && 2 * (size_t)evidence->in_place > model->numbers;
+    bool starts_like_row = profile_starts_with_number(line) && profile_starts_with_number(model) &&
+                           evidence->in_place > 1 && line->numbers > line->words &&
+                           !evidence->around->after_blank;
+    if (evidence->cut->has_wide_gap && (has_most || starts_like_row))
         return rule(IS_IN_DOUBT, "it has numbers as the rows do, but not their columns");
     /* Its name may have several words. */
     size_t extra = line->count - model->count;

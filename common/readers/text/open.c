@@ -240,8 +240,7 @@ static bool has_names_above(struct text_reader *reader) {
     size_t width = header.length, end = width;
     while (end && header.data[end - 1] == ' ') end--;
     if (end == width) return false;
-    struct clean_line above = {0};
-    while (above.number + 1 < layout->header.number && cutter_advance(&reader->cutter, &above)) continue;
+    struct clean_line above = line_above(&reader->cutter, layout->header);
     struct text names = text_trim(above.text);
     return above.text.length == width && names.length && names.data > above.text.data + end &&
            !patterns_match_line(&reader->skip, &above);
@@ -259,6 +258,22 @@ static bool may_have_names_below(struct text_reader *reader) {
     struct cut next;
     return cutter_advance(&reader->cutter, &line) && text_table_cut(table, &reader->cutter, &line, &next) &&
            __builtin_popcountll(table->model.word_bits & next.profile.number_bits) > 1;
+}
+
+/* Only the count of its words makes the header fit, and padded names stand below it. Its phrases then span
+ * several columns, and each of their words would name one. */
+static bool has_split_names(struct text_reader *reader) {
+    const struct text_table *table = &reader->table;
+    const struct layout *layout = &table->layout;
+    if (layout->separator != ALIGNED || layout->is_wide || !table->header_words.has_wide_gap ||
+        layout->units.number || layout->model.number <= layout->header.number + 1 || !layout->header.number ||
+        (reader->start.count && reader->base.setup->reading->layout_columns.count))
+        return false;
+    struct clean_line line = line_at(&reader->cutter, layout->header);
+    struct cut cut;
+    return cutter_advance(&reader->cutter, &line) && !patterns_match_line(&reader->skip, &line) &&
+           !line_is_ruled(line.text) && text_table_cut(table, &reader->cutter, &line, &cut) < FIT_COUNTED &&
+           cut.has_wide_gap && !cut.profile.numbers && cut.profile.words > 2 && !cut.profile.sentence;
 }
 
 static bool is_header_clear(struct text_reader *reader) {
@@ -281,6 +296,11 @@ static bool is_header_clear(struct text_reader *reader) {
         reader_doubt(&reader->base, layout->header.number,
                      "the names of the columns stand in this line and the one above; print them in one line, "
                      "as the to_csv of pandas does");
+        return false;
+    }
+    if (has_split_names(reader)) {
+        text_reader_doubt(reader, (struct doubt){.kind = WHICH_NAMES, .line = layout->header},
+                          "the names of the columns stand in this line and the one below");
         return false;
     }
     if (layout->rows_above.number) {

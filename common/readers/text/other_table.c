@@ -54,7 +54,8 @@ enum table_step other_table_enter(struct text_reader *reader, const struct layou
     reader->at.other = *other;
     reader->at.other_rows = 0;
     reader->at.other_has_ended = false;
-    reader->at.region = is_ruled_out && !could_be_rows ? IN_OTHER_TABLE : IN_REFUSED;
+    bool has_rows = reader->table.model.count || reader->at.around.rows;
+    reader->at.region = is_ruled_out && !could_be_rows && has_rows ? IN_OTHER_TABLE : IN_REFUSED;
     if (reader->at.region == IN_OTHER_TABLE) {
         cutter_reload(&reader->cutter, line);
         return other_table_pass_line(reader, line);

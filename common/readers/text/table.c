@@ -45,6 +45,12 @@ struct clean_line line_at(struct cutter *cutter, struct line_place place) {
     return line;
 }
 
+struct clean_line line_above(struct cutter *cutter, struct line_place place) {
+    struct clean_line line = {.text = text_of(""), .labelled = text_of("")};
+    while (line.number + 1 < place.number && cutter_advance(cutter, &line)) continue;
+    return line;
+}
+
 static void keep_text(struct buffer *kept, struct text text) {
     kept->length = 0;
     buffer_append(kept, text.data, text.length);
@@ -175,14 +181,15 @@ static void take_aligned(struct text_table *table, struct cutter *cutter, size_t
     words_split(&table->header_words, header, comment_length(header));
     if (layout->rule.number) words_split(&table->rule_words, line_at(cutter, layout->rule).text, 0);
     struct clean_line model = line_at(cutter, layout->model);
-    words_split(&cutter->words, model.text, 0);
+    words_split(&cutter->words, layout->keeps_label ? model.labelled : model.text, 0);
     if (layout->header.number)
         aligned_find_columns(&table->columns, &table->header_words,
                              layout->rule.number ? &table->rule_words : NULL, &cutter->words, &cutter->spans);
     else
         aligned_columns_of_row(&table->columns, &cutter->words, given_count);
-    /* Cells that are not in line with the header show no places. */
-    if (!layout->is_wide) table->columns.model.count = 0;
+    /* Cells that only their count pairs with the header show no places. */
+    if (!layout->is_wide && !(cutter->words.has_wide_gap && aligned_model_is_under_names(&table->columns)))
+        table->columns.model.count = 0;
     struct table_row names = spans_as_row(&table->columns.names, cutter->splitter.space->cells);
     table->header = profile_of(&names, header, ALIGNED);
     table->width = names.count;

@@ -33,5 +33,7 @@ bool same_words(struct text a, struct text b);
 bool text_table_ends_line(const struct text_table *table, struct cutter *cutter, struct text line);
 /* Reads the line at a place. */
 struct clean_line line_at(struct cutter *cutter, struct line_place place);
+/* It reads the source from its start. Above the first line, the number is 0. */
+struct clean_line line_above(struct cutter *cutter, struct line_place place);
 
 #endif
