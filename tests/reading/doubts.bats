@@ -550,3 +550,40 @@ log() {
     settled_by --start
     has_rows 'column_1 0 2' 0,369.36,412.11 1,323.36,312.11
 }
+
+@test "a line of units may have a few that are not known" {
+    reads_as 0 '# gpu   pwr  temp    sm  mclk\n# Idx     W     C     %   MHz\n    0     3    53     7  2505\n' \
+        gpu,pwr,temp,sm,mclk 0,3,53,7,2505
+}
+
+@test "a row's name with no column name does not push a short row under other names" {
+    put in.csv '       N       E              dE       rms\nDAV:   1     0.1381E+04    0.138E+04\n'
+    expect 1 aggregate in.csv
+    equals "$output" source
+}
+
+@test "a sentence with as many words as the rows is no header, where padded names stand below it" {
+    put in.csv 'error is relative to\n   M   rate of the first kernel  rate of the other\n 1088   2205.31   1.17   3.5\n 2112   2305.31   8.17   4.5\n'
+    expect 1 aggregate in.csv
+    equals "$output" source
+}
+
+@test "a mark in front of the header does not push the cells under other names" {
+    put in.csv '%   M     N      rate\n 1088  2112   2205.31   ok\n'
+    expect 1 aggregate in.csv
+    equals "$output" source
+}
+
+@test "a padded number in brackets is one word" {
+    reads_as 0 '    n      rate       time  check\n 1088   2205.31  (   1.17)     ok\n' n,rate,time,check '1088,2205.31,(   1.17),ok'
+    reads_as 1 'n  a  b  c  check\n 1088   2205.31 (   1.17)   ok\n' source
+}
+
+@test "a total that is named in the last column enters no statistic" {
+    put in.csv '  seconds  calls syscall\n    1.250   1970 futex\n    0.500    785 yield\n    1.750   2755 total\n'
+    expect 0 summary in.csv --metric calls
+    has_rows 'count max' 2,1970
+    put in.csv 'n,t,phase\n1,0.5,io\n2,0.7,io\n3,9.5,total\n'
+    expect 0 summary in.csv --metric t
+    has_rows 'count max' 3,9.5
+}

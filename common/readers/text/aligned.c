@@ -30,12 +30,18 @@ static bool is_blank(char c) {
     return c == ' ' || c == '\t';
 }
 
-/* A word in quotes may hold blanks. */
+/* A word in quotes may hold blanks, and so may a padded number in brackets, as in "(  1.5)". */
 static const char *end_of_word(const char *at, const char *end) {
     const char *close = *at == '"' ? memchr(at + 1, '"', (size_t)(end - at - 1)) : NULL;
     if (close && (close + 1 == end || is_blank(close[1]))) return close + 1;
+    const char *start = at;
     while (at < end && !is_blank(*at)) at++;
-    return at;
+    if (at != start + 1 || *start != '(') return at;
+    const char *next = at;
+    while (next < end && *next == ' ') next++;
+    if (next == end || !is_digit(*next)) return at;
+    next = end_of_word(next, end);
+    return next[-1] == ')' ? next : at;
 }
 
 void words_split(struct words *words, struct text line, size_t ignored) {
@@ -218,9 +224,19 @@ static bool is_miscounted(const struct spans *names, const struct spans *cells) 
     return has_stray && cells->items[last].right == names->items[last].right;
 }
 
+/* True if the cells start one column off: below a mark such as the % of a comment, which is no name, or
+ * behind a row's name that has no column name. */
+static bool is_shifted(const struct spans *names, const struct spans *cells) {
+    const struct span *name = names->items, *cell = cells->items;
+    if (names->count < 3 || !name->text.length) return false;
+    if (cell[0].right == name[1].right && cell[1].right == name[2].right) return true;
+    return !cell->is_number && cell->right <= name->left && cell[1].right == name->right;
+}
+
 static enum fit fit_by_count(const struct aligned_columns *columns, const struct words *line,
                              const struct spans *cells, enum fit fit) {
-    return line->has_wide_gap && is_miscounted(&columns->names, cells) ? FIT_NONE : fit;
+    if (!line->has_wide_gap) return fit;
+    return is_miscounted(&columns->names, cells) || is_shifted(&columns->names, cells) ? FIT_NONE : fit;
 }
 
 enum fit aligned_cut(const struct aligned_columns *columns, const struct words *line, struct spans *cells) {

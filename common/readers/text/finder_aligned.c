@@ -25,7 +25,9 @@ static void add_heading(struct finder *finder, const struct clean_line *line, co
         has_failure |= word->text.length && word->text.data[0] < 'a' && cell_is_failure(word->text);
     }
     struct heading *headings = finder->headings;
-    if (finder->heading_count && headings->content + 1 == finder->content && units == words->spans.count) {
+    size_t count = words->spans.count;
+    bool is_units = units == count || (2 * units > count && headings->word_count == count);
+    if (finder->heading_count && headings->content + 1 == finder->content && is_units) {
         headings->units = line_place_of(line);
         headings->last_content = finder->content;
         return;
@@ -45,6 +47,8 @@ static void add_heading(struct finder *finder, const struct clean_line *line, co
     struct heading heading = {.place = line_place_of(line),
                               .content = finder->content,
                               .last_content = finder->content,
+                              .word_count = count,
+                              .has_wide_gap = words->has_wide_gap,
                               .after_blank = finder->after_blank,
                               .is_prose = is_sentence || (reads_like_prose(words) && !is_told(finder)),
                               .is_sentence = is_sentence,
@@ -93,6 +97,9 @@ static int pairing(struct finder *finder, const struct heading *heading, const s
     if (heading->is_sentence) return is_table && distance == 1 ? 5 : 0;
     if (*is_wide) return heading->is_prose ? 2 : 4;
     if (row->has_colon && 2 * numbers < filled) return 0;
+    /* A sentence may have as many words as the row. It is no header if padded names stand nearer. */
+    if (row->has_wide_gap && !heading->has_wide_gap && finder->headings->has_wide_gap && !finder->hints.start)
+        return 0;
     bool both_have_gaps = row->has_wide_gap && finder->header_words.has_wide_gap;
     if (!is_told(finder) && (distance > NEAR || (2 * (numbers + (filled > 2)) < filled && !both_have_gaps)))
         return 0;

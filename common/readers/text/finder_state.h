@@ -37,7 +37,8 @@ struct heading {
     uint64_t content, last_content; /* the latter counts its units too */
     bool after_blank, is_prose, is_comment;
     bool is_sentence; /* like one, but for its wide gaps; only a row in line right below makes it a header */
-    bool has_colon;
+    bool has_colon, has_wide_gap;
+    size_t word_count;
 };
 
 /* Lines of numbers with one shape and no header. */

@@ -56,16 +56,22 @@ static double rounding_error(struct text cell) {
     return error * pow(10, (double)strtol(exponent, NULL, 10));
 }
 
+/* The numbers stand behind the label, unless that is in the last column, as with strace. */
+static size_t first_summed(size_t width, size_t label) {
+    return label + 1 < width ? label + 1 : 0;
+}
+
 static void enter_lead(struct totals *totals, const struct table_row *row, size_t label) {
     uint64_t id = 0;
-    for (size_t i = 0; i < label; i++) id = id * 31 + text_id(row_cell(row, i));
+    for (size_t i = 0; i + 1 < first_summed(totals->width, label); i++)
+        id = id * 31 + text_id(row_cell(row, i));
     if (id != totals->lead_id) totals_clear(totals, totals->width);
     totals->lead_id = id;
 }
 
 void totals_add(struct totals *totals, const struct table_row *row, size_t label) {
     enter_lead(totals, row, label);
-    for (size_t i = label + 1; i < totals->width; i++) {
+    for (size_t i = first_summed(totals->width, label); i < totals->width; i++) {
         struct number number;
         if (!number_read(row_cell(row, i), &number)) continue;
         double error = rounding_error(row_cell(row, i));
@@ -83,9 +89,11 @@ void totals_add(struct totals *totals, const struct table_row *row, size_t label
 /* A column that holds a setting equals its total where there is one row, so one row must match throughout. */
 static bool matches(const struct column_sum *sums, size_t width, const struct table_row *row, size_t label) {
     size_t numbers = 0, equal = 0;
-    for (size_t i = label + 1; i < width; i++) {
+    for (size_t i = first_summed(width, label); i < width; i++) {
         struct number number;
         if (!sums[i].count || !number_read(row_cell(row, i), &number) || number.value == 0) continue;
+        /* Whole numbers in front of the label are often settings, and 1, 2 and 3 add up by chance. */
+        if (i < label && rounding_error(row_cell(row, i)) == 0) continue;
         double allowed = sums[i].error + rounding_error(row_cell(row, i)) + 1e-9 * fabs(number.value);
         bool is_equal = fabs(number.value - sums[i].value) <= fmin(allowed, 0.05 * fabs(number.value));
         if (is_equal && sums[i].count > 1) return true;
