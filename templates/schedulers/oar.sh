@@ -31,6 +31,10 @@ submit_job() {
             options+=(-a "$task")
         done
     done
+    # OAR 2.5's short path for arrays drops a single dependency. It takes the long one for two choices of resources.
+    if ((${#options[@]} == 2)) && grep -q '^#OAR --array ' "$1"; then
+        options+=(-l "$(sed -n '/^#OAR -l /{s///p;q}' "$1")")
+    fi
     save_environment "$1" && chmod +x "$1" || return
     # OAR hands the folder's path to a shell as it is, and takes the node out of service if that fails.
     if [[ $(pwd -P) == *[^[:alnum:]_./@+-]* ]]; then

@@ -144,3 +144,15 @@ END
     wait "$runner"
     each_point_once 1
 }
+
+@test "every task of an array waits for the build job" {
+    counting_sweep 4 "resources = { time = '30m' },
+        build = 'echo built >>$PWD/tally/builds; until [[ -e $PWD/tally/go ]]; do sleep 0.1; done',"
+    expect 0 submit count.lua --site bed
+    patiently test -s "$TALLY/builds"
+    sleep 15 # for a task that does not wait to be started
+    touch "$TALLY/go"
+    expect 0 run count.lua --site bed
+    each_point_once 4
+    equals "$(<"$TALLY/builds")" built
+}
