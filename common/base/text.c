@@ -40,12 +40,11 @@ void buffer_add(struct buffer *buffer, const char *string) {
 }
 
 void buffer_add_count(struct buffer *buffer, uint64_t count) {
-    size_t length = 1;
-    for (uint64_t rest = count; rest >= 10; rest /= 10) length++;
-    char *digits = buffer_reserve(buffer, length);
-    buffer->length += length;
-    digits[length] = '\0';
-    for (; length--; count /= 10) digits[length] = (char)('0' + count % 10);
+    char digits[20];
+    size_t start = sizeof digits;
+    do digits[--start] = (char)('0' + count % 10);
+    while (count /= 10);
+    buffer_append(buffer, digits + start, sizeof digits - start);
 }
 
 void buffer_printf(struct buffer *buffer, const char *format, ...) {

@@ -56,28 +56,30 @@ static inline bool text_skip(struct text *text, const char *prefix) {
     return true;
 }
 struct text text_trim(struct text text);
+/* How many digits start `text`, with their value; 0 if there are more than 19. */
+static inline size_t text_leading_count(struct text text, uint64_t *value) {
+    size_t length = 0;
+    *value = 0;
+    for (unsigned digit; length < text.length && (digit = (unsigned)(text.data[length] - '0')) <= 9; length++)
+        *value = *value * 10 + digit;
+    return length > 19 ? 0 : length;
+}
 /* True if `text` is 1 to 19 digits and nothing else. */
 static inline bool text_to_count(struct text text, uint64_t *count) {
-    if (text.length == 0 || text.length > 19) return false;
-    uint64_t value = 0;
-    for (size_t i = 0; i < text.length; i++) {
-        unsigned digit = (unsigned)(text.data[i] - '0');
-        if (digit > 9) return false;
-        value = value * 10 + digit;
-    }
+    uint64_t value;
+    if (text.length == 0 || text_leading_count(text, &value) != text.length) return false;
     *count = value;
     return true;
 }
-
-/* The same for what text_cut would give, in one pass. False leaves `rest` as it was. */
+/* text_cut and text_to_count, in one pass. */
 static inline bool text_cut_count(struct text *rest, char separator, uint64_t *count) {
-    uint64_t value = 0;
-    size_t length = 0;
-    for (unsigned digit; length < rest->length && (digit = (unsigned)(rest->data[length] - '0')) <= 9;
-         length++)
-        value = value * 10 + digit;
+    uint64_t value;
+    size_t length = text_leading_count(*rest, &value);
     bool has_more = length < rest->length;
-    if (length == 0 || length > 19 || (has_more && rest->data[length] != separator)) return false;
+    if (length == 0 || (has_more && rest->data[length] != separator)) {
+        text_cut(rest, separator);
+        return false;
+    }
     *rest = (struct text){rest->data + length + has_more, rest->length - length - has_more};
     *count = value;
     return true;

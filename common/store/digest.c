@@ -2,8 +2,6 @@
 
 #include "common/store/cause.h"
 
-#include <errno.h>
-
 static void judge_output(struct digester *digester, const struct record *record,
                          struct judged_record *judged) {
     const struct point_list *list = digester->list;
@@ -51,11 +49,7 @@ int digester_read(struct digester *digester, struct arena *arena, const struct p
     digester->found.length = 0;
     if (attempt_scan(&digester->results, &digester->file, digest->attempt, take_record, digester, err) < 0)
         return -1;
-    if (digester->read_failure) {
-        const char *path = attempt_path(arena, digest->attempt);
-        errno = digester->read_failure;
-        return error_system(err, "read", path);
-    }
+    if (digester->read_failure) return attempt_read_error(digest->attempt, digester->read_failure, err);
     digest->record_count = digester->found.length / sizeof *digest->records;
     digest->records = (void *)text_string(arena, buffer_text(&digester->found));
     return 0;

@@ -20,7 +20,7 @@ static void add_count(struct buffer *lines, uint64_t count) {
 
 static uint64_t next_count(struct text *line) {
     uint64_t count = 0;
-    if (!text_cut_count(line, '\t', &count)) text_cut(line, '\t');
+    text_cut_count(line, '\t', &count);
     return count;
 }
 

@@ -153,10 +153,9 @@ static struct strings parse_list(struct arena *arena, struct text line) {
 }
 
 static bool take_range(struct text *ranges, uint64_t *first, uint64_t *last) {
-    if (text_cut_count(ranges, ',', first))
-        *last = *first;
-    else if (!text_cut_count(ranges, '-', first) || !text_cut_count(ranges, ',', last))
-        return false;
+    struct text range = text_cut(ranges, ',');
+    if (!text_cut_count(&range, '-', first)) return false;
+    if (!text_to_count(range, last)) *last = *first;
     return *last < MOST_POINTS;
 }
 

@@ -36,7 +36,7 @@ struct text point_fields(const char *row, enum point_field field) {
 uint64_t point_count(const char *row, enum point_field field) {
     struct text fields = point_fields(row, field);
     uint64_t count = 0;
-    text_to_count(text_cut(&fields, '\t'), &count);
+    text_cut_count(&fields, '\t', &count);
     return count;
 }
 

@@ -205,7 +205,7 @@ void attempt_file_close(struct attempt_file *file) {
     file->folder = NULL;
 }
 
-static int refuse_read(const struct attempt *attempt, int cause, struct error *err) {
+int attempt_read_error(const struct attempt *attempt, int cause, struct error *err) {
     struct arena scratch = {0};
     const char *path = attempt_path(&scratch, attempt);
     errno = cause;
@@ -220,11 +220,11 @@ static int open_file(struct attempt_file *file, const struct attempt *attempt, s
     if (file->folder != attempt->folder) {
         attempt_file_close(file);
         file->folder_descriptor = open(attempt->folder, O_PATH | O_DIRECTORY | O_CLOEXEC);
-        if (file->folder_descriptor < 0) return refuse_read(attempt, errno, err);
+        if (file->folder_descriptor < 0) return attempt_read_error(attempt, errno, err);
         file->folder = attempt->folder;
     }
     int descriptor = openat(file->folder_descriptor, attempt->name, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) return refuse_read(attempt, errno, err);
+    if (descriptor < 0) return attempt_read_error(attempt, errno, err);
     window_open(&file->window, (struct source){.descriptor = descriptor, .length = UNKNOWN_LENGTH});
     file->name = attempt->name;
     return 0;
@@ -257,7 +257,7 @@ int attempt_scan(struct arena *arena, struct attempt_file *file, struct attempt 
     if (!attempt->stop_reason && fstat(file->window.source.descriptor, &status) == 0)
         attempt->modified = status.st_mtime;
     close_file(file);
-    return file->window.failure ? refuse_read(attempt, file->window.failure, err) : 0;
+    return file->window.failure ? attempt_read_error(attempt, file->window.failure, err) : 0;
 }
 
 int attempt_fetch(struct attempt_file *file, const struct attempt *attempt, uint64_t offset,
@@ -271,7 +271,7 @@ int attempt_fetch(struct attempt_file *file, const struct attempt *attempt, uint
     struct attempt state = {.facts = &no_facts};
     struct scan scan = {.attempt = &state, .file = file, .offset = offset, .record = record};
     if (next_record(&scan) && record->offset == offset) return 0;
-    if (file->window.failure) return refuse_read(attempt, file->window.failure, err);
+    if (file->window.failure) return attempt_read_error(attempt, file->window.failure, err);
     return error_set(err, "%s/%s changed while it was being read", attempt->folder, attempt->name);
 }
 

@@ -43,6 +43,8 @@ struct attempt {
 #define STOP_INTERRUPTED "interrupted" /* by a signal, so the scheduler may start it again */
 
 const char *attempt_path(struct arena *arena, const struct attempt *attempt);
+/* Says that its file cannot be read, for the errno `cause`. Returns -1. */
+int attempt_read_error(const struct attempt *attempt, int cause, struct error *err);
 
 static inline bool attempt_stopped_as(const struct attempt *attempt, const char *code) {
     return attempt && attempt->stop_code && same(attempt->stop_code, code);

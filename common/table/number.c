@@ -179,8 +179,8 @@ static bool may_be_unit(struct text unit) {
 /* As the shell's time prints it: 1m30.520s. */
 static bool read_minutes(struct text cell, struct number *number) {
     uint64_t minutes;
-    if (!text_to_count(text_cut(&cell, 'm'), &minutes) || cell.length < 2 ||
-        cell.data[cell.length - 1] != 's' || !is_digit(cell.data[0]))
+    if (!text_cut_count(&cell, 'm', &minutes) || cell.length < 2 || cell.data[cell.length - 1] != 's' ||
+        !is_digit(cell.data[0]))
         return false;
     struct number seconds;
     if (!number_read((struct text){cell.data, cell.length - 1}, &seconds) || seconds.unit.length)

@@ -67,7 +67,7 @@ static int take(struct arena *arena, const struct store_place *place, const char
     struct text lines;
     if (host_do(arena, place->host, command, words, &lines, err) < 0) return -1;
     uint64_t now_s = 0;
-    text_to_count(text_cut(&lines, '\0'), &now_s);
+    text_cut_count(&lines, '\0', &now_s);
     while (lines.length) {
         struct text line = text_cut(&lines, '\0');
         struct listed_file file = {0};

@@ -97,10 +97,10 @@ static int choose_items(struct cleaning *cleaning, struct error *err) {
         return error_set(err, "a qsweep shell is open in this store; end it, and clean again");
     if (answer.status != 0) return host_failure(place->host, answer.output, err);
     uint64_t now_s = 0, changed_s = 0;
-    text_to_count(text_cut(&answer.output, '\0'), &now_s);
+    text_cut_count(&answer.output, '\0', &now_s);
     while (answer.output.length) {
         struct text line = text_cut(&answer.output, '\0');
-        if (!text_to_count(text_cut(&line, ' '), &changed_s) || !line.length) continue;
+        if (!text_cut_count(&line, ' ', &changed_s) || !line.length) continue;
         line.length -= line.data[line.length - 1] == '/';
         const char *name = text_string(cleaning->arena, line);
         if (!is_ours(name)) continue;
@@ -131,7 +131,7 @@ static int measure_items(struct cleaning *cleaning, struct error *err) {
     while (lines.length) {
         struct text line = text_cut(&lines, '\0');
         uint64_t kib;
-        if (!text_to_count(text_cut(&line, '\t'), &kib)) continue;
+        if (!text_cut_count(&line, '\t', &kib)) continue;
         const struct item key = {.name = line.data};
         struct item *item = bsearch(&key, cleaning->items, cleaning->count, sizeof key, compare_items);
         if (item) item->bytes = kib * 1024;

@@ -73,7 +73,7 @@ static enum queue_phase phase_named(struct text name) {
 
 static uint64_t next_count(struct text *line) {
     uint64_t count = 0;
-    text_to_count(text_cut(line, FIELD_END), &count);
+    text_cut_count(line, FIELD_END, &count);
     return count;
 }
 

@@ -51,8 +51,7 @@ static uint64_t plan_named_by(struct arena *arena, const char *operand, const ch
     const char *named = path_resolve(arena, operand), *store = path_resolve(arena, store_path);
     struct text rest = text_of(named && store ? named : "");
     uint64_t number = 0;
-    if (store && text_skip(&rest, store) && text_skip(&rest, "/"))
-        text_to_count(text_cut(&rest, '/'), &number);
+    if (store && text_skip(&rest, store) && text_skip(&rest, "/")) text_cut_count(&rest, '/', &number);
     return number;
 }
 

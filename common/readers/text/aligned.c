@@ -313,9 +313,9 @@ static enum fit name_with_row_names(struct aligned_columns *columns, const struc
     name_by_words(columns, header, is_bracketed, true);
     enum fit fit = aligned_cut(columns, row, cells);
     if (fit == FIT_PLACED || (fit == FIT_COUNTED && is_quoted)) return fit;
+    if (!first->left) return FIT_NONE;
     /* Its names may have several words, and a row's name may be flush right. */
     name_by_words(columns, header, is_same_phrase, true);
-    if (!first->left) return FIT_NONE;
     columns->names.items->right = first->left - 1;
     return columns->names.count > 2 && aligned_cut(columns, row, cells) == FIT_PLACED ? FIT_PLACED : FIT_NONE;
 }
