@@ -160,3 +160,56 @@ end_jobs() {
     expect 0 status
     grep -q ' 1$' runs/s/lab/.sizes
 }
+
+size_by_du() { echo $((1024 * $(du -skc runs/s/lab/[0-9]* runs/s/lab/points | awk 'END { print $1 }'))); }
+
+@test "the size of many jobs is that of du, and only a job at work has its files looked up again" {
+    local folder=runs/s/lab/1 task
+    render_jobs 100
+    end_jobs 0 97
+    for task in {0..99}; do echo "job $task" >"$folder/job-1.$task.log"; done
+    printf '#fact host node98\n' >$folder/job-1.98.1.record
+    mkdir -p $folder/job-1.98.1.tmp $folder/keep/0
+    echo kept >$folder/keep/0/mesh
+    touch -d '1 hour ago' $folder $folder/keep
+    expect 1 status
+    equals "$(columns store_size)" "$(size_by_du)"
+    head -c 100K /dev/urandom | tee -a $folder/job-1.9[89].log >$folder/keep/0/mesh
+    ASAN_OPTIONS=detect_leaks=0 strace -f -o calls -e trace=%file "$QSWEEP" status >second 2>&1 || true
+    equals "$(grep -oE 'job-1[.][0-9]+[.](log|1[.]record)' calls | sort -u | xargs)" \
+        'job-1.98.1.record job-1.98.log job-1.99.log'
+    expect 1 status
+    equals "$(columns store_size)" "$(size_by_du)"
+}
+
+@test "the size of many jobs counts a restarted job's log once, and remembers the saved files" {
+    local folder=runs/s/lab/1
+    render_jobs 100
+    end_jobs 0 99
+    mkdir -p $folder/keep/0
+    head -c 100K /dev/urandom | tee $folder/job-1.5.log >$folder/keep/0/mesh
+    expect 1 status
+    cp $folder/job-1.5.{1,2}.record
+    touch -d '1 hour ago' $folder $folder/keep
+    expect 1 status
+    equals "$(columns store_size)" "$(size_by_du)"
+    grep -q ' 1/keep$' runs/s/lab/.sizes
+    # A job that came and went has changed the plan's folder, but not the one above its saved files.
+    head -c 100K /dev/urandom >$folder/keep/0/more
+    touch $folder
+    expect 1 status
+    equals "$(columns store_size)" "$(size_by_du)"
+}
+
+@test "the cache keeps facts that change within a job, and a point's reason" {
+    render_jobs 70
+    end_jobs 0 69
+    printf '#fact host a\n#begin 0\n#end j 0 3 1 1 a\ttab\n#fact host b\n#begin 1\n#end j 1 0 1 1\n#fact host c\n#last finished\n' \
+        >runs/s/lab/1/job-1.0.1.record
+    for _ in first second; do
+        expect 0 status --points --where host=b
+        has_columns n 2
+        expect 1 status --points --where host=a
+        has_columns 'n reason' $'1 a\ttab'
+    done
+}

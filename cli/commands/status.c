@@ -17,6 +17,7 @@ struct status {
     struct table_writer *writer;
     bool per_point, needs_rows, is_for_reading;
     bool has_fault;
+    uint64_t store_bytes; /* of the store at hand; 0 if it could not be measured */
 };
 
 static bool names_series(enum field field) {
@@ -35,7 +36,8 @@ static struct strings total_columns(struct arena *arena) {
 }
 
 /* Empty where it cannot be measured, since the states matter more. */
-static struct text size_cell(struct arena *arena, const struct status *status, uint64_t bytes) {
+static struct text size_cell(struct arena *arena, const struct status *status) {
+    uint64_t bytes = status->store_bytes;
     if (!bytes) return text_of("");
     return text_of(status->is_for_reading ? size_in_words(arena, bytes)
                                           : arena_printf(arena, "%" PRIu64, bytes));
@@ -52,7 +54,7 @@ static void write_totals(struct arena *arena, struct status *status, const struc
     *cell++ = text_of(arena_printf(arena, "%zu", total));
     for (size_t i = 0; i < STATE_COUNT; i++) *cell++ = text_of(arena_printf(arena, "%zu", counts[i]));
     *cell++ = text_of(arena_printf(arena, "%.2f", (double)ledger_node_seconds(ledger) / 3600));
-    *cell = size_cell(arena, status, from->view->bytes);
+    *cell = size_cell(arena, status);
     if (total) table_writer_row(status->writer, cells);
 }
 
@@ -86,6 +88,7 @@ static const char *cache_path(struct arena *arena, const struct view *view) {
 static struct view_ledger *read_ledgers(struct arena *arena, struct views *views, size_t *count) {
     for (struct view *view = views->items; view < views->items + views->count; view++) {
         view->cache = ARENA_NEW(arena, struct digest_cache, 1);
+        view->cache->has_sizes = !host_is_remote(view->place.host);
         digest_cache_load(view->cache, cache_path(arena, view), QSWEEP_VERSION);
     }
     struct view_ledger *ledgers = views_current(arena, views, count);
@@ -97,10 +100,19 @@ static struct view_ledger *read_ledgers(struct arena *arena, struct views *views
     return ledgers;
 }
 
+/* Of the store of the first ledger. Its other ledgers follow that one. */
+static uint64_t measure_store(struct arena *arena, const struct view_ledger *first,
+                              const struct view_ledger *end) {
+    const struct view *view = first->view;
+    struct counted_files counted = {0};
+    for (const struct view_ledger *shown = first; shown < end && shown->view == view; shown++)
+        if (!host_is_remote(view->place.host)) counted_files_add(arena, &counted, &shown->ledger);
+    return view->absence ? 0 : store_size(arena, &view->place, &counted);
+}
+
 static int print_status(struct arena *arena, const struct args *args, struct views *views,
                         struct error *err) {
     size_t count;
-    views->measures_stores = !args_value(args, "points");
     const struct view_ledger *ledgers = read_ledgers(arena, views, &count);
     struct status status = {.per_point = args_value(args, "points"),
                             .is_for_reading = table_target_is_for_reading(args_table_target(args))};
@@ -111,7 +123,11 @@ static int print_status(struct arena *arena, const struct args *args, struct vie
                                       status.per_point ? status.points.columns : total_columns(arena), err);
     if (!status.writer) return -1;
     table_writer_hide_empty(status.writer);
-    for (size_t i = 0; i < count; i++) write_ledger(&status, &ledgers[i]);
+    for (size_t i = 0; i < count; i++) {
+        if (!status.per_point && (i == 0 || ledgers[i].view != ledgers[i - 1].view))
+            status.store_bytes = measure_store(arena, &ledgers[i], ledgers + count);
+        write_ledger(&status, &ledgers[i]);
+    }
     if (table_writer_close(status.writer, err) < 0 || point_table_close(&status.points, err) < 0) return -1;
     for (const struct view_ledger *shown = ledgers; shown < ledgers + count && !status.needs_rows; shown++) {
         const struct ledger *ledger = &shown->ledger;

@@ -75,6 +75,10 @@ bool is_folder(const char *path) {
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
+uint64_t disk_bytes(const struct stat *status) {
+    return (uint64_t)status->st_blocks * 512;
+}
+
 int folder_visit(const char *path, bool (*visit)(void *context, const char *name), void *context,
                  struct error *err) {
     DIR *folder = opendir(path);

@@ -16,6 +16,9 @@ bool file_exists(const char *path);
 /* 1 or 0, or an error where that cannot be told, as behind a folder that may not be entered. */
 int file_is_there(const char *path, struct error *err);
 bool is_folder(const char *path);
+struct stat;
+/* The space that a file takes, as du counts it. */
+uint64_t disk_bytes(const struct stat *status);
 
 /* The names in a folder, without . and .., in byte order. */
 int folder_list(struct arena *arena, const char *path, struct strings *names, struct error *err);

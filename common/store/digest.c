@@ -50,6 +50,7 @@ int digester_read(struct digester *digester, struct arena *arena, const struct p
     if (attempt_scan(&digester->results, &digester->file, digest->attempt, take_record, digester, err) < 0)
         return -1;
     if (digester->read_failure) return attempt_read_error(digest->attempt, digester->read_failure, err);
+    digest->record_bytes = digester->file.disk_bytes;
     digest->record_count = digester->found.length / sizeof *digest->records;
     digest->records = (void *)text_string(arena, buffer_text(&digester->found));
     return 0;

@@ -19,6 +19,8 @@ struct digest {
     struct judged_record *records;
     size_t record_count;
     uint64_t first_us, last_us; /* when its first point started and its last one ended; 0 without any */
+    uint64_t record_bytes;      /* on disk, where sizes were asked for */
+    uint64_t log_bytes;         /* likewise, of the job's log; only in the digest of the job's last file */
 };
 
 /* Makes digests, on one thread. */

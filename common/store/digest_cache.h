@@ -8,6 +8,7 @@
 
 /* Starts zeroed. */
 struct digest_cache {
+    bool has_sizes; /* set it for digests that also say how much disk space their files take */
     struct arena arena;
     struct id_map keys;
     struct cached_digest *items;
@@ -19,7 +20,7 @@ struct digest_cache {
 /* New digests, as one thread collects them. Starts zeroed. */
 struct digest_draft {
     struct arena arena;
-    struct buffer lines, last;
+    struct buffer items, last;
     size_t count;
 };
 

@@ -59,6 +59,8 @@ static int read_attempt(const struct work *work, struct worker *worker, struct b
     uint64_t key = cache ? cache_key(work->reading_hash, job->plan, digest->attempt) : 0;
     if (cache && digest_cache_get(cache, key, &worker->digester.results, &batch->arena, digest)) return 0;
     if (digester_read(&worker->digester, &batch->arena, job->list, digest, &batch->err) < 0) return -1;
+    if (worker->digester.file.measures && job->log && digest->attempt == job_last_attempt(job))
+        digest->log_bytes = attempt_measure_neighbour(&worker->digester.file, job->log);
     if (cache) digest_draft_add(&worker->draft, key, digest);
     return 0;
 }
@@ -117,6 +119,7 @@ static void read_batches(void *context, size_t number) {
     struct work *work = context;
     struct worker *worker = &work->workers[number];
     workers_own_descriptors();
+    worker->digester.file.measures = work->asked->cache && work->asked->cache->has_sizes;
     for (size_t batch; !work->has_failed && (batch = work->next_read++) < work->batch_count;) {
         read_batch(work, worker, batch);
         hand_over(work, batch);

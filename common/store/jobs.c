@@ -31,24 +31,37 @@ struct found_file {
     size_t earlier; /* the one that was found before it, of the same job */
 };
 
+/* The place among the plan's jobs of the one whose file this is; -1 for none. Moves `name` past SCRIPT.TASK.
+ * `first_jobs` has the place of each script's first job. */
+static long job_named(const struct plan *plan, const size_t *first_jobs, struct text *name) {
+    struct text script_name = text_cut(name, '.');
+    uint64_t task;
+    if (!text_cut_count(name, '.', &task)) return -1;
+    const struct script *script = plan_find_script(plan, script_name);
+    return script && task < script_job_count(script) ? (long)(first_jobs[script - plan->scripts] + task) : -1;
+}
+
 /* A folder lists its files in no order. Their attempts are made in that of the jobs, so that all later work
- * goes through memory in one direction. `first_jobs` has the place in `jobs` of each script's first. */
-static void match_files(struct arena *arena, const struct plan *plan, const size_t *first_jobs,
-                        struct job *jobs, size_t job_count) {
+ * goes through memory in one direction. */
+static void match_files(struct arena *arena, struct plan *plan, const size_t *first_jobs, struct job *jobs,
+                        size_t job_count) {
     struct arena scratch = {0};
     size_t *last_files = ARENA_NEW(&scratch, size_t, job_count);
     struct found_file *files = ARENA_NEW(&scratch, struct found_file, plan->files.count + 1);
+    plan->other_files = (struct strings){0};
     for (size_t i = 0; i < plan->files.count; i++) {
-        struct text name;
-        uint64_t task;
-        struct attempt found;
-        if (!attempt_parse_name(plan->files.items[i], &name, &task, &found)) continue;
-        const struct script *script = plan_find_script(plan, name);
-        if (!script || task >= script_job_count(script)) continue;
-        size_t *last = &last_files[first_jobs[script - plan->scripts] + task];
-        files[i + 1] = (struct found_file){
-            .name = plan->files.items[i], .number = found.number, .writer = found.writer, .earlier = *last};
-        *last = i + 1;
+        struct found_file *file = &files[i + 1];
+        file->name = plan->files.items[i];
+        struct text rest = text_of(file->name);
+        long place = job_named(plan, first_jobs, &rest);
+        if (place >= 0 && text_is(rest, "log")) {
+            jobs[place].log = file->name;
+        } else if (place >= 0 && attempt_parse_ending(rest, &file->number, &file->writer)) {
+            file->earlier = last_files[place];
+            last_files[place] = i + 1;
+        } else {
+            strings_add(arena, &plan->other_files, file->name);
+        }
     }
     for (struct job *job = jobs; job < jobs + job_count; job++) {
         for (size_t i = last_files[job - jobs]; i; i = files[i].earlier)
@@ -59,13 +72,15 @@ static void match_files(struct arena *arena, const struct plan *plan, const size
                                  .writer = files[i].writer};
         if (job->attempt_count > 1)
             qsort(job->attempts, job->attempt_count, sizeof *job->attempts, compare_attempts);
+        if (job->attempt_count || !job->log) continue;
+        strings_add(arena, &plan->other_files, job->log);
+        job->log = NULL;
     }
     arena_free(&scratch);
 }
 
 /* Returns how many it has. */
-static size_t list_plan(struct arena *arena, const struct plan *plan, const struct queue *queue,
-                        struct job *jobs) {
+static size_t list_plan(struct arena *arena, struct plan *plan, const struct queue *queue, struct job *jobs) {
     size_t *first_jobs = ARENA_NEW(arena, size_t, plan->script_count), count = 0;
     for (size_t i = 0; i < plan->script_count; i++) {
         first_jobs[i] = count;

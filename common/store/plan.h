@@ -90,10 +90,11 @@ struct plan {
     struct reading reading;
     struct script *scripts;
     size_t script_count;
-    struct strings voided; /* the ids of the points whose records in earlier plans no longer count */
-    struct strings files;  /* the folder's names in any order, once plan_list_files has run */
-    bool has_records;      /* set for a rendered plan, whose scripts may have been submitted by hand */
-    bool is_closed;        /* every job has had its last word, so `files` need not be listed again */
+    struct strings voided;      /* the ids of the points whose records in earlier plans no longer count */
+    struct strings files;       /* the folder's names in any order, once plan_list_files has run */
+    struct strings other_files; /* those of them that jobs_list has given to no job */
+    bool has_records;           /* set for a rendered plan, whose scripts may have been submitted by hand */
+    bool is_closed;             /* every job has had its last word, so `files` need not be listed again */
 };
 
 /* The text of the file `plan`. */

@@ -13,13 +13,17 @@ const char *attempt_path(struct arena *arena, const struct attempt *attempt) {
     return path_join(arena, attempt->folder, attempt->name);
 }
 
+bool attempt_parse_ending(struct text ending, uint64_t *number, uint64_t *writer) {
+    *writer = 0;
+    if (!text_cut_count(&ending, '.', number)) return false;
+    if (text_is(ending, "record") || text_is(ending, "csv")) return true;
+    return text_cut_count(&ending, '.', writer) && text_is(ending, "record");
+}
+
 bool attempt_parse_name(const char *name, struct text *script, uint64_t *task, struct attempt *attempt) {
     struct text rest = text_of(name);
     *script = text_cut(&rest, '.');
-    if (!text_cut_count(&rest, '.', task) || !text_cut_count(&rest, '.', &attempt->number)) return false;
-    attempt->writer = 0;
-    if (text_is(rest, "record") || text_is(rest, "csv")) return true;
-    return text_cut_count(&rest, '.', &attempt->writer) && text_is(rest, "record");
+    return text_cut_count(&rest, '.', task) && attempt_parse_ending(rest, &attempt->number, &attempt->writer);
 }
 
 struct scan {
@@ -254,10 +258,18 @@ int attempt_scan(struct arena *arena, struct attempt_file *file, struct attempt 
     keep_small_file(file, attempt);
     /* Only a job without a last word needs its time, to tell whether files may still lag. */
     struct stat status;
-    if (!attempt->stop_reason && fstat(file->window.source.descriptor, &status) == 0)
-        attempt->modified = status.st_mtime;
+    bool has_status =
+        (file->measures || !attempt->stop_reason) && fstat(file->window.source.descriptor, &status) == 0;
+    if (has_status && !attempt->stop_reason) attempt->modified = status.st_mtime;
+    file->disk_bytes = has_status ? disk_bytes(&status) : 0;
     close_file(file);
     return file->window.failure ? attempt_read_error(attempt, file->window.failure, err) : 0;
+}
+
+uint64_t attempt_measure_neighbour(const struct attempt_file *file, const char *name) {
+    struct stat status;
+    return fstatat(file->folder_descriptor, name, &status, AT_SYMLINK_NOFOLLOW) == 0 ? disk_bytes(&status)
+                                                                                     : 0;
 }
 
 int attempt_fetch(struct attempt_file *file, const struct attempt *attempt, uint64_t offset,

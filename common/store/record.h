@@ -53,6 +53,8 @@ static inline bool attempt_stopped_as(const struct attempt *attempt, const char 
 /* Takes apart SCRIPT.TASK.TRY[.WRITER].record, or format 1's SCRIPT.TASK.TRY.csv. False for any other name.
  */
 bool attempt_parse_name(const char *name, struct text *script, uint64_t *task, struct attempt *attempt);
+/* The same for what follows SCRIPT.TASK. */
+bool attempt_parse_ending(struct text ending, uint64_t *number, uint64_t *writer);
 
 /* A point that came to an end. All but `facts` is borrowed for the visit. */
 struct record {
@@ -77,6 +79,8 @@ struct attempt_file {
     /* attempt_scan keeps up to `room` bytes of small files here, so that attempt_fetch need not open them. */
     struct arena *kept;
     size_t room;
+    bool measures;       /* set it for attempt_scan to fill in the next one */
+    uint64_t disk_bytes; /* of the file that was scanned last */
     /* Neighbouring files share their folder, whose path is then looked up only once. */
     const char *folder; /* NULL while none is open */
     int folder_descriptor;
@@ -91,6 +95,8 @@ int attempt_read(struct arena *arena, struct attempt *attempt, record_visitor *v
 /* Reads again a record that a scan has found, but for the job's facts. It lasts until the file's next use. */
 int attempt_fetch(struct attempt_file *file, const struct attempt *attempt, uint64_t offset,
                   struct record *record, struct error *err);
+/* The disk space of another file in the folder of the one that was scanned last; 0 if it is gone. */
+uint64_t attempt_measure_neighbour(const struct attempt_file *file, const char *name);
 void attempt_file_close(struct attempt_file *file);
 
 #endif

@@ -8,10 +8,6 @@ bool job_is_live(const struct job *job) {
     return job->queued && job->queued->phase != PHASE_ENDED && !job->queued->is_stuck;
 }
 
-const struct attempt *job_last_attempt(const struct job *job) {
-    return job->attempt_count ? &job->attempts[job->attempt_count - 1] : NULL;
-}
-
 bool state_matters(const struct entry *entry) {
     return entry->wanted || entry->job;
 }

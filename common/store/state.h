@@ -17,7 +17,5 @@ struct verdict state_of(struct arena *arena, const struct ledger *ledger, const 
 /* False for a point that was never submitted and that the latest plan no longer asks for. */
 bool state_matters(const struct entry *entry);
 bool job_is_live(const struct job *job);
-/* NULL if the job has never started. */
-const struct attempt *job_last_attempt(const struct job *job);
 
 #endif

@@ -297,14 +297,9 @@ int host_request(struct arena *arena, struct host *host, const char *function, s
     return send_request(arena, host, "", function, words, err);
 }
 
-int host_start(struct arena *arena, struct host *host, const char *command, struct strings words,
-               struct error *err) {
-    return send_request(arena, host, "serve ", command, words, err);
-}
-
 int host_run(struct arena *arena, struct host *host, const char *command, struct strings words,
              struct answer *answer, struct error *err) {
-    if (host_start(arena, host, command, words, err) < 0) return -1;
+    if (send_request(arena, host, "serve ", command, words, err) < 0) return -1;
     return host_receive(arena, host, answer, err);
 }
 

@@ -36,10 +36,6 @@ int host_run(struct arena *arena, struct host *host, const char *command, struct
 int host_do(struct arena *arena, struct host *host, const char *command, struct strings words,
             struct text *output, struct error *err);
 
-/* The first half of host_run, for a caller that works meanwhile. host_receive must be its next use of the
- * host. */
-int host_start(struct arena *arena, struct host *host, const char *command, struct strings words,
-               struct error *err);
 /* The steps of a call, for functions that read bytes after the request or give no answer or several. */
 int host_request(struct arena *arena, struct host *host, const char *function, struct strings words,
                  struct error *err);

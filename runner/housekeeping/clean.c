@@ -125,7 +125,7 @@ static int measure_items(struct cleaning *cleaning, struct error *err) {
     struct arena *arena = cleaning->arena;
     const struct store_place *place = &cleaning->view->place;
     const char *command =
-        arena_printf(arena, "in_folder %s measure_all", shell_word(arena, place->home_path));
+        arena_printf(arena, "in_folder %s measure_all 0", shell_word(arena, place->home_path));
     struct text lines;
     if (host_do(arena, place->host, command, item_names(cleaning), &lines, err) < 0) return -1;
     while (lines.length) {

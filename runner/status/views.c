@@ -3,7 +3,6 @@
 #include "common/base/files.h"
 #include "common/base/shell.h"
 #include "runner/host/mirror.h"
-#include "runner/host/store_size.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -148,26 +147,16 @@ static bool is_shown(const struct view *view, const struct series *series) {
     return !view->only_plan && series->current;
 }
 
-/* The host measures while the records are read, so it is asked for the queue before. */
-static bool start_measuring(struct arena *arena, struct views *views, struct view *view) {
-    const struct store *store = &view->store;
-    for (const struct series *series = store->series; series < store->series + store->series_count; series++)
-        if (is_shown(view, series)) views_queue(arena, views, view, series);
-    return !view->absence && store_size_start(arena, &view->place);
-}
-
 struct view_ledger *views_current(struct arena *arena, struct views *views, size_t *count) {
     struct view_ledger *ledgers = NULL;
     *count = 0;
     for (struct view *view = views->items; view < views->items + views->count; view++) {
-        bool is_measured = views->measures_stores && start_measuring(arena, views, view);
         for (const struct series *series = view->store.series;
              series < view->store.series + view->store.series_count; series++) {
             struct ledger ledger;
             if (is_shown(view, series) && views_read_ledger(arena, views, view, series, &ledger))
                 *ARENA_PUSH(arena, ledgers, *count) = (struct view_ledger){view, ledger};
         }
-        if (is_measured) view->bytes = store_size_receive(arena, &view->place);
     }
     return ledgers;
 }

@@ -12,7 +12,6 @@ struct view {
     uint64_t only_plan;         /* the plan whose folder the path named, or 0 */
     const char *absence;        /* why its scheduler cannot be asked from here, or NULL */
     struct digest_cache *cache; /* optional */
-    uint64_t bytes;             /* that the store takes; 0 unless it has been measured */
     /* Filled by views_queue, unless the store is a copy: */
     struct asker asker;
     const struct queue *queue;
@@ -21,8 +20,7 @@ struct view {
 struct views {
     struct view *items;
     size_t count;
-    bool had_trouble;     /* a store could not be read or reached, which was said on stderr */
-    bool measures_stores; /* set it for views_current to fill in their `bytes` */
+    bool had_trouble; /* a store could not be read or reached, which was said on stderr */
     /* Private: */
     struct host **hosts;
     size_t host_count;

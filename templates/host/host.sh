@@ -58,10 +58,13 @@ in_folder() { cd -- "$1" && "${@:2}"; }
 append_to() { printf '%s' "$2" >>"$1"; }
 remove_all() { while (($#)); do rm -rf -- "${@:1:500}" && shift $(($# < 500 ? $# : 500)) || return; done; }
 
-# KIB, a tab and NAME for each name, and before it for each of its folders. Each ends in a NUL. One du serves many.
+# measure_all DEPTH NAME...: KIB, a tab and NAME for each name, and before it for its folders down to DEPTH.
+# Each ends in a NUL. One du serves many.
 measure_all() {
+    local depth=$1
+    shift
     while (($#)); do
-        du -0k --max-depth=1 -- "${@:1:500}" 2>/dev/null
+        du -0k --max-depth="$depth" -- "${@:1:500}" 2>/dev/null
         shift $(($# < 500 ? $# : 500))
     done
 }
