@@ -208,7 +208,7 @@ static void bind_inputs(struct compute_reader *reader, struct computation *compu
     }
 }
 
-static bool open_source(struct table_reader *base, struct source source) {
+static bool open_source(struct table_reader *base, const struct source *source) {
     struct compute_reader *reader = (struct compute_reader *)base;
     struct table_reader *inner = reader->inner;
     struct strings names = base->setup->reading->compute_names;
@@ -340,7 +340,7 @@ static int load_formulas(struct compute_reader *reader, struct error *err) {
 }
 
 struct table_reader *compute_reader_new(struct arena *arena, struct table_reader *inner, struct error *err) {
-    static const struct reader_kind kind = {open_source, next_row, close_reader};
+    static const struct reader_kind kind = {.open = open_source, .next = next_row, .close = close_reader};
     struct compute_reader *reader = ARENA_NEW(arena, struct compute_reader, 1);
     *reader = (struct compute_reader){
         .base = reader_base(&kind, inner->setup),

@@ -12,10 +12,10 @@ struct context_reader {
     struct built_row built;
 };
 
-static bool open_source(struct table_reader *base, struct source source) {
+static bool open_source(struct table_reader *base, const struct source *source) {
     struct context_reader *reader = (struct context_reader *)base;
     if (!reader->inner->kind->open(reader->inner, source)) return false;
-    lines_open(&reader->lines, source);
+    lines_open(&reader->lines, *source);
     for (size_t i = 0; i < reader->patterns.count; i++) {
         reader->values[i].length = 0;
         reader->has_matched[i] = false;
@@ -75,7 +75,7 @@ static void close_reader(struct table_reader *base) {
 }
 
 struct table_reader *context_reader_new(struct arena *arena, struct table_reader *inner, struct error *err) {
-    static const struct reader_kind kind = {open_source, next_row, close_reader};
+    static const struct reader_kind kind = {.open = open_source, .next = next_row, .close = close_reader};
     const struct reading *reading = inner->setup->reading;
     size_t count = reading->context_names.count;
     struct context_reader *reader = ARENA_NEW(arena, struct context_reader, 1);

@@ -105,7 +105,7 @@ static void take_columns(struct convert_reader *reader) {
     reader->base.units = units;
 }
 
-static bool open_source(struct table_reader *base, struct source source) {
+static bool open_source(struct table_reader *base, const struct source *source) {
     struct convert_reader *reader = (struct convert_reader *)base;
     if (!reader->inner->kind->open(reader->inner, source)) return false;
     const struct text *units = base->units;
@@ -145,7 +145,7 @@ static void close_reader(struct table_reader *base) {
 }
 
 struct table_reader *convert_reader_new(struct arena *arena, struct table_reader *inner) {
-    static const struct reader_kind kind = {open_source, next_row, close_reader};
+    static const struct reader_kind kind = {.open = open_source, .next = next_row, .close = close_reader};
     struct buffer buffer = {.arena = arena};
     struct convert_reader *reader = ARENA_NEW(arena, struct convert_reader, 1);
     *reader = (struct convert_reader){.base = reader_base(&kind, inner->setup),

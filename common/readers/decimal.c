@@ -22,7 +22,7 @@ struct text with_plain_number(const struct reading *reading, struct text cell, s
     return buffer_text(scratch);
 }
 
-static bool open_source(struct table_reader *base, struct source source) {
+static bool open_source(struct table_reader *base, const struct source *source) {
     struct table_reader *inner = ((struct decimal_reader *)base)->inner;
     if (!inner->kind->open(inner, source)) return false;
     reader_mirror(base, inner);
@@ -49,7 +49,7 @@ static void close_reader(struct table_reader *base) {
 }
 
 struct table_reader *decimal_reader_new(struct arena *arena, struct table_reader *inner, struct error *err) {
-    static const struct reader_kind kind = {open_source, next_row, close_reader};
+    static const struct reader_kind kind = {.open = open_source, .next = next_row, .close = close_reader};
     const char *mark = inner->setup->reading->layout_decimal;
     if (!same(mark, ".") && !same(mark, ",")) {
         error_mistake(err, "%s: expected \".\" or \",\", and found \"%s\"",

@@ -44,13 +44,13 @@ static void tell_fault(struct explanation *explanation) {
     tell_until(explanation, notes->fault_line, "fault", notes->fault.data);
 }
 
-static bool open_source(struct table_reader *base, struct source source) {
+static bool open_source(struct table_reader *base, const struct source *source) {
     struct explanation *explanation = (struct explanation *)base;
     bool extracts = base->setup->reading->extract_names.count;
-    explanation->source = source;
+    explanation->source = *source;
     explanation->taken_for = extracts ? "skipped" : "continued";
     explanation->why = extracts ? "no pattern matches it" : "it belongs to the record above";
-    lines_open(&explanation->lines, source);
+    lines_open(&explanation->lines, *source);
     if (explanation->inner->kind->open(explanation->inner, source)) {
         reader_mirror(base, explanation->inner);
         return true;
@@ -85,7 +85,7 @@ static void close_reader(struct table_reader *base) {
 }
 
 struct table_reader *explain_reader_new(struct arena *arena, struct table_reader *inner) {
-    static const struct reader_kind kind = {open_source, next_row, close_reader};
+    static const struct reader_kind kind = {.open = open_source, .next = next_row, .close = close_reader};
     struct explanation *explanation = ARENA_NEW(arena, struct explanation, 1);
     *explanation = (struct explanation){
         .base = reader_base(&kind, inner->setup), .inner = inner, .lines = lines_make(arena)};

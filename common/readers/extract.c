@@ -187,9 +187,9 @@ static enum table_step fold_matches(struct extract_reader *reader) {
     return TABLE_ROW;
 }
 
-static bool open_source(struct table_reader *base, struct source source) {
+static bool open_source(struct table_reader *base, const struct source *source) {
     struct extract_reader *reader = (struct extract_reader *)base;
-    lines_open(&reader->lines, source);
+    lines_open(&reader->lines, *source);
     reader->rows = 0;
     for (size_t i = 0; i < reader->count; i++) {
         fold_clear(&reader->columns[i].fold);
@@ -215,7 +215,7 @@ static void close_reader(struct table_reader *base) {
 }
 
 struct table_reader *extract_reader_new(struct arena *arena, struct reader_setup *setup, struct error *err) {
-    static const struct reader_kind kind = {open_source, next_row, close_reader};
+    static const struct reader_kind kind = {.open = open_source, .next = next_row, .close = close_reader};
     const struct reading *reading = setup->reading;
     size_t count = reading->extract_names.count;
     struct extract_reader *reader = ARENA_NEW(arena, struct extract_reader, 1);

@@ -20,7 +20,7 @@ static bool open_file(struct files_reader *reader, struct source source) {
     reader->source = source;
     reader->has_rows = false;
     reader->base.setup->notes.fault_source = source.name;
-    if (!inner->kind->open(reader->inner, source)) return false;
+    if (!inner->kind->open(reader->inner, &reader->source)) return false;
     reader->base.has_decimal_commas |= inner->has_decimal_commas;
     reader->places = ARENA_NEW(&reader->of_point, uint32_t, inner->columns.count);
     for (size_t i = 0; i < inner->columns.count; i++) {
@@ -41,7 +41,7 @@ static bool open_file(struct files_reader *reader, struct source source) {
     return true;
 }
 
-static bool open_source(struct table_reader *base, struct source first) {
+static bool open_source(struct table_reader *base, const struct source *first) {
     struct files_reader *reader = (struct files_reader *)base;
     struct reader_setup *setup = base->setup;
     arena_free(&reader->of_point);
@@ -53,10 +53,10 @@ static bool open_source(struct table_reader *base, struct source first) {
     *ARENA_PUSH(&reader->of_point, reader->units, reader->unit_count) = text_of("");
     /* The headers are read first, for the columns, and what they give rise to is told later. */
     struct explanation *explanation = setup->explanation;
-    for (const struct source *source = &first; source && first.next && !explanation; source = source->next)
+    for (const struct source *source = first; source && first->next && !explanation; source = source->next)
         if (!open_file(reader, *source)) return false;
     memset(setup->notes.remarks, 0, sizeof setup->notes.remarks);
-    if (!open_file(reader, first)) return false;
+    if (!open_file(reader, *first)) return false;
     reader_set_columns(base, reader->names, reader->units, reader->count);
     reader->cells = ARENA_NEW(&reader->of_point, struct text, reader->count);
     return true;
@@ -95,7 +95,7 @@ static void close_reader(struct table_reader *base) {
 }
 
 struct table_reader *files_reader_new(struct arena *arena, struct table_reader *inner) {
-    static const struct reader_kind kind = {open_source, next_row, close_reader};
+    static const struct reader_kind kind = {.open = open_source, .next = next_row, .close = close_reader};
     struct files_reader *reader = ARENA_NEW(arena, struct files_reader, 1);
     *reader = (struct files_reader){.base = reader_base(&kind, inner->setup),
                                     .inner = inner,

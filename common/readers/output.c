@@ -172,16 +172,20 @@ static bool extracts_from_stderr(struct output_reader *reader, const struct poin
     return is_found;
 }
 
-const char *output_start(struct output_reader *reader, const struct point_output *output) {
+static const char *check_output(struct output_reader *reader, const struct point_output *output) {
     struct reader_notes *notes = &reader->setup.notes;
     notes->failure = 0;
     notes->needs_setting = false;
-    const char *results = reader->setup.reading->results, *reason = check_lines(reader, output);
-    if (notes->failure) return strerror(notes->failure);
-    if (reason) return reason;
+    const char *reason = check_lines(reader, output);
+    return notes->failure ? strerror(notes->failure) : reason;
+}
+
+static const char *open_results(struct output_reader *reader, const struct point_output *output) {
+    const struct reader_notes *notes = &reader->setup.notes;
+    const char *results = reader->setup.reading->results;
     struct source source = output_source(output, &output->out);
     source.name = "stdout";
-    if (*results && !same(results, "stdout")) {
+    if (*results && !reader->setup.among_logs) {
         const struct source *first = list_files(reader, output);
         if (!output->file_count) return word_reason(reader, "the results file %s was not written", results);
         if (!first)
@@ -191,11 +195,16 @@ const char *output_start(struct output_reader *reader, const struct point_output
     }
     reader->rows = 0;
     if (table_reader_open(reader->table, source)) return NULL;
-    reason = word_fault(reader);
+    const char *reason = word_fault(reader);
     if (!notes->needs_setting && !notes->failure && extracts_from_stderr(reader, output))
         strncat(reader->reason, "; it matches stderr, so add 2>&1 to run",
                 sizeof reader->reason - strlen(reader->reason) - 1);
     return reason;
+}
+
+const char *output_start(struct output_reader *reader, const struct point_output *output) {
+    const char *reason = check_output(reader, output);
+    return reason ? reason : open_results(reader, output);
 }
 
 int output_read_failure(const struct output_reader *reader) {
@@ -219,8 +228,22 @@ bool output_next(struct output_reader *reader, struct table_row *row, const char
     return step == TABLE_ROW;
 }
 
+static bool is_accepted_at_sight(const struct output_reader *reader, const struct point_output *output) {
+    const struct table_reader *table = reader->table;
+    if (!table->kind->accepts_at_sight) return false;
+    const struct output_part *part = &output->out;
+    if (!reader->setup.among_logs) {
+        if (output->file_count != 1 || !same(output->files->name, reader->setup.reading->results))
+            return false;
+        part = output->files;
+    }
+    return part->text.data && table->kind->accepts_at_sight(table, part->text);
+}
+
 const char *output_judge(struct output_reader *reader, const struct point_output *output) {
-    const char *reason = output_start(reader, output);
+    const char *reason = check_output(reader, output);
+    if (reason || is_accepted_at_sight(reader, output)) return reason;
+    reason = open_results(reader, output);
     for (struct table_row row; !reason && output_next(reader, &row, &reason);) continue;
     return reason;
 }

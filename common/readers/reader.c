@@ -32,7 +32,7 @@ bool table_reader_open(struct table_reader *reader, struct source source) {
     notes->failure = 0;
     notes->formula_faults.count = 0;
     memset(notes->remarks, 0, sizeof notes->remarks);
-    return reader->kind->open(reader, source);
+    return reader->kind->open(reader, &source);
 }
 
 void table_reader_close(struct table_reader *reader) {

@@ -71,9 +71,11 @@ enum table_step {
 struct table_reader;
 
 struct reader_kind {
-    bool (*open)(struct table_reader *reader, struct source source);
+    bool (*open)(struct table_reader *reader, const struct source *source);
     enum table_step (*next)(struct table_reader *reader, struct table_row *row);
     void (*close)(struct table_reader *reader);
+    /* Optional. True if this source is sure to give a row and no fault, as can be told without reading it. */
+    bool (*accepts_at_sight)(const struct table_reader *reader, struct text whole);
 };
 
 /* Rows on neighbouring lines that a reader has cut and checked ahead, so that taking one costs no call. */

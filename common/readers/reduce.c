@@ -92,7 +92,7 @@ static bool has_reduced_columns(struct reduce_reader *reader) {
     return true;
 }
 
-static bool open_source(struct table_reader *base, struct source source) {
+static bool open_source(struct table_reader *base, const struct source *source) {
     struct reduce_reader *reader = (struct reduce_reader *)base;
     const struct reading *reading = base->setup->reading;
     struct table_reader *inner = reader->inner;
@@ -142,7 +142,7 @@ static void close_reader(struct table_reader *base) {
 }
 
 struct table_reader *reduce_reader_new(struct arena *arena, struct table_reader *inner, struct error *err) {
-    static const struct reader_kind kind = {open_source, next_row, close_reader};
+    static const struct reader_kind kind = {.open = open_source, .next = next_row, .close = close_reader};
     struct reduce_reader *reader = ARENA_NEW(arena, struct reduce_reader, 1);
     *reader = (struct reduce_reader){.base = reader_base(&kind, inner->setup),
                                      .inner = inner,

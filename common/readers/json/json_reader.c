@@ -265,14 +265,14 @@ static void start_pass(struct json_reader *reader, struct source source, bool is
     reader->next_row = reader->row_count = reader->documents = 0;
 }
 
-static bool open_source(struct table_reader *base, struct source source) {
+static bool open_source(struct table_reader *base, const struct source *source) {
     struct json_reader *reader = (struct json_reader *)base;
     const struct reader_notes *notes = &base->setup->notes;
     arena_free(&reader->of_source);
     reader->ids = (struct id_map){.arena = &reader->of_source};
     reader->count = reader->skeleton_count = reader->last_skeleton = reader->other_lines = 0;
     reader->has_many_documents = false;
-    start_pass(reader, source, true);
+    start_pass(reader, *source, true);
     struct table_row row;
     bool has_fault = false;
     for (enum table_step step; reader->count <= MOST_COLUMNS && (step = next_row(base, &row)) != TABLE_END;) {
@@ -290,7 +290,7 @@ static bool open_source(struct table_reader *base, struct source source) {
         return false;
     }
     reader_set_columns(base, reader->names, NULL, reader->count);
-    start_pass(reader, source, false);
+    start_pass(reader, *source, false);
     return true;
 }
 
@@ -306,7 +306,7 @@ uint64_t json_reader_other_lines(const struct table_reader *reader) {
 
 struct table_reader *json_reader_new(struct arena *arena, struct reader_setup *setup,
                                      const struct patterns *skip) {
-    static const struct reader_kind kind = {open_source, next_row, close_reader};
+    static const struct reader_kind kind = {.open = open_source, .next = next_row, .close = close_reader};
     struct json_reader *reader = ARENA_NEW(arena, struct json_reader, 1);
     struct buffer buffer = {.arena = arena};
     *reader = (struct json_reader){.base = reader_base(&kind, setup),

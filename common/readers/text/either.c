@@ -11,13 +11,13 @@ struct either_reader {
     uint64_t chosen_serial;
 };
 
-static bool open_json(struct either_reader *reader, struct source source) {
+static bool open_json(struct either_reader *reader, const struct source *source) {
     const struct patterns *skip = &((struct text_reader *)reader->text)->skip;
     if (!reader->json) reader->json = json_reader_new(reader->arena, reader->base.setup, skip);
     return reader->json->kind->open(reader->json, source);
 }
 
-static struct table_reader *choose(struct either_reader *reader, struct source source) {
+static struct table_reader *choose(struct either_reader *reader, const struct source *source) {
     const struct reading *reading = reader->base.setup->reading;
     struct table_reader *text = reader->text;
     if (is_set(reading->layout_rows)) return open_json(reader, source) ? reader->json : NULL;
@@ -25,7 +25,7 @@ static struct table_reader *choose(struct either_reader *reader, struct source s
     enum json_sighting json = ((struct text_reader *)text)->json;
     if (json == JSON_UNSEEN) return NULL;
     bool is_json = open_json(reader, source);
-    if (json == JSON_FIRST && !source.piece && (!is_json || json_reader_other_lines(reader->json))) {
+    if (json == JSON_FIRST && !source->piece && (!is_json || json_reader_other_lines(reader->json))) {
         struct text_reader *own = (struct text_reader *)text;
         own->looks_past_json = true;
         bool has_table = text->kind->open(text, source);
@@ -36,7 +36,7 @@ static struct table_reader *choose(struct either_reader *reader, struct source s
     return is_json ? reader->json : NULL;
 }
 
-static bool open_source(struct table_reader *base, struct source source) {
+static bool open_source(struct table_reader *base, const struct source *source) {
     struct either_reader *reader = (struct either_reader *)base;
     base->ready.count = 0;
     struct table_reader *chosen = choose(reader, source);
@@ -59,13 +59,18 @@ static enum table_step next_row(struct table_reader *base, struct table_row *row
     return step;
 }
 
+static bool accepts_at_sight(const struct table_reader *base, struct text whole) {
+    return text_reader_accepts_at_sight(((const struct either_reader *)base)->text, whole);
+}
+
 static void close_reader(struct table_reader *base) {
     table_reader_close(((struct either_reader *)base)->text);
     table_reader_close(((struct either_reader *)base)->json);
 }
 
 struct table_reader *either_reader_new(struct arena *arena, struct reader_setup *setup, struct error *err) {
-    static const struct reader_kind kind = {open_source, next_row, close_reader};
+    static const struct reader_kind kind = {
+        .open = open_source, .next = next_row, .close = close_reader, .accepts_at_sight = accepts_at_sight};
     struct either_reader *reader = ARENA_NEW(arena, struct either_reader, 1);
     *reader = (struct either_reader){
         .base = reader_base(&kind, setup), .arena = arena, .text = text_reader_new(arena, setup, err)};

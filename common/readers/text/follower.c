@@ -8,7 +8,7 @@ static bool open_follower(struct text_reader *reader) {
     if (!reader->follower) return false;
     totals_clear(&reader->totals, reader->base.columns.count);
     reader->follower->base.line = 0;
-    return text_reader_open(&reader->follower->base, reader->cutter.splitter.window.source) &&
+    return text_reader_open(&reader->follower->base, &reader->cutter.splitter.window.source) &&
            reader->follower->base.columns.count == reader->base.columns.count;
 }
 

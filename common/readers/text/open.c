@@ -4,7 +4,6 @@
 #include "common/readers/piece.h"
 #include "common/table/number.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 
 enum { LINES_THAT_SHOW_PIECES = 128, BINARY_PROBE = 1024 };
@@ -66,7 +65,8 @@ static int take_settings(struct text_reader *reader, struct error *err) {
 }
 
 struct table_reader *text_reader_new(struct arena *arena, struct reader_setup *setup, struct error *err) {
-    static const struct reader_kind kind = {text_reader_open, text_reader_next, close_reader};
+    static const struct reader_kind kind = {
+        .open = text_reader_open, .next = text_reader_next, .close = close_reader};
     struct text_reader *reader = ARENA_NEW(arena, struct text_reader, 1);
     reader->base = reader_base(&kind, setup);
     reader->arena = reader->known_start.arena = reader->totals.arena = reader->commas.is_decimal.arena =
@@ -360,59 +360,6 @@ static bool is_free_of_doubt(struct text_reader *reader) {
     return true;
 }
 
-static size_t past_run(struct text text, size_t at, bool of_digits) {
-    while (at < text.length && (of_digits ? is_digit(text.data[at]) : islower((unsigned char)text.data[at])))
-        at++;
-    return at;
-}
-
-static bool is_plain_word(struct text word) {
-    return word.length > 1 && !cell_is_missing(word) && !cell_is_failure(word) && !text_is(word, "inf");
-}
-
-/* Most sources start like the last one: with its header, and a first row that differs only in its digits
- * and in the words that start cells. The search would then find the same table. */
-static bool starts_as_known(struct text_reader *reader, struct text head) {
-    struct text_table *table = &reader->table;
-    struct text known = buffer_text(&reader->known_start);
-    size_t header = table->first_line.offset, i = header, j = header;
-    if (!known.length || head.length <= header || memcmp(head.data, known.data, header) != 0) return false;
-    while (i < head.length && j < known.length) {
-        bool of_digits = is_digit(known.data[j]),
-             starts_cell = j == header || known.data[j - 1] == table->layout.separator;
-        struct text was = {known.data + j, of_digits || starts_cell ? past_run(known, j, of_digits) - j : 0};
-        if (!was.length) {
-            if (head.data[i++] != known.data[j++]) return false;
-            continue;
-        }
-        struct text now = {head.data + i, past_run(head, i, of_digits) - i};
-        if (!now.length ||
-            (!of_digits && !text_equal(was, now) && !(is_plain_word(was) && is_plain_word(now))))
-            return false;
-        i += now.length;
-        j += was.length;
-    }
-    if (j < known.length || i < header + 2) return false;
-    struct text row = text_trim((struct text){head.data + header, i - header});
-    table->model.raw_width = raw_width_of(row, table->layout.separator);
-    struct text label = text_trim(text_cut(&row, table->layout.separator));
-    table->model_label.length = 0;
-    buffer_append(&table->model_label, label.data, label.length);
-    return true;
-}
-
-static void remember_start(struct text_reader *reader) {
-    const struct layout *layout = &reader->table.layout;
-    if (layout->header.number != 1 || layout->model.number != 2 || layout->separator == ALIGNED ||
-        layout->separator == ';' || layout->model.offset != reader->table.first_line.offset ||
-        reader->heeds_numbers || reader->table.model.quoted || reader->table.lead)
-        return;
-    uint64_t end = line_at(&reader->cutter, layout->model).next;
-    struct text head = window_from(&reader->cutter.splitter.window, 0);
-    if (end && end <= head.length && head.data[end - 1] == '\n')
-        buffer_append(&reader->known_start, head.data, (size_t)end);
-}
-
 static bool take_table(struct text_reader *reader) {
     struct table_reader *base = &reader->base;
     const struct reader_setup *setup = base->setup;
@@ -449,31 +396,31 @@ static bool take_table(struct text_reader *reader) {
     base->has_decimal_commas = reader->commas.stay_in_doubt;
     bool is_loose = reader->table.layout.separator == ALIGNED || search.has_prose;
     if (is_loose && !setup->is_point && !setup->explanation && !is_free_of_doubt(reader)) return false;
-    remember_start(reader);
+    known_start_remember(reader);
     return true;
 }
 
-bool text_reader_open(struct table_reader *base, struct source source) {
+bool text_reader_open(struct table_reader *base, const struct source *source) {
     struct text_reader *reader = (struct text_reader *)base;
     struct window *window = &reader->cutter.splitter.window;
-    window_open(window, source);
-    reader->at = (struct progress){0};
+    window_open(window, *source);
+    reader->at.validity = NOT_CHECKED;
     reader->json = JSON_UNSEEN;
     long_log_rewind(&reader->log, 0);
-    reader->end = piece_end(&source);
+    reader->end = piece_end(source);
     if (!reader->end) text_reader_needs_whole(reader);
-    if (!starts_as_known(reader, window_from(window, 0))) {
-        reader->known_start.length = 0;
+    if (!known_start_take(reader, window_from(window, 0))) {
+        reader->at = (struct progress){0};
         if (!take_table(reader)) return false;
+        text_reader_rewind(reader);
+        if (reader->known_start.length) text_reader_allow_plain_rows(reader);
     }
-    text_reader_rewind(reader);
-    if (source.piece > 1) {
+    if (source->piece > 1) {
         struct clean_line start = piece_start(window);
         reader->at.offset = start.next;
         reader->at.line = start.number + 1;
         reader->at.around.rows = 1;
-    } else if (reader->known_start.length) {
-        text_reader_allow_plain_rows(reader);
+        reader->at.plain_until = 0;
     }
     return true;
 }

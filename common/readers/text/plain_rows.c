@@ -126,6 +126,11 @@ static bool scan_alone(struct text_reader *reader, struct table_row *row) {
            !(reader->label_bits || !row_cell(row, 0).length || cell_names_a_statistic(row_cell(row, 0)));
 }
 
+bool text_reader_next_is_plain(struct text_reader *reader) {
+    struct table_row row;
+    return reader->at.offset < reader->at.plain_until && scan_alone(reader, &row);
+}
+
 /* Below a bare line, more of them are likely. */
 static void prepare_next_rows(struct text_reader *reader, const struct table_row *row) {
     struct progress *at = &reader->at;

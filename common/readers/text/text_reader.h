@@ -1,6 +1,6 @@
-/* text_reader.h: the reader of tables in text, as its parts share it. open.c finds the table, rows.c
- * judges the lines below its header, doubt.c words what they cannot decide, and plain_rows.c takes those that
- * need no judging. */
+/* text_reader.h: the reader of tables in text, as its parts share it. open.c finds the table, known_start.c
+ * spares that search, rows.c judges the lines below its header, doubt.c words what they cannot decide, and
+ * plain_rows.c takes those that need no judging. */
 #ifndef QSWEEP_READERS_TEXT_READER_H
 #define QSWEEP_READERS_TEXT_READER_H
 
@@ -67,6 +67,7 @@ struct text_reader {
     struct titles titles;
     struct long_log log;
     struct buffer known_start; /* the header and first row of the last source, if it began with them */
+    bool known_row_is_plain;   /* that row needs no judging */
     bool heeds_numbers;        /* a setting or --explain has to see each line */
     struct decimal_commas commas;
     uint64_t label_bits; /* the columns after the first in which a row may be named Average */
@@ -93,7 +94,7 @@ struct text_reader {
 struct text_reader *text_reader_beside(struct arena *arena, const struct text_reader *parent,
                                        const struct reading *reading, struct reader_setup *setup,
                                        enum purpose purpose);
-bool text_reader_open(struct table_reader *base, struct source source);
+bool text_reader_open(struct table_reader *base, const struct source *source);
 enum table_step text_reader_next(struct table_reader *base, struct table_row *row);
 /* The same, but it judges each line. */
 enum table_step text_reader_judge_next(struct text_reader *reader, struct table_row *row);
@@ -108,6 +109,12 @@ uint16_t text_reader_total_label(struct text_reader *reader, const struct table_
                                  bool is_last);
 /* Lets the rows from here on take the fast path, where the table allows it. */
 void text_reader_allow_plain_rows(struct text_reader *reader);
+/* True if the next row takes it. */
+bool text_reader_next_is_plain(struct text_reader *reader);
+/* True if the source starts like the last one, whose table it then has. The reader is at its first row. */
+bool known_start_take(struct text_reader *reader, struct text head);
+void known_start_remember(struct text_reader *reader);
+bool text_reader_accepts_at_sight(const struct table_reader *base, struct text whole);
 /* True if the header is the first line of a file, and every record has as many cells. Moves the window. */
 bool text_reader_is_csv(struct text_reader *reader);
 /* True, after noting it, if the source is a piece, which cannot tell what lies above it. */

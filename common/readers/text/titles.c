@@ -97,19 +97,20 @@ bool titles_take_context(struct titles *titles, const struct patterns *contexts,
 
 bool titles_agree(struct titles *titles, struct cutter *cutter, struct line_place *own,
                   struct line_place *earlier) {
-    struct title title = titles->current;
+    size_t count = titles->current.count, lowest = at_most(count, LOWEST_LINES);
     titles->current.count = 0;
-    size_t lowest = at_most(title.count, LOWEST_LINES);
     /* A title that the pattern misses must not leave its block with the value of the block above. */
     if (titles->last_had_context && !titles->is_context_new && lowest > titles->last_count) {
-        *own = title.places[lowest - 1];
+        *own = titles->current.places[lowest - 1];
         *earlier = titles->context_place;
         return false;
     }
     titles->last_had_context = titles->is_context_new;
     titles->last_count = lowest;
     titles->is_context_new = false;
-    if (!title.count) return true;
+    if (!count) return true;
+    struct title title = titles->current;
+    title.count = count;
     read_title(&title, cutter);
     titles->contexts.arena = &titles->arena;
     uint64_t context = text_id((struct text){(const char *)titles->context_ids, sizeof titles->context_ids});
