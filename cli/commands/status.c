@@ -64,8 +64,8 @@ static void write_ledger(struct status *status, const struct view_ledger *from) 
     size_t counts[STATE_COUNT] = {0};
     for (size_t i = 0; i < ledger->entry_count; i++) {
         struct verdict verdict;
-        if (i % 1024 == 0) arena_free(&scratch);
         if (status->needs_rows || from->view->only_plan) {
+            if (i % 1024 == 0) arena_free(&scratch);
             if (!point_table_row(&scratch, &status->points, from, &ledger->entries[i], &verdict)) continue;
         } else if (state_matters(&ledger->entries[i])) {
             verdict = state_of(NULL, ledger, &ledger->entries[i]);
@@ -117,7 +117,10 @@ static int print_status(struct arena *arena, const struct args *args, struct vie
     struct status status = {.per_point = args_value(args, "points"),
                             .is_for_reading = table_target_is_for_reading(args_table_target(args))};
     status.needs_rows = status.per_point || args_value(args, "where");
-    if (point_table_open(arena, args_values(arena, args, "where"), ledgers, count, &status.points, err) < 0)
+    bool selects_points = status.needs_rows;
+    for (size_t i = 0; i < count; i++) selects_points |= ledgers[i].view->only_plan != 0;
+    if (selects_points &&
+        point_table_open(arena, args_values(arena, args, "where"), ledgers, count, &status.points, err) < 0)
         return -1;
     status.writer = table_writer_open(arena, args_table_target(args),
                                       status.per_point ? status.points.columns : total_columns(arena), err);

@@ -12,12 +12,16 @@ size_t text_position(struct text text, char byte) {
     return found ? (size_t)(found - text.data) : text.length;
 }
 
+static bool is_space(char c) {
+    return c == ' ' || (c >= '\t' && c <= '\r');
+}
+
 struct text text_trim(struct text text) {
-    while (text.length && isspace((unsigned char)text.data[0])) {
+    while (text.length && is_space(text.data[0])) {
         text.data++;
         text.length--;
     }
-    while (text.length && isspace((unsigned char)text.data[text.length - 1])) text.length--;
+    while (text.length && is_space(text.data[text.length - 1])) text.length--;
     return text;
 }
 

@@ -5,8 +5,10 @@
 static void judge_output(struct digester *digester, const struct record *record,
                          struct judged_record *judged) {
     const struct point_list *list = digester->list;
-    output_set_tasks(digester->reader,
-                     record->row < list->row_count ? point_count(list->rows[record->row], POINT_TASKS) : 1);
+    if (digester->needs_tasks)
+        output_set_tasks(digester->reader, record->row < list->row_count
+                                               ? point_count(list->rows[record->row], POINT_TASKS)
+                                               : 1);
     const char *failure = output_judge(digester->reader, &record->output);
     if (!failure) return;
     judged->failure = arena_strdup(&digester->results, failure);
@@ -37,6 +39,7 @@ static void take_record(void *context, const struct record *record) {
 int digester_open(struct digester *digester, const struct reading *reading, size_t room, struct error *err) {
     *digester = (struct digester){
         .file = {.window.arena = &digester->scratch, .kept = &digester->files, .room = room},
+        .needs_tasks = reading && reading->extract_names.count,
         .found.arena = &digester->scratch};
     if (reading) digester->reader = output_reader_open(&digester->scratch, reading, err);
     return reading && !digester->reader ? -1 : 0;

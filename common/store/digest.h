@@ -29,6 +29,7 @@ struct digester {
     struct arena files;   /* copies of small files */
     struct arena scratch;
     struct output_reader *reader; /* NULL without a reading */
+    bool needs_tasks;             /* the reading asks how many a point has */
     struct attempt_file file;
     /* Of the file at hand: */
     struct digest *digest;

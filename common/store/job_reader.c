@@ -70,16 +70,19 @@ static struct job *first_job(const struct work *work, size_t number) {
 }
 
 static void read_batch(struct work *work, struct worker *worker, size_t number) {
+    enum { USUAL_NAME_LENGTH = 31 };
     struct batch *batch = &work->batches[number];
     struct job *first = first_job(work, number), *end = first_job(work, number + 1);
     size_t count = 0;
-    for (const struct job *job = first; job < end; job++) {
-        count += job->attempt_count;
-        /* The names lie in the order of the folder's listing. */
-        if (job->attempt_count) __builtin_prefetch(job->attempts->name);
-    }
+    for (const struct job *job = first; job < end; job++) count += job->attempt_count;
     struct digest *digest = batch->digests = ARENA_NEW(&batch->arena, struct digest, count);
     for (const struct job *job = first; job < end; job++) {
+        if (job + 1 < end && job[1].attempt_count) {
+            /* The names lie in the order of the folder's listing, and one may span two cache lines. */
+            __builtin_prefetch(job[1].attempts->name);
+            __builtin_prefetch(job[1].attempts->name + USUAL_NAME_LENGTH);
+            __builtin_prefetch(job[1].log);
+        }
         for (size_t i = 0; i < job->attempt_count; i++, digest++) {
             digest->attempt = &job->attempts[i];
             if (read_attempt(work, worker, batch, job, digest) < 0) return;

@@ -229,6 +229,7 @@ static int take_jobs(struct reader *reader, struct error *err) {
  * the sweep's file. */
 static void drop_old_points(struct reader *reader) {
     struct ledger *ledger = reader->ledger;
+    if (!reader->ids.count) return; /* there is one list, and no plan has voided a point */
     bool is_whole = same(ledger->series->latest->scope, "whole");
     for (struct entry *entry = ledger->entries; entry < ledger->entries + ledger->entry_count; entry++) {
         ledger->forgotten_count += entry->forgotten && entry->voided;

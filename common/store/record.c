@@ -1,5 +1,6 @@
 #include "common/store/record.h"
 
+#include "common/base/byte_masks.h"
 #include "common/base/files.h"
 
 #include <errno.h>
@@ -56,15 +57,24 @@ static void take_fact(struct scan *scan, struct text line) {
     if (arena) set_fact(scan, name, (struct text){text_string(arena, line), line.length});
 }
 
+/* Most lines end sooner than a call of memchr would. A window's view has a newline behind it. */
+static inline size_t line_length(struct text view) {
+    if (!view.length) return 0;
+    for (size_t at = 0;; at += STEP) {
+        unsigned feeds = mask_of(bytes_equal(step_at(view.data + at), '\n'));
+        if (feeds) return at + (size_t)__builtin_ctz(feeds);
+    }
+}
+
 /* The next line, without its newline; false if it has none. */
-static bool take_line(struct scan *scan, struct text *line) {
+static inline bool take_line(struct scan *scan, struct text *line) {
     struct window *window = &scan->file->window;
     do {
         struct text view = window_from(window, scan->offset);
-        const char *end = memchr(view.data, '\n', view.length);
-        if (!end) continue;
-        *line = (struct text){view.data, (size_t)(end - view.data)};
-        scan->offset += line->length + 1;
+        size_t length = line_length(view);
+        if (length == view.length) continue;
+        *line = (struct text){view.data, length};
+        scan->offset += length + 1;
         return true;
     } while (window_advance(window, scan->offset));
     return false;

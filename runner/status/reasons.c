@@ -13,6 +13,7 @@ void note_reasons(const struct ledger *ledger, size_t count, const char *prefix)
     size_t reason_count = 0, others = 0;
     struct arena arena = {0};
     for (const struct entry *entry = ledger->entries; entry < ledger->entries + count; entry++) {
+        if (entry->done) continue;
         struct verdict verdict = state_of(&arena, ledger, entry);
         if (!*verdict.reason || entry->ruled_out) continue;
         size_t i = 0;

@@ -75,6 +75,7 @@ int views_open(struct arena *arena, struct strings operands, bool fetch_all, str
                struct error *err) {
     struct strings seen = {0};
     *views = (struct views){0};
+    host_start_early();
     for (size_t i = 0; i < operands.count; i++) {
         struct strings paths = {0};
         const char *operand = operands.items[i];
