@@ -61,6 +61,11 @@ fake_results() {
         }' runs/grid/bench/1/plan
 }
 
+# A job also leaves a log, which only the store's size depends on.
+fake_logs() {
+    find runs/grid/bench/1 -name '*.1.record' -o -name '*.1.csv' | sed 's/\.1\.[a-z]*$/.log/' | xargs touch
+}
+
 mkdir sites bin
 # Runs the far side here, so that fetch is timed without a network.
 # shellcheck disable=SC2016 # for the stand-in to expand
@@ -99,6 +104,9 @@ END
         HOME=$PWD PATH=$PWD/bin:$PATH measure 'fetch, all of it' "$points" empty_copy "$qsweep" fetch copy
         HOME=$PWD PATH=$PWD/bin:$PATH measure 'fetch, nothing new' "$points" true "$qsweep" fetch copy
     fi
+    fake_logs
+    measure 'status, done, with logs' "$points" no_caches "$qsweep" status
+    logs_us=$best_us
     if ((points == 10000)); then
         # shellcheck disable=SC2016 # for the inner shell to expand
         measure 'bash loop, a file each' "$points" no_files bash -c 'for i in {1..10000}; do echo "$i" >"files/$i"; done'
@@ -115,6 +123,9 @@ END
         measure '0.1.0: summary' "$points" true "$OLD_QSWEEP" summary runs
         verdicts+=("at $points points, 0.1.0 takes $(ratio "$old_us" "$status_us")x a first status, $(ratio \
             "$old_us" "$again_us")x a later one, and $(ratio "$best_us" "$summary_us")x summary")
+        fake_logs
+        measure '0.1.0: status, with logs' "$points" true "$OLD_QSWEEP" status
+        verdicts+=("with a log for each job, it takes $(ratio "$best_us" "$logs_us")x a first status")
     fi
 done
 
