@@ -43,13 +43,23 @@ empty_copy() { rm -rf copy/* && cp runs/grid/bench/store remote copy; }
 ratio() { awk "BEGIN { printf \"%.1f\", $1 / $2 }"; }
 
 # What the rendered jobs would have written, with one point in a thousand failed.
-# fake_results FORMAT
+# A full job also has the facts of a real node, and a log.
+# fake_results FORMAT [full]
 fake_results() {
-    awk -F '\t' -v format="$1" -v folder=runs/grid/bench/1 'BEGIN { section = format == 1 ? "#" : "#section " }
+    awk -F '\t' -v format="$1" -v full="${2-}" -v folder=runs/grid/bench/1 'BEGIN { section = format == 1 ? "#" : "#section " }
+        $1 == "name" { name = $2 }
         $1 == "script" { script = $2; task = 0 }
         $1 == "pack" {
             file = folder "/" script "." task (format == 1 ? ".1.csv" : ".1.record")
-            printf "#fact job_id 1_%d\n#fact host node%d\n", task, task % 64 >file
+            node = "node" task % 64
+            printf "#fact job_id 1_%d\n#fact host %s\n", task, node >file
+            if (full) {
+                printf "#fact plan %s\n#fact nodes %s\n#fact modules gcc/12.2.0:openmpi/4.1.4\n", name, node >file
+                print "#fact cpu AMD EPYC 7763 64-Core Processor" >file
+                print format == 1 ? "#fact compiler gcc 12.2.0" : "#fact cpu_list 0-127\n#fact node_shared no" >file
+                job_log = folder "/" script "." task ".log"
+                printf "" >job_log; close(job_log)
+            }
             last = split($2, ends, "-")
             for (row = ends[1]; row <= ends[last]; row++) {
                 out = sprintf("seconds,rate\n%.4f,%.1f\n", rand(), 900 + 100 * rand()); status = row % 1000 == 7
@@ -59,11 +69,6 @@ fake_results() {
             print format == 1 ? "#stop" : "#last finished" >file
             close(file); task++
         }' runs/grid/bench/1/plan
-}
-
-# A job also leaves a log, which only the store's size depends on.
-fake_logs() {
-    find runs/grid/bench/1 -name '*.1.record' -o -name '*.1.csv' | sed 's/\.1\.[a-z]*$/.log/' | xargs touch
 }
 
 mkdir sites bin
@@ -104,9 +109,12 @@ END
         HOME=$PWD PATH=$PWD/bin:$PATH measure 'fetch, all of it' "$points" empty_copy "$qsweep" fetch copy
         HOME=$PWD PATH=$PWD/bin:$PATH measure 'fetch, nothing new' "$points" true "$qsweep" fetch copy
     fi
-    fake_logs
-    measure 'status, done, with logs' "$points" no_caches "$qsweep" status
-    logs_us=$best_us
+    fake_results 2 full
+    measure 'status, full jobs' "$points" no_caches "$qsweep" status
+    full_status_us=$best_us
+    measure 'status, full jobs, again' "$points" true "$qsweep" status
+    measure 'summary, full jobs' "$points" true "$qsweep" summary runs
+    full_summary_us=$best_us
     if ((points == 10000)); then
         # shellcheck disable=SC2016 # for the inner shell to expand
         measure 'bash loop, a file each' "$points" no_files bash -c 'for i in {1..10000}; do echo "$i" >"files/$i"; done'
@@ -123,9 +131,12 @@ END
         measure '0.1.0: summary' "$points" true "$OLD_QSWEEP" summary runs
         verdicts+=("at $points points, 0.1.0 takes $(ratio "$old_us" "$status_us")x a first status, $(ratio \
             "$old_us" "$again_us")x a later one, and $(ratio "$best_us" "$summary_us")x summary")
-        fake_logs
-        measure '0.1.0: status, with logs' "$points" true "$OLD_QSWEEP" status
-        verdicts+=("with a log for each job, it takes $(ratio "$best_us" "$logs_us")x a first status")
+        fake_results 1 full
+        measure '0.1.0: status, full jobs' "$points" true "$OLD_QSWEEP" status
+        old_us=$best_us
+        measure '0.1.0: summary, full jobs' "$points" true "$OLD_QSWEEP" summary runs
+        verdicts+=("with full jobs, it takes $(ratio "$old_us" "$full_status_us")x a first status, and $(ratio \
+            "$best_us" "$full_summary_us")x summary")
     fi
 done
 

@@ -110,7 +110,7 @@ end_jobs() {
     holds "$first" "$output"
 }
 
-@test "the cache keeps old jobs beside new ones, each with its own facts" {
+@test "the cache keeps old jobs beside new ones" {
     render_jobs 600
     end_jobs 0 199
     expect 1 status
@@ -201,7 +201,23 @@ size_by_du() { echo $((1024 * $(du -skc runs/s/lab/[0-9]* runs/s/lab/points | aw
     equals "$(columns store_size)" "$(size_by_du)"
 }
 
-@test "the cache keeps facts that change within a job, and a point's reason" {
+@test "the cache has no fact of a node, and --where still finds each" {
+    local cache=runs/s/lab/.status-cache
+    render_jobs 70
+    end_jobs 0 69
+    printf '#fact job_id 77_0\n#fact cpu Uncommon\n#begin 0\n#end j 0 3 1 1 a\ttab\n#last finished\n' \
+        >runs/s/lab/1/job-1.0.1.record
+    expect 1 status --points --where cpu=Uncommon
+    has_columns n 1
+    expect 1 status
+    equals "$(grep -ac Uncommon $cache)" 0
+    expect 1 status --points --where n=1
+    has_columns 'job_id reason' $'77_0 a\ttab'
+    expect 1 status --where cpu=Uncommon
+    has_columns 'points store_size' "1 $(size_by_du)"
+}
+
+@test "status follows facts that change within a job" {
     render_jobs 70
     end_jobs 0 69
     printf '#fact host a\n#begin 0\n#end j 0 3 1 1 a\ttab\n#fact host b\n#begin 1\n#end j 1 0 1 1\n#fact host c\n#last finished\n' \

@@ -85,15 +85,26 @@ static const char *cache_path(struct arena *arena, const struct view *view) {
     return path_join(arena, view->place.path, ".status-cache");
 }
 
-static struct view_ledger *read_ledgers(struct arena *arena, struct views *views, size_t *count) {
+static bool names_facts(struct arena *arena, struct strings where) {
+    for (size_t i = 0; i < where.count; i++) {
+        const char *column = condition_column(arena, where.items[i]);
+        if (column && column_needs_record(field_named(column))) return true;
+    }
+    return false;
+}
+
+/* The saved cache is brief, since a job's facts can be far larger than all the rest of its digest. */
+static struct view_ledger *read_ledgers(struct arena *arena, struct views *views, bool is_brief,
+                                        size_t *count) {
     for (struct view *view = views->items; view < views->items + views->count; view++) {
         view->cache = ARENA_NEW(arena, struct digest_cache, 1);
         view->cache->has_sizes = !host_is_remote(view->place.host);
-        digest_cache_load(view->cache, cache_path(arena, view), QSWEEP_VERSION);
+        view->cache->is_brief = is_brief;
+        if (is_brief) digest_cache_load(view->cache, cache_path(arena, view), QSWEEP_VERSION);
     }
     struct view_ledger *ledgers = views_current(arena, views, count);
     for (struct view *view = views->items; view < views->items + views->count; view++) {
-        digest_cache_save(view->cache, cache_path(arena, view), QSWEEP_VERSION);
+        if (is_brief) digest_cache_save(view->cache, cache_path(arena, view), QSWEEP_VERSION);
         arena_free(&view->cache->arena);
         view->cache = NULL;
     }
@@ -113,15 +124,14 @@ static uint64_t measure_store(struct arena *arena, const struct view_ledger *fir
 static int print_status(struct arena *arena, const struct args *args, struct views *views,
                         struct error *err) {
     size_t count;
-    const struct view_ledger *ledgers = read_ledgers(arena, views, &count);
+    struct strings where = args_values(arena, args, "where");
+    const struct view_ledger *ledgers = read_ledgers(arena, views, !names_facts(arena, where), &count);
     struct status status = {.per_point = args_value(args, "points"),
                             .is_for_reading = table_target_is_for_reading(args_table_target(args))};
     status.needs_rows = status.per_point || args_value(args, "where");
     bool selects_points = status.needs_rows;
     for (size_t i = 0; i < count; i++) selects_points |= ledgers[i].view->only_plan != 0;
-    if (selects_points &&
-        point_table_open(arena, args_values(arena, args, "where"), ledgers, count, &status.points, err) < 0)
-        return -1;
+    if (selects_points && point_table_open(arena, where, ledgers, count, &status.points, err) < 0) return -1;
     status.writer = table_writer_open(arena, args_table_target(args),
                                       status.per_point ? status.points.columns : total_columns(arena), err);
     if (!status.writer) return -1;

@@ -24,6 +24,13 @@ const char *series_column(const struct store *store, const struct series_key *ke
     }
 }
 
+enum { USUAL_FACTS = 32 };
+
+struct named_field {
+    const char *name;
+    enum field field;
+};
+
 struct point_columns_state {
     struct arena *arena;
     bool is_wanted[FIELD_COUNT];
@@ -36,6 +43,7 @@ struct point_columns_state {
     uint64_t gpu_count, start_us, elapsed_us;
     bool has_record;
     bool has_point_facts;
+    struct named_field fact_fields[USUAL_FACTS];
 
     const struct facts *listed_facts; /* whose listing of GPUs has the hash below */
     struct hash listing_hash;
@@ -105,14 +113,27 @@ static void set_gpus(struct point_columns *columns, const struct text *visible) 
     columns->values[FIELD_DRIVER] = text_of(gpu.driver);
 }
 
-/* The first letters differ for most pairs, and this runs for each job and each point. */
-static void set_facts(struct point_columns *columns, const struct facts *facts) {
+/* FIELD_COUNT if no column shows it. The first letters differ for most pairs, and this runs for each point.
+ */
+static enum field field_of_fact(const char *name) {
+    for (enum field field = 0; field < FIELD_COUNT; field++) {
+        const char *fact = known_columns[field].fact;
+        if (fact && *fact == *name && same(fact, name)) return field;
+    }
+    return FIELD_COUNT;
+}
+
+static void set_fact(struct point_columns *columns, enum field field, struct text value) {
+    if (field != FIELD_COUNT) columns->values[field] = value;
+}
+
+/* Neighbouring jobs share the names of their facts, so each name is looked up once. */
+static void set_job_facts(struct point_columns *columns, const struct facts *facts) {
     for (size_t i = 0; i < facts->count; i++) {
+        struct named_field *known = &columns->state->fact_fields[i % USUAL_FACTS];
         const char *name = facts->items[i].name;
-        for (enum field field = 0; field < FIELD_COUNT; field++) {
-            const char *fact = known_columns[field].fact;
-            if (fact && *fact == *name && same(fact, name)) columns->values[field] = facts->items[i].value;
-        }
+        if (known->name != name) *known = (struct named_field){name, field_of_fact(name)};
+        set_fact(columns, known->field, facts->items[i].value);
     }
 }
 
@@ -128,7 +149,7 @@ static void take_job_facts(struct point_columns *columns, const struct facts *fa
     state->has_point_facts = false;
     for (enum field field = 0; field < FIELD_COUNT; field++)
         if (known_columns[field].fact) columns->values[field] = text_of("");
-    set_facts(columns, facts);
+    set_job_facts(columns, facts);
     set_gpus(columns, facts_find(facts, "visible_gpus"));
 }
 
@@ -200,7 +221,10 @@ void point_columns_add_record(struct point_columns *columns, const struct record
 
     if (!record->point_facts.count) return;
     state->has_point_facts = true;
-    set_facts(columns, &record->point_facts);
+    for (size_t i = 0; i < record->point_facts.count; i++) {
+        const struct fact *fact = &record->point_facts.items[i];
+        set_fact(columns, field_of_fact(fact->name), fact->value);
+    }
     const struct text *visible = facts_find(&record->point_facts, "visible_gpus");
     if (visible) set_gpus(columns, visible);
 }

@@ -9,6 +9,7 @@
 /* Starts zeroed. */
 struct digest_cache {
     bool has_sizes; /* set it for digests that also say how much disk space their files take */
+    bool is_brief;  /* set it for digests with no facts but `plan` and `job_id` */
     struct arena arena;
     struct id_map keys;
     struct cached_digest *items;

@@ -19,8 +19,22 @@ struct facts {
 const struct text *facts_find(const struct facts *facts, const char *name);
 /* "" if it was not recorded. */
 const char *facts_string(const struct facts *facts, const char *name);
-/* Borrows `value`, and replaces an earlier one of that name. */
+/* Replaces an earlier one of that name. */
 void facts_set(struct arena *arena, struct facts *facts, struct text name, struct text value);
-struct facts *facts_copy(struct arena *arena, const struct facts *facts);
+
+/* Collects the facts of one job after another. Most of them are those of the job before, and share its texts.
+ * Starts as {{scratch}}. Every call must name the same `arena`, which gets the results. */
+struct fact_collector {
+    struct buffer items; /* the job's `count` facts, then those of the job before that may come again */
+    size_t count;
+    const struct facts *result; /* NULL if a fact has come since it was made */
+};
+
+void fact_collector_next_job(struct fact_collector *collector);
+/* Replaces an earlier one of that name. */
+void fact_collector_add(struct arena *arena, struct fact_collector *collector, struct text name,
+                        struct text value);
+/* The job's facts so far. It is the same pointer until the next one is added. */
+const struct facts *fact_collector_result(struct arena *arena, struct fact_collector *collector);
 
 #endif

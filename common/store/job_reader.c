@@ -123,6 +123,7 @@ static void read_batches(void *context, size_t number) {
     struct worker *worker = &work->workers[number];
     workers_own_descriptors();
     worker->digester.file.measures = work->asked->cache && work->asked->cache->has_sizes;
+    worker->digester.file.is_brief = work->asked->cache && work->asked->cache->is_brief;
     for (size_t batch; !work->has_failed && (batch = work->next_read++) < work->batch_count;) {
         read_batch(work, worker, batch);
         hand_over(work, batch);

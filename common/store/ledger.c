@@ -344,8 +344,11 @@ static uint64_t count_nodes(const struct job *job) {
 }
 
 uint64_t ledger_node_seconds(const struct ledger *ledger) {
-    uint64_t total_us = 0;
-    for (const struct job *job = ledger->jobs; job < ledger->jobs + ledger->job_count; job++)
-        total_us += job->busy_us * count_nodes(job);
+    uint64_t total_us = 0, nodes = 0;
+    for (const struct job *job = ledger->jobs; job < ledger->jobs + ledger->job_count; job++) {
+        /* The tasks of an array all have the same allocation. */
+        if (job->task == 0) nodes = count_nodes(job);
+        total_us += job->busy_us * nodes;
+    }
     return total_us / 1000000;
 }

@@ -266,8 +266,9 @@ int plan_list_files(struct arena *arena, struct plan *plan, struct error *err) {
     if (!plan->script_count || plan->is_closed) return 0;
     if (folder_list_unsorted(arena, plan->path, &plan->files, err) < 0) return -1;
     for (size_t i = 0; i < plan->files.count; i++) {
-        struct text rest = text_of(plan->files.items[i]), name = text_cut(&rest, '.');
-        struct script *script = text_is(rest, "withdrawn") ? plan_find_script(plan, name) : NULL;
+        const char *name = plan->files.items[i], *ending = strchr(name, '.');
+        if (!ending || ending[1] != 'w' || !same(ending, ".withdrawn")) continue;
+        struct script *script = plan_find_script(plan, (struct text){name, (size_t)(ending - name)});
         if (script) script->withdrawn = true;
     }
     return 0;

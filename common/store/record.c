@@ -1,5 +1,6 @@
 #include "common/store/record.h"
 
+#include "common/base/at_most.h"
 #include "common/base/byte_masks.h"
 #include "common/base/files.h"
 
@@ -32,29 +33,29 @@ struct scan {
     struct attempt *attempt;
     struct attempt_file *file;
     uint64_t offset;
-    struct facts *open_facts; /* those that no record points to yet */
     struct record *record;
 };
 
-/* Where the memory of a fact that is read now comes from; NULL if it is not wanted. */
-static struct arena *arena_for_facts(struct scan *scan) {
-    return scan->attempt->in_point ? &scan->file->of_record : scan->arena;
+static bool wants_fact(const struct scan *scan, struct text name) {
+    if (scan->file->is_brief)
+        return !scan->attempt->in_point && (text_is(name, "plan") || text_is(name, "job_id"));
+    return scan->attempt->in_point || scan->arena;
 }
 
 static void set_fact(struct scan *scan, struct text name, struct text value) {
-    if (scan->attempt->in_point) {
+    if (scan->attempt->in_point)
         facts_set(&scan->file->of_record, &scan->record->point_facts, name, value);
-        return;
-    }
-    if (!scan->open_facts)
-        scan->attempt->facts = scan->open_facts = facts_copy(scan->arena, scan->attempt->facts);
-    facts_set(scan->arena, scan->open_facts, name, value);
+    else
+        fact_collector_add(scan->arena, &scan->file->job_facts, name, value);
+}
+
+static const struct facts *job_facts(struct scan *scan) {
+    return scan->arena ? fact_collector_result(scan->arena, &scan->file->job_facts) : &no_facts;
 }
 
 static void take_fact(struct scan *scan, struct text line) {
-    struct arena *arena = arena_for_facts(scan);
     struct text name = text_cut(&line, ' ');
-    if (arena) set_fact(scan, name, (struct text){text_string(arena, line), line.length});
+    if (wants_fact(scan, name)) set_fact(scan, name, line);
 }
 
 /* Most lines end sooner than a call of memchr would. A window's view has a newline behind it. */
@@ -101,11 +102,10 @@ static void copy_section(struct window *window, uint64_t offset, size_t length, 
 
 static bool take_long_fact(struct scan *scan, struct text line, const char *name) {
     struct output_part part;
-    struct arena *arena = arena_for_facts(scan);
     if (!take_part(scan, &line, &part)) return false;
     if (!name) name = part.name;
-    if (!arena || !name) return true;
-    char *copy = arena_alloc(arena, part.text.length + 1);
+    if (!name || !wants_fact(scan, text_of(name))) return true;
+    char *copy = arena_alloc(&scan->file->of_record, part.text.length);
     copy_section(&scan->file->window, part.offset, part.text.length, copy);
     set_fact(scan, text_of(name), (struct text){copy, part.text.length});
     return true;
@@ -149,8 +149,7 @@ static bool take_end(struct scan *scan, struct text line) {
         !text_cut_count(&line, ' ', &record->elapsed_us))
         return false;
     record->reason = line;
-    record->facts = scan->attempt->facts;
-    scan->open_facts = NULL;
+    record->facts = job_facts(scan);
     scan->attempt->in_point = false;
     const struct window *window = &scan->file->window;
     record->ending = ending_of(record->status);
@@ -245,12 +244,13 @@ static int open_file(struct attempt_file *file, const struct attempt *attempt, s
 }
 
 /* Only a file that one read shows whole, since its outputs will have no descriptor to be read from. */
-static void keep_small_file(struct attempt_file *file, struct attempt *attempt) {
+static void keep_small_file(struct attempt_file *file, struct attempt *attempt, uint64_t first_record) {
     enum { LARGEST_KEPT = 8 * 1024 };
-    struct text view = {file->window.data, file->window.length};
-    if (!attempt->stop_code || file->window.start || view.length > LARGEST_KEPT || view.length >= file->room)
-        return;
+    if (!attempt->stop_code || file->window.start || first_record >= file->window.length) return;
+    struct text view = {file->window.data + first_record, file->window.length - first_record};
+    if (view.length > LARGEST_KEPT || view.length >= file->room) return;
     attempt->content = (struct text){text_string(file->kept, view), view.length};
+    attempt->content_offset = (uint32_t)first_record;
     file->room -= view.length;
 }
 
@@ -264,8 +264,15 @@ int attempt_scan(struct arena *arena, struct attempt_file *file, struct attempt 
     if (open_file(file, attempt, err) < 0) return -1;
     struct record record = {0};
     struct scan scan = {.arena = arena, .attempt = attempt, .file = file, .record = &record};
-    while (next_record(&scan)) visit(context, &record);
-    keep_small_file(file, attempt);
+    file->job_facts.items.arena = file->window.arena;
+    fact_collector_next_job(&file->job_facts);
+    uint64_t first_record = UINT64_MAX;
+    while (next_record(&scan)) {
+        first_record = at_most(first_record, record.offset);
+        visit(context, &record);
+    }
+    attempt->facts = job_facts(&scan);
+    keep_small_file(file, attempt, first_record);
     /* Only a job without a last word needs its time, to tell whether files may still lag. */
     struct stat status;
     bool has_status =
@@ -291,8 +298,11 @@ int attempt_fetch(struct attempt_file *file, const struct attempt *attempt, uint
     }
     if (file->name != attempt->name && open_file(file, attempt, err) < 0) return -1;
     struct attempt state = {.facts = &no_facts};
-    struct scan scan = {.attempt = &state, .file = file, .offset = offset, .record = record};
-    if (next_record(&scan) && record->offset == offset) return 0;
+    uint64_t left_out = file->window.source.data ? attempt->content_offset : 0;
+    struct scan scan = {.attempt = &state, .file = file, .offset = offset - left_out, .record = record};
+    bool is_whole = next_record(&scan);
+    record->offset += left_out;
+    if (is_whole && record->offset == offset) return 0;
     if (file->window.failure) return attempt_read_error(attempt, file->window.failure, err);
     return error_set(err, "%s/%s changed while it was being read", attempt->folder, attempt->name);
 }

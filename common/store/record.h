@@ -27,7 +27,8 @@ struct attempt {
     const struct facts *facts; /* as at the end of the file */
     struct text content;       /* of a small file that was kept; else it has no data */
     time_t modified;
-    bool in_point; /* `last_row` has begun and has no end */
+    uint32_t content_offset; /* `content` starts at the file's first record */
+    bool in_point;           /* `last_row` has begun and has no end */
     uint64_t last_row;
     const char
         *stop_code; /* NULL until the writer has said its last word; STOP_FINISHED if it ran to its end */
@@ -76,6 +77,8 @@ struct attempt_file {
     struct window window;
     const char *name; /* NULL while none is open */
     struct arena of_record;
+    struct fact_collector job_facts;
+    bool is_brief; /* set it to pass over all facts but `plan` and `job_id` */
     /* attempt_scan keeps up to `room` bytes of small files here, so that attempt_fetch need not open them. */
     struct arena *kept;
     size_t room;
@@ -86,7 +89,7 @@ struct attempt_file {
     int folder_descriptor;
 };
 
-/* Visits each whole record, and ignores a torn tail. */
+/* Visits each whole record, and ignores a torn tail. All scans with one `file` must name the same `arena`. */
 int attempt_scan(struct arena *arena, struct attempt_file *file, struct attempt *attempt,
                  record_visitor *visit, void *context, struct error *err);
 /* The same, with each record's output in memory. */
