@@ -20,7 +20,7 @@ static double middle_of(double a, double b, double c) {
     return c < low ? low : c > high ? high : c;
 }
 
-enum { FEW = 32, FEW_TO_SPLIT = 16 };
+enum { FEW = 32, FEW_TO_SPLIT = 16, WORTH_AIMING = 1000 };
 
 /* Each value sinks into place through minima and maxima alone, so there is no branch to mispredict. */
 static void sort_few(double *values, size_t count) {
@@ -35,18 +35,32 @@ static void sort_few(double *values, size_t count) {
     }
 }
 
-/* Picks at random, so that no order of the values is slow. */
-static double choose_pivot(const double *values, size_t count, uint64_t *random) {
+/* Pivots are picked at random, so that no order of the values is slow. */
+static size_t pick_below(size_t limit, uint64_t *random) {
     *random = *random * 6364136223846793005U + 1442695040888963407U;
-    size_t third = (count + 2) / 3;
-    size_t pick = (size_t)((*random >> 32) * third >> 32);
+    return (size_t)((*random >> 32) * limit >> 32);
+}
+
+static double choose_pivot(const double *values, size_t count, uint64_t *random) {
+    size_t pick = pick_below((count + 2) / 3, random);
     return middle_of(values[pick], values[count / 3 + pick], values[count - 1 - pick]);
+}
+
+/* A pivot a little nearer to the middle than `rank`, which then mostly lies in the smaller part. */
+static double aim_pivot(const double *values, size_t count, size_t rank, uint64_t *random) {
+    enum { MARGIN = 2 };
+    double sample[FEW];
+    for (size_t i = 0; i < FEW; i++) sample[i] = values[pick_below(count, random)];
+    sort_few(sample, FEW);
+    size_t place = rank * FEW / count;
+    return sample[place < FEW / 2 ? place + MARGIN : place - MARGIN];
 }
 
 /* Quickselect: leaves the value of that rank in its place, with none larger before it. */
 static double select_rank(double *values, size_t count, size_t rank) {
     for (uint64_t random = count; count > 1;) {
-        double pivot = choose_pivot(values, count, &random);
+        double pivot = count > WORTH_AIMING ? aim_pivot(values, count, rank, &random)
+                                            : choose_pivot(values, count, &random);
         size_t passed = partition(values, count, pivot, false);
         if (rank < passed) {
             count = passed;
@@ -103,11 +117,15 @@ size_t median_interval_rank(size_t count) {
 
 struct median_interval median_interval_of_part(double *part, size_t part_count, size_t below, size_t count) {
     size_t middle = count / 2 - below, rank = median_interval_rank(count);
-    struct median_interval interval = {
-        .median = median_at(part, part_count, middle, count % 2 == 0), .low = NAN, .high = NAN};
-    if (!rank) return interval;
-    interval.low = select_rank(part, middle, rank - 1 - below);
-    interval.high = select_rank(part + middle, part_count - middle, count - rank - count / 2);
+    bool is_pair = count % 2 == 0;
+    if (!rank)
+        return (struct median_interval){
+            .median = median_at(part, part_count, middle, is_pair), .low = NAN, .high = NAN};
+    /* The ends come first, since few values lie between them. */
+    size_t low = rank - 1 - below, high = count - rank - below;
+    struct median_interval interval = {.low = select_rank(part, part_count, low)};
+    interval.high = select_rank(part + low + 1, part_count - low - 1, high - low - 1);
+    interval.median = median_at(part + low, high - low + 1, middle - low, is_pair);
     return interval;
 }
 

@@ -62,6 +62,7 @@ static void check_against_sorting(size_t count, size_t kind) {
 static void medians_and_intervals_are_those_of_the_sorted_values(void) {
     for (size_t kind = 0; kind < 4; kind++) {
         for (size_t count = 1; count < 200; count++) check_against_sorting(count, kind);
+        for (size_t count = 995; count < 60000; count += 1 + count / 8) check_against_sorting(count, kind);
         check_against_sorting(200000 + kind, kind);
     }
 }
