@@ -41,12 +41,15 @@ bool cursor_enter(struct cursor *cursor, size_t part);
 bool cursor_enter_failed(struct cursor *cursor, const struct chosen_series *series,
                          const struct entry *entry);
 bool cursor_next_slowly(struct cursor *cursor, struct table_row *row);
-/* The next row that --where allows. */
-static inline bool cursor_next(struct cursor *cursor, struct table_row *row) {
-    if (cursor->filters_rows || !table_reader_take_ready(cursor->table, row))
-        return cursor_next_slowly(cursor, row);
+/* The quick case of cursor_next. */
+static inline bool cursor_take_ready(struct cursor *cursor, struct table_row *row) {
+    if (cursor->filters_rows || !table_reader_take_ready(cursor->table, row)) return false;
     cursor->findings.rows++;
     return true;
+}
+/* The next row that --where allows. */
+static inline bool cursor_next(struct cursor *cursor, struct table_row *row) {
+    return cursor_take_ready(cursor, row) || cursor_next_slowly(cursor, row);
 }
 void cursor_leave(struct cursor *cursor);
 /* A tag that is not shown is found only where no result has its name. */

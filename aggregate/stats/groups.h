@@ -52,12 +52,17 @@ struct group *groups_find_by_key(struct groups *groups, const struct table_row *
 /* A new group has NO_PART for its parts, and no values. */
 static inline struct group *groups_find(struct groups *groups, const struct table_row *row) {
     const struct key_span *span = &groups->span;
-    if (!span->mask || row->cells) return groups_find_by_key(groups, row);
-    size_t start = row->starts[span->first], length = row->starts[span->end] - start - 1;
-    const char *bytes = row->data + start;
-    uint32_t equal = mask_of((step_bytes)(step_at(bytes) == step_at(span->bytes))) |
-                     mask_of((step_bytes)(step_at(bytes + STEP) == step_at(span->bytes + STEP))) << STEP;
-    return (length ^ span->length) | (span->mask & ~equal) ? groups_find_by_key(groups, row) : groups->last;
+    if (span->mask && !row->cells) {
+        size_t start = row->starts[span->first], length = row->starts[span->end] - start - 1;
+        const char *bytes = row->data + start;
+        uint32_t equal = mask_of((step_bytes)(step_at(bytes) == step_at(span->bytes))) |
+                         mask_of((step_bytes)(step_at(bytes + STEP) == step_at(span->bytes + STEP))) << STEP;
+        if (!((length ^ span->length) | (span->mask & ~equal))) return groups->last;
+    }
+    /* A copy of what it needs, so that the caller's row can stay in registers. */
+    const struct table_row copy = {
+        .data = row->data, .starts = row->starts, .cells = row->cells, .length = row->length};
+    return groups_find_by_key(groups, &copy);
 }
 /* Fills a cell for each of `by`. */
 void group_cells(const struct groups *groups, const struct group *group, struct text *cells);

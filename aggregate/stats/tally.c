@@ -126,6 +126,21 @@ static void enter_point_early(void *context, struct cursor *cursor) {
     if (tally->shape == cursor->shape) groups_enter(&tally->groups, cursor, tally->set);
 }
 
+/* True if the row's group has had a row of this part already. */
+static inline __attribute__((always_inline)) bool tally_row(struct tally *tally, const struct cursor *cursor,
+                                                            const struct table_row *row) {
+    struct group *group = groups_find(&tally->groups, row);
+    bool is_pooled = group->last_part == cursor->part;
+    if (!is_pooled) enter_group(tally, cursor, group);
+    struct values *values = group->values;
+    const struct tally_metric *metric = tally->metrics, *end = metric + tally->metric_count;
+    for (; metric < end; metric++, values++)
+        if (metric->binding.kind == BOUND_TO_CELL)
+            metric_parser_take(&tally->groups.slab, &tally->parsers[metric->parser], cursor, &metric->binding,
+                               row_cell(row, metric->binding.position), values);
+    return is_pooled;
+}
+
 void tally_part(struct tally *tally, struct cursor *cursor) {
     bool has_new_shape = tally->shape != cursor->shape;
     tally->groups.arena = &tally->arena;
@@ -137,16 +152,10 @@ void tally_part(struct tally *tally, struct cursor *cursor) {
     bool pooled = false;
     uint64_t rows_before = cursor->findings.rows;
     for (struct table_row row; cursor_next(cursor, &row);) {
-        struct group *group = groups_find(&tally->groups, &row);
-        if (group->last_part != cursor->part)
-            enter_group(tally, cursor, group);
-        else
-            pooled = true;
-        struct values *values = group->values;
-        for (const struct tally_metric *metric = tally->metrics; metric < end; metric++, values++)
-            if (metric->binding.kind == BOUND_TO_CELL)
-                metric_parser_take(&tally->groups.slab, &tally->parsers[metric->parser], cursor,
-                                   &metric->binding, row_cell(&row, metric->binding.position), values);
+        pooled |= tally_row(tally, cursor, &row);
+        /* Most rows are ready, and compile to less work in a loop of their own. */
+        for (struct table_row ready; cursor_take_ready(cursor, &ready);)
+            pooled |= tally_row(tally, cursor, &ready);
     }
     if (!tally->has_own_metric && cursor->findings.rows > rows_before &&
         (tally->asked.count || (cursor->series && cursor->series->reading->metrics.count)) &&

@@ -65,7 +65,7 @@ static void a_block_gives_the_bare_lines_as_a_scan_does(void) {
         for (text.length = 0; text.length < length;) add_random_line(&text, separator, i % 4 ? "\n" : "\r\n");
         window_open(&window, source_of(buffer_text(&text)));
         struct text view = {window_from(&window, 0).data, length};
-        block->is_portable = i % 5 < 2;
+        block->widest = (enum vectors)random_below(VECTORS_COUNT);
         given += check_block(block, view, separator, space);
     }
     CHECK(given > 100000);
@@ -88,6 +88,14 @@ static void add_long_table(struct buffer *text, const char *end) {
                                          "copy,FAILED,",
                                          "copy,1",
                                          "Checksum,12,",
+                                         "Elapsed,3,",
+                                         "Average,3,",
+                                         "mean,3,",
+                                         "Min,3,",
+                                         "MAX,3,",
+                                         "Sum,3,",
+                                         "avg,3,",
+                                         "=x,3,",
                                          "copy,2,a,b"};
     buffer_printf(text, "kernel,ms,note%scopy,1.5,cold%s", end, end);
     for (size_t rows = random_below(3000); rows; rows--) {

@@ -84,23 +84,67 @@ static inline __attribute__((always_inline)) void cut(struct line_block *block, 
 
 #if defined(__x86_64__) && (__GNUC__ >= 9 || defined(__clang__))
 #include <immintrin.h>
-#define WIDE_VECTORS __attribute__((target("avx512bw,avx512vbmi2,popcnt")))
+#define WITH_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
 
-WIDE_VECTORS static inline uint64_t find_wide(__m512i bytes, char wanted) {
+WITH_AVX2 static inline __m256i equal_avx2(__m256i bytes, char wanted) {
+    return _mm256_cmpeq_epi8(bytes, _mm256_set1_epi8(wanted));
+}
+
+WITH_AVX2 static inline uint64_t mask_avx2(__m256i matches) {
+    return (uint32_t)_mm256_movemask_epi8(matches);
+}
+
+WITH_AVX2 static inline struct chunk_masks classify_avx2(const char *data, char separator) {
+    struct chunk_masks masks = {0};
+#pragma GCC unroll 2
+    for (unsigned at = 0; at < CHUNK; at += sizeof(__m256i)) {
+        __m256i bytes = _mm256_loadu_si256((const void *)(data + at));
+        __m256i small = _mm256_or_si256(bytes, _mm256_set1_epi8(SMALL_LETTER));
+        __m256i controls = _mm256_cmpeq_epi8(bytes, _mm256_min_epu8(bytes, _mm256_set1_epi8(' ' - 1)));
+        masks.separators |= mask_avx2(equal_avx2(bytes, separator)) << at;
+        masks.blanks |= mask_avx2(equal_avx2(bytes, ' ')) << at;
+        masks.stops |= mask_avx2(controls | equal_avx2(bytes, '"') | equal_avx2(bytes, ',')) << at;
+        masks.t |= mask_avx2(equal_avx2(small, 't')) << at;
+        masks.l |= mask_avx2(equal_avx2(small, 'l')) << at;
+    }
+    return masks;
+}
+
+/* As list_many, but a compiler would build the base anew for each step of that one. */
+WITH_AVX2 static inline uint16_t *list_avx2(uint16_t *places, uint64_t mask, size_t at) {
+    __m128i base = _mm_set1_epi16((short)at);
+#pragma GCC unroll 8
+    for (unsigned i = 0; i < CHUNK; i += 8) {
+        size_t byte = (uint8_t)(mask >> i);
+        _mm_storeu_si128((void *)places,
+                         _mm_adds_epu16(base, _mm_load_si128((const void *)bit_positions[byte])));
+        places += __builtin_popcountll(byte);
+        base = _mm_adds_epu16(base, _mm_set1_epi16(8));
+    }
+    return places;
+}
+
+WITH_AVX2 static void cut_avx2(struct line_block *block, char separator) {
+    cut(block, separator, classify_avx2, list_avx2, list_few);
+}
+
+#define WITH_AVX512 __attribute__((target("avx512bw,avx512vbmi2,popcnt")))
+
+WITH_AVX512 static inline uint64_t find_avx512(__m512i bytes, char wanted) {
     return _mm512_cmpeq_epi8_mask(bytes, _mm512_set1_epi8(wanted));
 }
 
-WIDE_VECTORS static inline struct chunk_masks classify_wide(const char *data, char separator) {
+WITH_AVX512 static inline struct chunk_masks classify_avx512(const char *data, char separator) {
     __m512i bytes = _mm512_loadu_si512(data), small = _mm512_or_si512(bytes, _mm512_set1_epi8(SMALL_LETTER));
     uint64_t controls = _mm512_cmplt_epu8_mask(bytes, _mm512_set1_epi8(' '));
-    return (struct chunk_masks){.separators = find_wide(bytes, separator),
-                                .blanks = find_wide(bytes, ' '),
-                                .stops = controls | find_wide(bytes, '"') | find_wide(bytes, ','),
-                                .t = find_wide(small, 't'),
-                                .l = find_wide(small, 'l')};
+    return (struct chunk_masks){.separators = find_avx512(bytes, separator),
+                                .blanks = find_avx512(bytes, ' '),
+                                .stops = controls | find_avx512(bytes, '"') | find_avx512(bytes, ','),
+                                .t = find_avx512(small, 't'),
+                                .l = find_avx512(small, 'l')};
 }
 
-WIDE_VECTORS static inline uint16_t *list_wide(uint16_t *places, uint64_t mask, size_t at) {
+WITH_AVX512 static inline uint16_t *list_avx512(uint16_t *places, uint64_t mask, size_t at) {
     const __m512i counting =
         _mm512_set_epi64(0x3f3e3d3c3b3a3938, 0x3736353433323130, 0x2f2e2d2c2b2a2928, 0x2726252423222120,
                          0x1f1e1d1c1b1a1918, 0x1716151413121110, 0x0f0e0d0c0b0a0908, 0x0706050403020100);
@@ -114,8 +158,8 @@ WIDE_VECTORS static inline uint16_t *list_wide(uint16_t *places, uint64_t mask, 
     return places + count;
 }
 
-WIDE_VECTORS static void cut_wide(struct line_block *block, char separator) {
-    cut(block, separator, classify_wide, list_wide, list_wide);
+WITH_AVX512 static void cut_avx512(struct line_block *block, char separator) {
+    cut(block, separator, classify_avx512, list_avx512, list_avx512);
 }
 #endif
 
@@ -123,9 +167,14 @@ void line_block_cut(struct line_block *block, struct text view, char separator) 
     block->data = view.data;
     block->length = view.length;
     block->next = (struct block_position){.start = block->starts, .stop = block->stops};
-#ifdef WIDE_VECTORS
-    if (__builtin_cpu_supports("avx512vbmi2") && !block->is_portable) {
-        cut_wide(block, separator);
+#ifdef WITH_AVX512
+    if (__builtin_cpu_supports("avx512vbmi2") && block->widest == VECTORS_AVX512) {
+        cut_avx512(block, separator);
+        return;
+    }
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") &&
+        block->widest != VECTORS_PORTABLE) {
+        cut_avx2(block, separator);
         return;
     }
 #endif

@@ -12,12 +12,14 @@ struct block_position {
     const uint16_t *start, *stop; /* the first of each that belongs to a line */
 };
 
+enum vectors { VECTORS_AVX512, VECTORS_AVX2, VECTORS_PORTABLE, VECTORS_COUNT };
+
 struct line_block {
     const char *data;
     size_t length;
     struct block_position next;
     const uint16_t *last_start;
-    bool is_portable; /* for the test that holds the code for wide vectors equal to the other */
+    enum vectors widest; /* a limit, for the test that holds all kinds of code to the same lines */
     /* Behind each line end, and each byte that a bare line does not have. */
     uint16_t stops[LARGEST_BLOCK + BLOCK_SPARE_PLACES];
     /* Zero, then those and the places behind separators. */

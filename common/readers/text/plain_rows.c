@@ -29,18 +29,18 @@ static inline bool starts_oddly(struct text label) {
     typedef uint32_t starts __attribute__((vector_size(16)));
     uint32_t word;
     memcpy(&word, label.data, sizeof word);
-    word = le32toh(word);
-    uint32_t four = word | 0x20202020, three = (word | 0x202000) & 0xffffff, one = word & 0xff;
-    starts hits = ((starts){four, four, four, four} ==
-                   (starts){LETTERS('c', 'h', 'e', 'c'), LETTERS('e', 'l', 'a', 'p'),
-                            LETTERS('w', 'a', 'l', 'l'), LETTERS('a', 'v', 'e', 'r')}) |
-                  ((starts){three, three, three, three | 0x20} ==
-                   (starts){LETTERS('M', 'i', 'n', 0), LETTERS('M', 'a', 'x', 0), LETTERS('S', 'u', 'm', 0),
-                            LETTERS('a', 'v', 'g', 0)}) |
-                  ((starts){four, one, one, one} == (starts){LETTERS('m', 'e', 'a', 'n'), '#', '=', '#'});
-    uint64_t halves[2];
-    memcpy(halves, &hits, sizeof halves);
-    return halves[0] | halves[1];
+    /* These bits do not count: the case of a letter, and the bytes behind a short word. */
+    const uint32_t four = 0x20202020, three = 0xff202020, capital = 0xff202000, one = 0xffffff00;
+    starts words = (starts){0} + le32toh(word);
+    starts hits =
+        ((words | four) == (starts){LETTERS('c', 'h', 'e', 'c'), LETTERS('e', 'l', 'a', 'p'),
+                                    LETTERS('w', 'a', 'l', 'l'), LETTERS('a', 'v', 'e', 'r')}) |
+        ((words | capital) == ((starts){LETTERS('M', 'i', 'n', 0), LETTERS('M', 'a', 'x', 0),
+                                        LETTERS('S', 'u', 'm', 0), LETTERS('S', 'u', 'm', 0)} |
+                               capital)) |
+        ((words | (starts){four, three, one, one}) ==
+         (starts){LETTERS('m', 'e', 'a', 'n'), LETTERS('a', 'v', 'g', 0) | three, '#' | one, '=' | one});
+    return mask_of((step_bytes)hits);
 }
 
 static inline bool has_blank(struct text cell) {
