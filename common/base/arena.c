@@ -2,6 +2,7 @@
 
 #include <malloc.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,6 +10,8 @@
 #include <sys/mman.h>
 
 enum {
+    PAGE = 4096,
+    LARGE_PAGE = 2 << 20,
     SMALL_BLOCK_SIZE = 64 * 1024,
     LARGE_BLOCK_SIZE = 8 << 20,
     LARGE_FROM = 1 << 20,
@@ -20,12 +23,14 @@ enum {
 };
 
 struct arena_block {
-    struct arena_block *next, *previous;
+    _Alignas(max_align_t) struct arena_block *next;
+    struct arena_block *previous;
+    size_t lead; /* the unused bytes in front of it */
 };
 
 static void *link_block(struct arena *arena, struct arena_block *block) {
-    if (!block) out_of_memory();
-    *block = (struct arena_block){.next = arena->blocks};
+    block->next = arena->blocks;
+    block->previous = NULL;
     if (arena->blocks) arena->blocks->previous = block;
     arena->blocks = block;
     return block + 1;
@@ -38,19 +43,37 @@ static void unlink_block(struct arena *arena, const struct arena_block *block) {
 
 /* Filling a large block costs more in page faults than in writing, unless its pages are large too. The advice
  * covers the allocator's whole mapping, or realloc could no longer move it. */
-static struct arena_block *with_large_pages(struct arena_block *block, size_t size) {
-    enum { PAGE = 4096, WORTH_LARGE_PAGES = 4 << 20 };
-    if (!block || size < WORTH_LARGE_PAGES) return block;
-    size_t before = (uintptr_t)block % PAGE;
-    madvise((char *)block - before, before + malloc_usable_size(block), MADV_HUGEPAGE);
+static void ask_for_large_pages(char *memory) {
+    size_t before = (uintptr_t)memory % PAGE;
+    madvise(memory - before, before + malloc_usable_size(memory), MADV_HUGEPAGE);
+}
+
+/* A large block starts at a large page, since the allocator has already touched the one before. */
+static struct arena_block *new_block(size_t size, bool is_zeroed) {
+    bool is_large = size >= LARGE_PAGE;
+    size_t total = sizeof(struct arena_block) + size + (is_large ? LARGE_PAGE : 0);
+    char *memory = is_zeroed ? calloc(1, total) : malloc(total);
+    if (!memory) out_of_memory();
+    if (is_large) ask_for_large_pages(memory);
+    size_t lead = is_large ? -(uintptr_t)memory % LARGE_PAGE : 0;
+    struct arena_block *block = (void *)(memory + lead);
+    block->lead = lead;
     return block;
+}
+
+static struct arena_block *resized_block(struct arena_block *block, size_t size) {
+    size_t lead = block->lead;
+    char *memory = realloc((char *)block - lead, lead + sizeof *block + size);
+    if (!memory) out_of_memory();
+    if (size / 2 >= LARGE_PAGE) ask_for_large_pages(memory);
+    return (void *)(memory + lead);
 }
 
 /* An arena that has grown large goes on in blocks that can have large pages, and that go back to the
  * system when they are freed. */
 static void add_shared_block(struct arena *arena) {
     size_t size = arena->shared_size < LARGE_FROM ? SMALL_BLOCK_SIZE : LARGE_BLOCK_SIZE;
-    arena->next = link_block(arena, with_large_pages(malloc(sizeof(struct arena_block) + size), size));
+    arena->next = link_block(arena, new_block(size, false));
     arena->left = size;
     arena->shared_size += size;
 }
@@ -64,8 +87,7 @@ static void *take_shared(struct arena *arena, size_t size) {
 }
 
 void *arena_alloc(struct arena *arena, size_t size) {
-    if (size >= OWN_BLOCK_FROM)
-        return link_block(arena, with_large_pages(calloc(1, sizeof(struct arena_block) + size), size));
+    if (size >= OWN_BLOCK_FROM) return link_block(arena, new_block(size, true));
     return memset(take_shared(arena, size), 0, size);
 }
 
@@ -76,7 +98,7 @@ void *arena_grow(struct arena *arena, void *old, size_t old_size, size_t new_siz
     }
     struct arena_block *block = (struct arena_block *)old - 1;
     unlink_block(arena, block);
-    return link_block(arena, with_large_pages(realloc(block, sizeof *block + new_size), new_size));
+    return link_block(arena, resized_block(block, new_size));
 }
 
 /* The capacity is the next power of two, so it need not be stored. */
@@ -122,7 +144,7 @@ void arena_adopt(struct arena *arena, struct arena *from) {
 void arena_free(struct arena *arena) {
     for (struct arena_block *block = arena->blocks, *next; block; block = next) {
         next = block->next;
-        free(block);
+        free((char *)block - block->lead);
     }
     *arena = (struct arena){0};
 }
