@@ -52,8 +52,8 @@ static bool open_source(struct table_reader *base, const struct source *first) {
     *ARENA_PUSH(&reader->of_point, reader->names, reader->count) = text_of("file");
     *ARENA_PUSH(&reader->of_point, reader->units, reader->unit_count) = text_of("");
     /* The headers are read first, for the columns, and what they give rise to is told later. */
-    struct explanation *explanation = setup->explanation;
-    for (const struct source *source = first; source && first->next && !explanation; source = source->next)
+    bool needs_headers = first->next && !setup->explanation;
+    for (const struct source *source = needs_headers ? first : NULL; source; source = source->next)
         if (!open_file(reader, *source)) return false;
     memset(setup->notes.remarks, 0, sizeof setup->notes.remarks);
     if (!open_file(reader, *first)) return false;

@@ -190,8 +190,8 @@ static int take_job(void *context, struct job *job, const struct digest *digests
     if (assign_points(reader, list, job, err) < 0) return -1;
     job->busy_us = busy_time_us(digests, job->attempt_count);
     for (const struct digest *digest = digests; digest < digests + job->attempt_count; digest++) {
-        job->disk_bytes +=
-            digest->record_bytes + (digest->attempt == job_last_attempt(job) ? digest->log_bytes : 0);
+        bool is_last = digest + 1 == digests + job->attempt_count;
+        job->disk_bytes += digest->record_bytes + (is_last ? digest->log_bytes : 0);
         const char *owner = facts_string(digest->attempt->facts, "plan");
         if (*owner && !same(owner, job->plan->name))
             return error_set(err,
