@@ -74,6 +74,7 @@ static void count_cell(struct profile *profile, struct text cell, uint64_t bit) 
     } else if (is_read && is_measure(&number)) {
         profile->numbers++;
         profile->number_bits |= bit;
+        if (number.mark != MARK_NONE) profile->fraction_bits |= bit;
     } else if (cell_is_missing(cell)) {
         profile->absent++;
     } else if (cell_is_failure(cell)) {

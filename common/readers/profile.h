@@ -16,6 +16,7 @@ struct profile {
     size_t labelled;                 /* n = 5 */
     size_t units;                    /* among the words */
     uint64_t number_bits, word_bits; /* for the first 64 cells */
+    uint64_t fraction_bits;          /* the numbers among them that have a point or a comma */
     bool has_failure;                /* FAILED and its like */
     bool repeats;                    /* two neighbours are the same word */
     bool has_figures;                /* a phrase ends in a number, as in "step 5" */

@@ -54,6 +54,8 @@ static struct candidate *take_step(struct candidate *from, struct doubt doubt, b
         next->steps = from->steps + 1;
         bool helps = after->rows && after->rows >= from->outcome.rows && !after->has_vague_context &&
                      !is_same_doubt(after->doubt, doubt) && !is_same_doubt(after->line_doubt, doubt);
+        /* Such a first row may be the line that was in doubt, with the names of the columns. */
+        helps &= !after->starts_with_names || !from->outcome.line_doubts;
         bool is_better = helps && (!best || count_doubts(next) < count_doubts(best));
         candidate_free(is_better ? best : next);
         if (is_better) best = next;
@@ -114,7 +116,8 @@ static void add_offer(struct offers *offers, const char *lead, struct candidate 
     offers->items[offers->count++].candidate = candidate;
 }
 
-/* Its count of numbers, or 1 if it may well be lines of a log that agree by chance. */
+/* Grows with its count of numbers. It is 1 for what may well be lines of a log that agree by chance, and 2
+ * where the header may be a title. */
 static uint64_t size_of(const struct candidate *table) {
     if (!table) return 0;
     const struct outcome *outcome = &table->outcome;
@@ -123,7 +126,8 @@ static uint64_t size_of(const struct candidate *table) {
     bool is_out_of_line = found->layout.separator == ALIGNED && found->header_words.has_wide_gap &&
                           !found->layout.is_wide && found->model.phrase;
     bool is_poor = outcome->is_scattered || outcome->starts_with_names || is_prose || is_out_of_line;
-    return is_poor ? 1 : outcome->numbers + 1;
+    if (is_poor || !outcome->numbers) return 1;
+    return outcome->may_start_with_title ? 2 : outcome->numbers + 2;
 }
 
 /* The largest first. A poor one is offered only if there is no other. */

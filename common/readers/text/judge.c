@@ -1,5 +1,6 @@
 #include "common/readers/text/judge.h"
 
+#include "common/readers/text/matrix.h"
 #include "common/table/number.h"
 
 #include <ctype.h>
@@ -75,6 +76,19 @@ static bool shares_a_name(const struct evidence *evidence) {
         for (size_t j = 0; j < kept->length / sizeof *names && j < 64; j++)
             if (names[j].length && text_equal(row_cell(&evidence->cut->row, i), names[j])) return true;
     return false;
+}
+
+bool may_head_matrix(const struct text_table *table, const struct cut *cut,
+                     const struct surroundings *around) {
+    bool is_apart = around->after_skipped ||
+                    (around->after_blank && !around->had_gap && table->layout.separator == ALIGNED);
+    return is_apart && around->rows && !around->is_declared && matrix_has_names(table, cut);
+}
+
+static bool heads_matrix(const struct evidence *evidence) {
+    const struct profile *line = evidence->line;
+    return evidence->is_followed && may_head_matrix(evidence->table, evidence->cut, evidence->around) &&
+           matrix_has_row(line, evidence->model) && matrix_has_row(line, &evidence->around->below);
 }
 
 /* Another run's header, with other names, another order or other units. */
@@ -282,7 +296,8 @@ struct ruling judge_line(const struct text_table *table, const struct clean_line
                          enum fit fit, const struct surroundings *around) {
     struct evidence evidence = gather(table, cut, fit, around);
     size_t comment = comment_length(line->text);
-    if (fit && !comment && is_other_header(&evidence)) return rule(IS_OTHER_HEADER, NULL);
+    if (fit && !comment && (is_other_header(&evidence) || heads_matrix(&evidence)))
+        return rule(IS_OTHER_HEADER, NULL);
     if (fit && around->is_csv) return rule(IS_ROW, NULL);
     if (comment) {
         bool may_be_row = fit && evidence.in_place && !evidence.is_oddly_spaced && comment == 1 &&

@@ -36,6 +36,9 @@ struct surroundings {
 
 /* True if the line is a row whatever stands round it, so that judge_line is not needed. */
 bool is_plain_row(const struct text_table *table, const struct cut *cut, enum fit fit);
+/* True for a name and whole numbers, set apart from the rows above. The line below has to settle it. */
+bool may_head_matrix(const struct text_table *table, const struct cut *cut,
+                     const struct surroundings *around);
 struct ruling judge_line(const struct text_table *table, const struct clean_line *line, const struct cut *cut,
                          enum fit fit, const struct surroundings *around);
 

@@ -2,6 +2,7 @@
 
 #include "common/readers/advice.h"
 #include "common/readers/piece.h"
+#include "common/readers/text/matrix.h"
 #include "common/table/number.h"
 
 #include <inttypes.h>
@@ -251,13 +252,24 @@ static bool has_names_above(struct text_reader *reader) {
 static bool may_have_names_below(struct text_reader *reader) {
     const struct text_table *table = &reader->table;
     const struct layout *layout = &table->layout;
-    if (!layout->header.number || layout->model.number != layout->header.number + 1 || reader->start.count ||
-        reader->separator || !profile_spans_columns(&table->header) || table->model.words < 2)
+    if (!layout->header.number || layout->model.number != layout->header.number + 1 ||
+        !profile_spans_columns(&table->header) || table->model.words < 2)
         return false;
     struct clean_line line = line_at(&reader->cutter, layout->model);
     struct cut next;
     return cutter_advance(&reader->cutter, &line) && text_table_cut(table, &reader->cutter, &line, &next) &&
            __builtin_popcountll(table->model.word_bits & next.profile.number_bits) > 1;
+}
+
+/* A later line that may be the header instead. Its number is 0 if there is none. */
+static struct line_place rival_header(struct text_reader *reader) {
+    const struct layout *layout = &reader->table.layout;
+    if (layout->rival.number || reader->start.count || reader->separator) return layout->rival;
+    if (may_have_names_below(reader)) return layout->model;
+    struct line_place matrix = matrix_below_title(&reader->table, &reader->cutter);
+    if (!matrix.number) return matrix;
+    struct clean_line line = line_at(&reader->cutter, matrix);
+    return patterns_match_line(&reader->skip, &line) ? (struct line_place){0} : matrix;
 }
 
 /* Only the count of its words makes the header fit, and padded names stand below it. Its phrases then span
@@ -278,8 +290,7 @@ static bool has_split_names(struct text_reader *reader) {
 
 static bool is_header_clear(struct text_reader *reader) {
     const struct layout *layout = &reader->table.layout;
-    struct line_place rival =
-        !layout->rival.number && may_have_names_below(reader) ? layout->model : layout->rival;
+    struct line_place rival = rival_header(reader);
     if (rival.number && !text_reader_is_csv(reader)) {
         text_reader_doubt(reader, (struct doubt){.kind = WHICH_TABLE, .line = rival},
                           "this line may be the header, or one above it may be");

@@ -227,7 +227,7 @@ static struct ruling rule_on(struct text_reader *reader, struct clean_line *line
     around.is_csv = reader->at.validity == VALID_CSV;
     struct ruling ruling = judge_line(table, line, cut, fit, &around);
     bool has_numbers = cut->profile.number_bits & table->model.number_bits || !table->model.numbers;
-    if (ruling.judgement == IS_ROW ? has_numbers
+    if (ruling.judgement == IS_ROW ? has_numbers && !may_head_matrix(table, cut, &around)
                                    : !fit && (ruling.judgement != IS_RAGGED || cut->profile.numbers))
         return ruling;
     struct clean_line next = line_below(reader, line, cut->next);
