@@ -1,7 +1,6 @@
 #include "common/readers/text/candidate.h"
 
 #include "common/readers/advice.h"
-#include "common/readers/text/matrix.h"
 #include "common/table/number.h"
 
 enum { MOST_TITLES = 16 };
@@ -104,7 +103,6 @@ static void read_rows(struct candidate *candidate) {
     outcome->numbers = outcome->rows * table->model.numbers;
     outcome->is_table = outcome->rows && broken + outcome->line_doubts <= outcome->rows &&
                         (table->model.numbers || table->model.labelled);
-    outcome->may_start_with_title = matrix_below_title(table, &reader->cutter).number;
     outcome->has_vague_context = has_vague_context(reader);
     bool is_broken_up = last_line > table->layout.header.number + 2 * outcome->rows + 1 ||
                         (outcome->line_doubts && outcome->line_doubt.line.number < last_line);

@@ -25,8 +25,7 @@ struct outcome {
     bool has_vague_context;  /* which gives several blocks one value */
     bool is_scattered;       /* its rows have titles between them, or are single numbers among other lines */
     bool starts_with_names;  /* its first row has a word above a number */
-    bool may_start_with_title; /* and its first row may be the header of a matrix */
-    struct strings titles;     /* of the blocks that differ */
+    struct strings titles;   /* of the blocks that differ */
 };
 
 /* Lives in its own arena. */

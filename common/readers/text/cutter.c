@@ -13,6 +13,12 @@ void cutter_free(struct cutter *cutter) {
     if (cutter->of_copies) splitter_free(cutter->of_copies);
 }
 
+bool cutter_advance_to_content(struct cutter *cutter, struct clean_line *line) {
+    while (cutter_advance(cutter, line))
+        if (!line_is_empty(line->text) && !line_is_ruled(line->text)) return true;
+    return false;
+}
+
 void cutter_reload(struct cutter *cutter, struct clean_line *line) {
     struct clean_line again = line_before(line->offset, line->number);
     if (cutter_advance(cutter, &again))

@@ -23,6 +23,8 @@ void cutter_free(struct cutter *cutter);
 static inline bool cutter_advance(struct cutter *cutter, struct clean_line *line) {
     return line_advance(&cutter->splitter.window, &cutter->scratch, line);
 }
+/* The same, past empty and ruled lines. */
+bool cutter_advance_to_content(struct cutter *cutter, struct clean_line *line);
 /* Reads the line again, after the window may have moved. */
 void cutter_reload(struct cutter *cutter, struct clean_line *line);
 

@@ -2,6 +2,7 @@
 
 #include "common/readers/advice.h"
 #include "common/readers/text/candidate.h"
+#include "common/readers/text/matrix.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -127,22 +128,27 @@ static uint64_t size_of(const struct candidate *table) {
                           !found->layout.is_wide && found->model.phrase;
     bool is_poor = outcome->is_scattered || outcome->starts_with_names || is_prose || is_out_of_line;
     if (is_poor || !outcome->numbers) return 1;
-    return outcome->may_start_with_title ? 2 : outcome->numbers + 2;
+    return matrix_below_title(found, &table->reader->cutter).number ? 2 : outcome->numbers + 2;
 }
 
 /* The largest first. A poor one is offered only if there is no other. */
 static void offer_tables(struct offers *offers, struct candidate *own, struct doubt doubt) {
     struct line_place headers[MOST_HEADERS];
     struct candidate *tables[MOST_HEADERS];
+    uint64_t sizes[MOST_HEADERS];
     size_t count = candidate_list_headers(own, doubt, headers);
-    for (size_t i = 0; i < count; i++) tables[i] = try_header(own, headers[i]);
+    for (size_t i = 0; i < count; i++) {
+        tables[i] = try_header(own, headers[i]);
+        sizes[i] = size_of(tables[i]);
+    }
     for (size_t taken = 0; count && taken < MOST_TABLES; taken++) {
         size_t largest = 0;
         for (size_t i = 1; i < count; i++)
-            if (size_of(tables[i]) > size_of(tables[largest])) largest = i;
-        if (offers->count && size_of(tables[largest]) <= 1) break;
+            if (sizes[i] > sizes[largest]) largest = i;
+        if (offers->count && sizes[largest] <= 1) break;
         add_offer(offers, A_TABLE, tables[largest]);
         tables[largest] = NULL;
+        sizes[largest] = 0;
     }
     for (size_t i = 0; i < count; i++) candidate_free(tables[i]);
 }

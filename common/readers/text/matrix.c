@@ -25,10 +25,7 @@ bool matrix_has_row(const struct profile *names, const struct profile *row) {
 /* Moves on to the next line with content. False if it does not fit the table. */
 static bool cut_next(const struct text_table *table, struct cutter *cutter, struct clean_line *line,
                      struct cut *cut) {
-    while (cutter_advance(cutter, line))
-        if (!line_is_empty(line->text) && !line_is_ruled(line->text))
-            return text_table_cut(table, cutter, line, cut);
-    return false;
+    return cutter_advance_to_content(cutter, line) && text_table_cut(table, cutter, line, cut);
 }
 
 struct line_place matrix_below_title(const struct text_table *table, struct cutter *cutter) {

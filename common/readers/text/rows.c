@@ -186,9 +186,8 @@ static enum table_step give_row(struct text_reader *reader, const struct clean_l
 /* The next line with content; empty at the end. This moves the window. */
 static struct clean_line line_below(struct text_reader *reader, const struct clean_line *from,
                                     uint64_t next) {
-    for (struct clean_line line = line_before(next, from->number + 1);
-         cutter_advance(&reader->cutter, &line);)
-        if (!line_is_empty(line.text) && !line_is_ruled(line.text)) return line;
+    struct clean_line line = line_before(next, from->number + 1);
+    if (cutter_advance_to_content(&reader->cutter, &line)) return line;
     return (struct clean_line){.text = text_of(""), .labelled = text_of("")};
 }
 
